@@ -1,0 +1,207 @@
+"""The graph's state: the conversation, and a record of each step that made it.
+
+Both lists only grow. Counters and routes are read from the steps of the current turn, so nothing needs resetting,
+a view needs only the latest state, and a rewind is a shorter copy. All of it is LangChain messages and plain data.
+"""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Annotated, Any, Literal, NotRequired
+
+from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage, convert_to_messages
+from langgraph.channels.delta import DeltaChannel
+from typing_extensions import TypedDict
+
+FORMAT_VERSION = 1
+DEFAULT_MAX_ITERATIONS = 5
+# A snapshot stores a whole list again, and a read replays the writes since the last one.
+SNAPSHOT_FREQUENCY = 500
+
+Offer = Literal["tools", "call", "answer"]
+"""What a request allows: any reply; only a call that fits a schema; only an answer, with no tools on offer."""
+Status = Literal["ok", "invalid", "failed", "rejected", "unknown"]
+StopReason = Literal["final_answer", "max_iterations", "needs_approval"]
+Fault = Literal[
+    "malformed",
+    "cut_off",
+    "empty",
+    "announced",
+    "invented_tool",
+    "refused",
+    "untraced",
+    "no_tool_fits",
+    "invalid_call",
+    "repeated_call",
+]
+
+
+class Settings(TypedDict, total=False):
+    """What rebuilds a thread's model and tools in another process. Paths are absolute; there are no keys."""
+
+    model: str
+    embedded: bool
+    context: int
+    max_iterations: int
+    tools: list[str]
+    ask_before: list[str]
+    trust: list[str]
+    workspace: str
+    sqlite: str
+    tools_from: list[str]
+    mcp: str
+
+
+class RawCall(TypedDict):
+    name: str
+    arguments: str  # as JSON text, which stores whatever the model wrote
+
+
+class Repair(TypedDict):
+    kind: Literal["text_call", "tool_name", "arguments", "argument_type", "rounded_number"]
+    before: str
+    after: str
+
+
+class Refusal(TypedDict):
+    kind: Literal["unknown_tool", "bad_arguments", "repeated", "rejected"]
+    text: str
+
+
+class Call(TypedDict):
+    id: str
+    tool: str
+    args: dict[str, Any]
+    repairs: list[Repair]
+    guarded: bool
+    refusal: Refusal | None  # a refused call gets this as its result and never runs
+
+
+class Retry(TypedDict):
+    """Why the next request is not an ordinary one, and what it says to the model."""
+
+    fault: Fault
+    offer: Offer
+    nudge: str
+
+
+class Source(TypedDict):
+    number: str
+    origin: Literal["tool", "question", "arguments", "nowhere"]
+    call_id: str | None
+
+
+class Decision(TypedDict):
+    type: Literal["approve", "reject", "edit"]
+    call_id: str
+    reason: NotRequired[str]
+    always: NotRequired[bool]
+    tool: NotRequired[str]
+    args: NotRequired[dict[str, Any]]
+
+
+class Result(TypedDict):
+    id: str
+    tool: str
+    args: dict[str, Any]
+    output: str
+    status: Status
+    repairs: list[Repair]
+    seconds: float
+    replaced: NotRequired[bool]  # by a person, in a rewind
+
+
+class Pending(TypedDict):
+    id: str
+    tool: str
+    args: dict[str, Any]
+    description: str  # a diff, or a warning that the call may already have run
+
+
+class _Step(TypedDict):
+    seen: int  # how many messages there were when the step began
+
+
+class ModelStep(_Step):
+    """The reply as it came, before any repair."""
+
+    node: Literal["model"]
+    outcome: Literal["reply"]
+    offer: Offer
+    reply_id: str
+    text: str
+    thinking: str
+    calls: list[RawCall]
+    ending: Literal["complete", "length", "stopped_early", "malformed"]
+    notes: list[str]
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+
+
+class ValidateStep(_Step):
+    node: Literal["validate"]
+    outcome: Literal["calls", "needs a yes", "sent back", "answer", "limit"]
+    calls: NotRequired[list[Call]]
+    retry: NotRequired[Retry]
+    answer: NotRequired[str]
+    sources: NotRequired[list[Source]]
+    notes: NotRequired[list[str]]
+
+
+class ApprovalStep(_Step):
+    node: Literal["human_approval"]
+    outcome: Literal["decided", "edited"]
+    decisions: list[Decision]
+
+
+class ExecuteStep(_Step):
+    node: Literal["execute"]
+    outcome: Literal["results", "may have run", "limit"]
+    results: list[Result]
+    uncertain: NotRequired[list[str]]  # ids of calls that a crash cut short
+
+
+StepRecord = ModelStep | ValidateStep | ApprovalStep | ExecuteStep
+
+
+def _add_messages(messages: list[BaseMessage], writes: Sequence[Any]) -> list[BaseMessage]:
+    """Append, skipping those that a client sends again along with its new question."""
+    known = {message.id for message in messages}
+    merged = list(messages)
+    for write in writes:
+        for message in convert_to_messages(write if isinstance(write, list) else [write]):
+            if message.id is None or message.id not in known:
+                known.add(message.id)
+                merged.append(message)
+    return merged
+
+
+def _add_steps(steps: list[StepRecord], writes: Sequence[list[StepRecord]]) -> list[StepRecord]:
+    return [*steps, *(step for write in writes for step in write)]
+
+
+class Input(TypedDict, total=False):
+    # Questions come from the caller, answers from validate, calls and their results from execute.
+    messages: Annotated[list[AnyMessage], DeltaChannel(_add_messages, snapshot_frequency=SNAPSHOT_FREQUENCY)]
+    settings: Settings  # written by Agent
+
+
+class State(Input, total=False):
+    # Each node appends one record, of the type that bears its name.
+    steps: Annotated[list[StepRecord], DeltaChannel(_add_steps, snapshot_frequency=SNAPSHOT_FREQUENCY)]
+    format_version: int  # written by model
+
+
+def messages_added(step: StepRecord) -> int:
+    calls_and_results = 1 + len(step["results"]) if step["node"] == "execute" and step["results"] else 0
+    return calls_and_results + (step["outcome"] in ("answer", "limit"))
+
+
+def question_index(messages: Sequence[BaseMessage]) -> int:
+    return next((i for i in reversed(range(len(messages))) if isinstance(messages[i], HumanMessage)), -1)
+
+
+def turn_steps(state: State) -> list[StepRecord]:
+    """The steps since the latest question."""
+    asked_at = question_index(state.get("messages", []))
+    return list(takewhile(lambda step: step["seen"] > asked_at, reversed(state.get("steps", []))))[::-1]
