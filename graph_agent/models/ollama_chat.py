@@ -1,0 +1,141 @@
+"""ChatOllama, with what it loses on the wire put back.
+
+The stock class and its client drop a result's tool name and most of a tool's schema, parse string arguments into
+lists and dicts, raise on null arguments, and take a stream that breaks off for a whole reply. This subclass keeps
+their settings and their HTTP client, and reads and writes the JSON itself. It overrides private methods, so the
+package's version is capped and tests/test_wire.py checks both the faults and the fixes.
+"""
+
+import json
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import uuid4
+
+import httpx
+from langchain_core.language_models import LanguageModelInput
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
+from langchain_core.messages.tool import tool_call_chunk
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_core.runnables import Runnable
+from langchain_ollama import ChatOllama
+
+from graph_agent.errors import AgentError
+from graph_agent.models import advice
+from graph_agent.models.schemas import for_ollama
+from graph_agent.models.server import client_options
+
+
+class _Lines:
+    """JSON lines from bytes. httpx's iter_lines also splits at characters that JSON allows inside a string."""
+
+    def __init__(self) -> None:
+        self._rest, self.done = bytearray(), False
+
+    def add(self, data: bytes) -> Iterator[dict[str, Any]]:
+        self._rest += data
+        if b"\n" in data:
+            *lines, self._rest = self._rest.split(b"\n")
+            for part in map(json.loads, filter(bytearray.strip, lines)):
+                self.done = self.done or bool(part.get("done"))
+                yield part
+
+
+class OllamaChat(ChatOllama):
+    def constrained_to(
+        self, schema: dict[str, Any], tools: Sequence[dict[str, Any]]
+    ) -> Runnable[LanguageModelInput, AIMessage]:
+        # The tools stay in the request: without them the prompt would start differently, and be read again in full.
+        return self.bind_tools(tools, format=schema)
+
+    @property
+    def _url(self) -> str:
+        return str(self._client._client.base_url).rstrip("/")
+
+    def _body(self, messages: list[BaseMessage], stop: list[str] | None, **kwargs: Any) -> dict[str, Any]:
+        params = self._chat_params(messages, stop, **kwargs)
+        for message, sent in zip(messages, params["messages"], strict=True):
+            if isinstance(message, ToolMessage):
+                sent["tool_name"] = message.name
+            if not sent["images"]:
+                del sent["images"]
+        if "tools" in params:
+            params["tools"] = [for_ollama(tool) for tool in params["tools"]]
+        # Ollama would otherwise drop the start of a prompt that is too long, and say nothing.
+        return {key: value for key, value in params.items() if value is not None} | {"stream": True, "truncate": False}
+
+    def _iterate_over_stream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any
+    ) -> Iterator[ChatGenerationChunk]:
+        body, stream = self._body(messages, stop, **kwargs), _Lines()
+        with self._advice(stream), self._client._client.stream("POST", "/api/chat", json=body) as response:
+            if not response.is_success:
+                raise self._failure(response.status_code, response.read())
+            for data in response.iter_bytes():
+                yield from map(self._chunk, stream.add(data))
+            yield from map(self._chunk, stream.add(b"\n"))
+
+    async def _aiterate_over_stream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        body, stream = self._body(messages, stop, **kwargs), _Lines()
+        with self._advice(stream):
+            async with self._async_client._client.stream("POST", "/api/chat", json=body) as response:
+                if not response.is_success:
+                    raise self._failure(response.status_code, await response.aread())
+                async for data in response.aiter_bytes():
+                    for part in stream.add(data):
+                        yield self._chunk(part)
+                for part in stream.add(b"\n"):
+                    yield self._chunk(part)
+
+    @contextmanager
+    def _advice(self, stream: _Lines) -> Iterator[None]:
+        try:
+            yield
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            raise advice.unreachable(self._url) from None
+        except httpx.TimeoutException:
+            raise advice.timed_out(self._url) from None
+        except (httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise advice.broken_stream(self._url) from error  # the rest: a body that is not Ollama's JSON
+        if not stream.done:
+            raise advice.broken_stream(self._url)
+
+    def _failure(self, status: int, body: bytes) -> AgentError:
+        try:
+            text = str(json.loads(body)["error"])
+        except (ValueError, LookupError, TypeError):
+            text = f"HTTP {status} {body.decode(errors='replace')}"
+        return advice.server_error(status, text, self.model, self._url)
+
+    def _chunk(self, part: dict[str, Any]) -> ChatGenerationChunk:
+        if part.get("error"):
+            raise advice.server_error(200, str(part["error"]), self.model, self._url)
+        message = part.pop("message", None) or {}
+        calls = [call["function"] for call in message.get("tool_calls") or []]
+        read, written = part.get("prompt_eval_count", 0), part.get("eval_count", 0)
+        chunk = AIMessageChunk(
+            content=message.get("content") or "",
+            additional_kwargs={"reasoning_content": message["thinking"]} if message.get("thinking") else {},
+            tool_call_chunks=[
+                tool_call_chunk(name=call.get("name"), args=json.dumps(call.get("arguments")), id=uuid4().hex)
+                for call in calls
+            ],
+        )
+        if not part.get("done"):
+            return ChatGenerationChunk(message=chunk)
+        chunk.usage_metadata = {"input_tokens": read, "output_tokens": written, "total_tokens": read + written}
+        return ChatGenerationChunk(message=chunk, generation_info=part)
+
+
+def connect_to_ollama(name: str, url: str, context: int, reply_limit: int) -> OllamaChat:
+    return OllamaChat(
+        model=name,
+        base_url=url,
+        num_ctx=context,
+        num_predict=reply_limit,
+        temperature=0,
+        reasoning=False,
+        client_kwargs=client_options(url),
+    )

@@ -1,0 +1,46 @@
+const buttons = [...document.querySelectorAll("nav button")];
+const sections = [...document.querySelectorAll("#panel section")];
+let current = 0;
+
+function show(index) {
+  current = Math.max(0, Math.min(buttons.length - 1, index));
+  const chosen = buttons[current];
+  sections.forEach((section, i) => { section.hidden = i !== current; });
+  for (const button of buttons) {
+    button.removeAttribute("aria-current");
+    button.tabIndex = -1;
+  }
+  chosen.setAttribute("aria-current", "step");
+  chosen.tabIndex = 0;
+  if (buttons.includes(document.activeElement)) chosen.focus({ preventScroll: true });
+  for (const shape of document.querySelectorAll("svg g")) {
+    shape.classList.toggle("active", shape.id === chosen.dataset.node || (!!shape.id && shape.id === chosen.dataset.edge));
+  }
+  // Only the list scrolls. On a phone, scrolling the page would take the panel out of sight.
+  const list = chosen.closest("nav");
+  const row = chosen.parentElement.getBoundingClientRect(), box = list.getBoundingClientRect();
+  list.scrollTop += Math.min(0, row.top - box.top) || Math.max(0, row.bottom - box.bottom);
+}
+
+function showLinked() {
+  show(Math.max(0, sections.findIndex((section) => `#${section.id}` === location.hash)));
+}
+
+buttons.forEach((button, i) => button.addEventListener("click", () => show(i)));
+document.getElementById("previous").addEventListener("click", () => show(current - 1));
+document.getElementById("next").addEventListener("click", () => show(current + 1));
+document.querySelectorAll("#panel a").forEach((link) => link.addEventListener("click", (event) => {
+  event.preventDefault();
+  show(sections.indexOf(document.querySelector(link.hash)));
+}));
+document.addEventListener("keydown", (event) => {
+  const target = {
+    ArrowLeft: current - 1, ArrowUp: current - 1, ArrowRight: current + 1, ArrowDown: current + 1,
+    Home: 0, End: buttons.length - 1,
+  }[event.key];
+  if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  show(target);
+});
+window.addEventListener("hashchange", showLinked);
+showLinked();
