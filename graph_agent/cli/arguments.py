@@ -1,0 +1,128 @@
+"""Every command and option. Standard library only, so that --help and a usage error are instant."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from graph_agent.errors import UsageError
+
+
+class Command(NamedTuple):
+    module: str
+    operands: str  # [OPTIONAL] in brackets
+    summary: str
+
+
+COMMANDS = {
+    "ask": Command("asking", "[QUESTION...]", "answer one question; the word ask may be left out"),
+    "chat": Command("chat", "", "a conversation, with approvals inline"),
+    "resume": Command("asking", "THREAD", "decide what waits, or go on after a crash"),
+    "threads": Command("threads", "", "list the saved conversations"),
+    "show": Command("threads", "THREAD", "every step of one"),
+    "rewind": Command("threads", "THREAD STEP", "copy one up to a step, as a new thread"),
+    "delete": Command("threads", "THREAD", "erase one"),
+    "draw": Command("threads", "", "the graph, or with --thread a run on it"),
+    "tools": Command("tools", "", "the tools on the menu"),
+    "call": Command("tools", "TOOL [JSON]", "one call, checked as a model's would be"),
+    "doctor": Command("doctor", "", "what is wrong with the set-up"),
+    "eval": Command("evaluate", "[TASKS]", "score a model on a task file"),
+}
+# Options that mean something to some commands only. Elsewhere they are refused: `ask --approve` approves nothing.
+ONLY_FOR = {
+    **dict.fromkeys(["approve", "reject", "reason", "edit", "call"], ("resume",)),
+    **dict.fromkeys(["limit", "fresh"], ("eval",)),
+    "output": ("draw", "eval"),
+}
+ENVIRONMENT = "AGENT_MODEL, OLLAMA_HOST, OPENAI_BASE_URL, OPENAI_API_KEY, AGENT_HOME, AGENT_DATABASE_URL, AGENT_TIMEOUT"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See `graph-agent --help`.")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def json_object(text: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, dict):
+        raise UsageError(f"""{text[:80]!r} is not a JSON object. Write the arguments like '{{"name": "value"}}'.""")
+    return value
+
+
+def build_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {f'{name} {command.operands}':<22}{command.summary}" for name, command in COMMANDS.items())
+    parser = _Parser(
+        prog="graph-agent",
+        usage="graph-agent [COMMAND] [OPTIONS] ...",
+        description=f"A tool-using assistant for local models.\n\ncommands:\n{commands}",
+        epilog=f"environment: {ENVIRONMENT}\n"
+        "exit status: 0 answered, 1 failed, 2 wrong usage, 3 waits for approval, 4 hit the limit",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    add = parser.add_argument
+    add("--json", action="store_true", help="print JSON")
+    add("-t", "--thread", metavar="NAME", help="the thread to begin, continue or draw")
+    add("-c", "--continue", dest="latest", action="store_true", help="the latest thread")
+
+    add = parser.add_argument_group("model").add_argument
+    add("-m", "--model", metavar="NAME", help="an Ollama model (default qwen3:8b), or openai:NAME")
+    add("--embedded", action="store_true", help="install and run a private Ollama, downloading what it needs")
+    add("--max-iterations", type=int, metavar="N", help="model calls for one question (default 5)")
+    add("--context", type=int, metavar="TOKENS", help="context size (default 8192); a reply may fill an eighth")
+
+    add = parser.add_argument_group("tools").add_argument
+    add("--tools", type=_names, action="extend", metavar="A,B", help="offer only these")
+    add("--ask-before", type=_names, action="extend", metavar="A,B|all", help="these need a yes too")
+    add("--workspace", metavar="DIR", help="a folder to read, and to write after a yes")
+    add("--sqlite", metavar="FILE", help="a database to query, and to change after a yes")
+    add("--tools-from", action="append", metavar="FILE.py", help="your own functions and LangChain tools")
+    add("--mcp", metavar="FILE.json", help="the tools of the servers in an mcpServers file")
+    add("--trust", type=_names, action="extend", metavar="A,B", help="MCP servers or tools that need no yes")
+
+    add = parser.add_argument_group("resume").add_argument
+    add("--approve", action="store_true", help="run what waits")
+    add("--reject", action="store_true", help="do not run it")
+    add("--reason", metavar="TEXT", help="why not, for the model to read")
+    add("--edit", type=json_object, metavar="JSON", help="run it with these arguments instead")
+    add("--call", metavar="ID", help="decide only this call")
+
+    add = parser.add_argument_group("draw and eval").add_argument
+    add(
+        "-o", "--output", metavar="PATH", help="draw: a .svg, .png, .mmd, .dot or .html; eval: a folder for transcripts"
+    )
+    add("--limit", type=int, metavar="N", help="eval: only the first N tasks")
+    add("--fresh", action="store_true", help="eval: start over instead of resuming")
+    return parser
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The options, with `command` and its `words`."""
+    split = argv.index("--") if "--" in argv else len(argv)
+    options = build_parser().parse_intermixed_args(argv[:split])
+    options.command = options.words.pop(0) if options.words and options.words[0] in COMMANDS else "ask"
+    options.words += argv[split + 1 :]
+
+    operands = COMMANDS[options.command].operands.split()
+    required = sum(not operand.startswith("[") for operand in operands)
+    if options.command != "ask" and not required <= len(options.words) <= len(operands):
+        usage = " ".join(["graph-agent", options.command, *operands])
+        raise UsageError(f"Usage: {usage}\n{question_hint(options.command)}")
+    for name, commands in ONLY_FOR.items():
+        if (value := getattr(options, name)) is not None and value is not False and options.command not in commands:
+            raise UsageError(f"--{name} goes with {' or '.join(commands)}, not with {options.command}.")
+    if options.thread is not None and options.latest:
+        raise UsageError("Give --thread or --continue, not both.")
+    return options
+
+
+def question_hint(command: str) -> str:
+    return f'To ask a question that starts with "{command}", put it in quotes or write `graph-agent ask {command} ...`.'

@@ -1,0 +1,92 @@
+"""`ask` and `resume`."""
+
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+
+from graph_agent import prompts
+from graph_agent.agent import MAX_QUESTION_CHARACTERS, Agent
+from graph_agent.cli.approval import decide
+from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, settings_of, thread_of
+from graph_agent.errors import AgentError, UsageError
+from graph_agent.result import AgentResult
+from graph_agent.views import text
+from graph_agent.views.display import Display
+from graph_agent.views.escaping import visible
+
+DEFAULT_QUESTION = "What is (11434 + 12341) * 412?"
+EXIT_STATUS = {"final_answer": 0, "needs_approval": 3, "max_iterations": 4}
+
+
+def _question(options: Namespace) -> str:
+    typed = " ".join(options.words)
+    piped = sys.stdin.buffer.read(MAX_QUESTION_CHARACTERS + 1) if sys.stdin and not sys.stdin.isatty() else b""
+    if b"\0" in piped:
+        raise UsageError("The piped input is binary, or text that is not UTF-8.")
+    if len(piped) > MAX_QUESTION_CHARACTERS:
+        raise UsageError(f"The piped input is too long: the limit is {MAX_QUESTION_CHARACTERS:,} bytes.")
+    if given := piped.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").strip():
+        return prompts.with_input(typed, given) if typed else given
+    return typed if options.words else DEFAULT_QUESTION
+
+
+def _display(options: Namespace) -> Display:
+    if options.json or not sys.stdout.isatty():
+        return Display()
+    from graph_agent.views.terminal import TerminalDisplay
+
+    return TerminalDisplay()
+
+
+def converse(agent: Agent, options: Namespace, begin: Callable[..., AgentResult]) -> AgentResult:
+    """One turn, shown as it happens, with its approvals asked at the terminal if there is one."""
+    display = _display(options)
+
+    def watched(run: Callable[..., AgentResult]) -> AgentResult:
+        try:
+            with display:
+                return run(observer=display)
+        except AgentError as error:
+            if display.thread and not isinstance(error, UsageError):
+                error.add_advice(f"To go on afterwards: graph-agent resume {shlex.quote(display.thread)}")
+            raise
+
+    result = watched(begin)
+    while result.pending and can_ask_the_user():
+        call = result.pending[0]
+        if (decision := decide(call, offer_always=options.command == "chat")) is None:
+            break
+        try:
+            result = watched(partial(agent.resume, result.thread, call=call["id"], **decision))
+        except UsageError as error:
+            if "edit" not in decision:
+                raise
+            print(visible(str(error)), file=sys.stderr)
+    if options.json:
+        print_json(result.to_dict())
+        if result.pending:
+            print(text.resume_advice(result.thread), file=sys.stderr)
+    else:
+        display.finish(result.to_dict())
+    return result
+
+
+def ask_command(options: Namespace) -> int:
+    question = _question(options)
+    if options.thread is None and not options.latest:
+        offer_embedded(options)
+    with open_agent(options) as agent:
+        return EXIT_STATUS[
+            converse(agent, options, partial(agent.ask, question, thread_of(options, agent))).stop_reason
+        ]
+
+
+def resume_command(options: Namespace) -> int:
+    if settings_of(options):
+        print("A thread resumes with the model and tools that it began with.", file=sys.stderr)
+    with open_agent(options) as agent:
+        decision = {name: getattr(options, name) for name in ("approve", "reject", "edit", "call")}
+        resume = partial(agent.resume, options.words[0], reason=options.reason or "", **decision)
+        return EXIT_STATUS[converse(agent, options, resume).stop_reason]

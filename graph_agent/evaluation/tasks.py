@@ -1,0 +1,71 @@
+"""Task files: one JSON object a line."""
+
+import json
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from graph_agent.errors import UsageError
+from graph_agent.files import read_text
+
+STARTER_TASKS = Path(__file__).with_name("starter.jsonl")
+
+
+class Task(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    id: str = Field(min_length=1)
+    kind: str = "task"
+    question: str = Field(min_length=1)
+    numbers: list[Decimal] = []
+    last_number: Decimal | None = None
+    pattern: str = ""
+    calls: list[str] = []
+    quotes: list[str] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, fields: object) -> object:
+        return (
+            {key: value for key, value in fields.items() if value is not None} if isinstance(fields, dict) else fields
+        )
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from None
+        return pattern
+
+    @model_validator(mode="after")
+    def _has_a_condition(self) -> Self:
+        if not (self.numbers or self.pattern or self.calls or self.quotes) and self.last_number is None:
+            raise ValueError("a task needs one of numbers, last_number, pattern, calls and quotes")
+        return self
+
+
+def load_tasks(path: Path) -> list[Task]:
+    tasks: dict[str, Task] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            task = Task.model_validate(json.loads(line))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            field = "".join(f"{part}: " for part in problem["loc"][:1])
+            raise UsageError(f"{path}, line {number}: {field}{problem['msg'].removeprefix('Value error, ')}.") from None
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            raise UsageError(f"{path}, line {number}: not JSON ({cause}). Write one JSON object a line.") from None
+        if task.id in tasks:
+            raise UsageError(f"{path}, line {number}: the id {task.id!r} is used twice. Give each task its own.")
+        tasks[task.id] = task
+    if not tasks:
+        raise UsageError(f"{path} holds no tasks. Write one JSON object a line.")
+    return list(tasks.values())

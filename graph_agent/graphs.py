@@ -1,0 +1,81 @@
+"""The graphs of one Agent: one for each set-up that its threads use, with the servers that they need."""
+
+import json
+import os
+from contextlib import ExitStack
+from functools import cached_property
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import BaseTool
+from langgraph.types import Checkpointer
+
+from graph_agent.errors import UsageError
+from graph_agent.graph import build_graph
+from graph_agent.models import DEFAULT_CONTEXT, DEFAULT_MODEL, OPENAI_PREFIX, chat_model, embedded
+from graph_agent.state import DEFAULT_MAX_ITERATIONS, Settings
+from graph_agent.testing import ScriptedModel
+from graph_agent.tools.menu import open_toolbox
+from graph_agent.tools.toolbox import Toolbox
+from graph_agent.views.offline import Graph
+
+MENU_SETTINGS = ("tools", "ask_before", "trust", "workspace", "sqlite", "tools_from", "mcp")
+
+
+def model_label(model: str | BaseChatModel) -> str:
+    """What a thread stores. An object cannot be rebuilt from it, and the brackets say so."""
+    return model if isinstance(model, str) else f"<{type(model).__name__}>"
+
+
+class Graphs:
+    def __init__(
+        self, tools: list[BaseTool] | None, checkpointer: Checkpointer, stack: ExitStack, *, may_download: bool
+    ) -> None:
+        self._tools, self._checkpointer, self._stack, self._may_download = tools, checkpointer, stack, may_download
+        self._graphs: dict[tuple[str, int], Graph] = {}
+        self._toolboxes: dict[str, Toolbox] = {}
+        self._embedded_urls: dict[str, str] = {}
+
+    @cached_property
+    def reader(self) -> Graph:
+        """For reading and drawing, which need neither a model nor a tool."""
+        return next(iter(self._graphs.values()), None) or build_graph(
+            ScriptedModel(), [], checkpointer=self._checkpointer
+        )
+
+    def toolbox(self, settings: Settings) -> Toolbox:
+        key = json.dumps([settings.get(name) for name in MENU_SETTINGS])
+        if key not in self._toolboxes:
+            self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack)
+        return self._toolboxes[key]
+
+    def graph(self, settings: Settings, model: BaseChatModel | None) -> Graph:
+        key = json.dumps(settings, sort_keys=True), id(model)
+        if key not in self._graphs:
+            toolbox = self.toolbox(settings)
+            self._graphs[key] = build_graph(
+                model or self.chat_model(settings),
+                toolbox.tools.values(),
+                checkpointer=self._checkpointer,
+                ask_before=toolbox.guarded,
+                max_iterations=settings.get("max_iterations", DEFAULT_MAX_ITERATIONS),
+            )
+        return self._graphs[key]
+
+    def chat_model(self, settings: Settings) -> BaseChatModel:
+        name = settings["model"]
+        if name.startswith("<"):
+            raise UsageError(f"This thread began in Python, on a {name} object. Go on with an Agent that has one.")
+        if settings.get("embedded") and name not in self._embedded_urls:
+            server = embedded.running(name, may_download=self._may_download)
+            self._embedded_urls[name] = self._stack.enter_context(server)
+        url = self._embedded_urls[name] if settings.get("embedded") else None
+        return chat_model(name, url=url, context=settings.get("context", DEFAULT_CONTEXT))
+
+
+def with_model(settings: Settings) -> Settings:
+    """Settles which model it is and which server, so that a later change of environment does not move the thread."""
+    name = settings.get("model") or os.environ.get("AGENT_MODEL")
+    if name and name.startswith((OPENAI_PREFIX, "<")):
+        return settings | {"model": name, "embedded": False}
+    private = settings.get("embedded") or embedded.stands_in()
+    return settings | {"model": name or (embedded.STARTER if private else DEFAULT_MODEL), "embedded": bool(private)}

@@ -1,0 +1,3 @@
+from graph_agent.cli import main
+
+raise SystemExit(main())
