@@ -154,8 +154,8 @@ class Agent:
         """The graph, or a thread's run on it, as text for a terminal; also saved to `path` in its suffix's format."""
         from graph_agent.views import drawing
 
-        saved = self._read(thread) if thread else None
-        return drawing.draw(self._graphs.reader, saved and saved.run_record(), Path(path) if path else None)
+        run = self._read(thread).run_record() if thread else None
+        return drawing.draw(self._graphs.reader, run, Path(path) if path else None)
 
     @property
     def graph(self) -> Graph:

@@ -1,7 +1,7 @@
 """Every sentence that the graph says to the model. A tool's own description and errors are in its file."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 # Small models echo this text. With the words "tool output" in it, SmolLM3 wrote its calls as "Tool output: {...}".
@@ -18,8 +18,9 @@ STOPPED = "Stopped: reached the maximum number of iterations."
 NO_TOOL = "general_knowledge"
 
 MAKE_A_CALL = f'Reply with a function call as JSON. For a question of general knowledge, reply {{"name": "{NO_TOOL}"}}.'
-CORRECT_THE_CALL = "Reply with the corrected function call as JSON."
-NEXT_CALL = "Do not calculate in your head. Reply with the next function call as JSON."
+# Answering under the schema keeps the tools in the prompt, and so keeps the server's cache.
+CALL_OR_ANSWER = MAKE_A_CALL.replace('"}', '", "answer": "your answer"}')
+CALCULATE_AGAIN = "Do the calculation again, with the converted number."
 BE_SHORTER = "Your reply was cut off at the length limit, and nothing in it was run. Reply again, more briefly."
 NO_OUTPUT = "(no output)"
 
@@ -28,12 +29,23 @@ def make_a_call(tools: Iterable[str]) -> str:
     return f"The functions are {', '.join(tools)}. {MAKE_A_CALL}"
 
 
-def answer_now(question: str) -> str:
-    return f"Now answer my question in words, copying any numbers exactly: {shortened(question, 600)}"
+def next_call(unused: Sequence[str]) -> str:
+    reminder = f" You have not used {' and '.join(unused[:3])} yet." if unused else ""
+    return f"Do not calculate in your head.{reminder} Reply with the next function call as JSON."
+
+
+def convert_first(units: Sequence[str]) -> str:
+    return f"The question has both {' and '.join(units)}. Convert with convert_units."
+
+
+def answer_now(question: str, results: Sequence[str]) -> str:
+    short = [result for result in results if len(result) < 40]
+    recap = f"The functions gave: {'; '.join(short)}\n" if short else ""
+    return f"Question: {shortened(question, 600)}\n{recap}Now give the answer in one plain sentence."
 
 
 def quote_exactly(wrong: str, right: str) -> str:
-    return f"You wrote {wrong}, but the tool gave {right}. Answer again, writing {right} exactly like that."
+    return f"You wrote {wrong}, but the function gave {right}. Answer again, writing {right} exactly like that."
 
 
 def with_input(question: str, piped: str) -> str:

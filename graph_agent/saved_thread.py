@@ -89,7 +89,7 @@ class SavedThread:
         return Run(self.name, self.state, self.pending)
 
     def refuse_new_question_if_waiting(self) -> None:
-        if calls := self.pending or [call for call in Turn(self.state).open_calls if call["guarded"]]:
+        if calls := [call for call in Turn(self.state).open_calls if call["guarded"]]:
             waiting = "; ".join(f"{call['tool']}({json.dumps(call['args'])[:200]})" for call in calls)
             how = " --approve (or --reject)" if self.pending else ""
             raise UsageError(

@@ -31,7 +31,11 @@ Fault = Literal[
     "untraced",
     "no_tool_fits",
     "invalid_call",
+    "failed_call",
     "repeated_call",
+    "runaway",
+    "unconverted",
+    "stale",
 ]
 
 
@@ -57,7 +61,7 @@ class RawCall(TypedDict):
 
 
 class Repair(TypedDict):
-    kind: Literal["text_call", "tool_name", "arguments", "argument_type", "rounded_number"]
+    kind: Literal["text_call", "tool_name", "arguments", "argument_type", "rounded_number", "percent", "factor"]
     before: str
     after: str
 
@@ -82,6 +86,8 @@ class Retry(TypedDict):
     fault: Fault
     offer: Offer
     nudge: str
+    or_answer: NotRequired[bool]  # the word that no tool fits may bring the answer with it
+    tools: NotRequired[list[str]]  # the only names that the call may have
 
 
 class Source(TypedDict):

@@ -32,7 +32,8 @@ class ScriptedModel(BaseChatModel):
     offered: list[list[str]] = Field(default_factory=list)
 
     def __init__(self, replies: Sequence[str | AIMessage | list[AIMessage]] = (), **fields: Any) -> None:
-        super().__init__(**fields | {"replies": list(replies)})
+        fields["replies"] = list(replies)
+        super().__init__(**fields)
 
     @property
     def _llm_type(self) -> str:

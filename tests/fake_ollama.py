@@ -30,8 +30,8 @@ class FakeOllama(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, *replies):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, *replies, port=0):
+        super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models = {"tiny:1b": ["completion", "tools"], "embedder": ["embedding"]}
         self.requests, self.replies = [], list(replies)

@@ -37,7 +37,7 @@ def found(text):
         '[TOOL_CALLS]calculator[ARGS]{"expression": "6*7"}',
         'Action: calculator\nAction Input: {"expression": "6*7"}',
         '<function=calculator>{"expression": "6*7"}</function>',
-        '<function_calls><invoke name="calculator"><parameter name="expression">6*7</parameter></invoke></function_calls>',
+        '<invoke name="calculator"><parameter name="expression">6*7</parameter></invoke>',
         "<tool_call>calculator\n<arg_key>expression</arg_key>\n<arg_value>6*7</arg_value>\n</tool_call>",
         '<tool_call><name>calculator</name><arguments>{"expression": "6*7"}</arguments></tool_call>',
         "<calculator><expression>6*7</expression></calculator>",
@@ -114,8 +114,9 @@ KM = {"value": 26.2, "from_unit": "mi", "to_unit": "km"}
         repr(KM),
         json.dumps({"arguments": {"arguments": KM}}),
         json.dumps(KM | {"value": " 26.2"}),
-    ]
-    + [json.dumps([KM]), '{"Value": 26.2, "fromUnit": "mi", "to_unit": "km"}'],
+        json.dumps([KM]),
+        '{"Value": 26.2, "fromUnit": "mi", "to_unit": "km"}',
+    ],
 )
 def test_arguments_with_one_reading_are_repaired(written):
     call = check_call({"name": "functions.Convert-Units", "arguments": written}, TOOLBOX)

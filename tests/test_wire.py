@@ -71,7 +71,7 @@ def test_request_sets_its_limits_and_names_the_tool(ollama):
     ollama.script(calculate("6*7"), "It is 42.")
     Agent().ask("What is 6*7?")
     first, second = ollama.requests
-    assert first["options"] == {"num_ctx": 8192, "num_predict": 1024, "temperature": 0}
+    assert first["options"] == {"num_ctx": 8192, "num_predict": 1024, "temperature": 0, "repeat_penalty": 1}
     assert (first["model"], first["think"], first["truncate"]) == ("qwen3:8b", False, False)
     assert (second["messages"][-1]["tool_name"], second["messages"][-1]["content"]) == ("calculator", "42")
 

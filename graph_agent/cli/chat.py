@@ -24,7 +24,7 @@ HELP = """\
 
 def _lines(agent: Agent) -> Iterator[str]:
     if not can_ask_the_user():
-        yield from sys.stdin
+        yield from iter(sys.stdin.readline, "")
         return
     from prompt_toolkit import PromptSession
     from prompt_toolkit.history import InMemoryHistory

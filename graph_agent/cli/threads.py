@@ -23,9 +23,8 @@ def threads_command(options: Namespace) -> int:
     width = max((len(info["thread"]) for info in threads), default=0)
     for info in threads:
         updated = datetime.fromisoformat(info["updated"]).astimezone()
-        print(
-            f"{info['thread']:<{width}}  {updated:%Y-%m-%d %H:%M}  {info['status']:<10}  {one_line(info['question'], 70)}"
-        )
+        question = one_line(info["question"], 70)
+        print(f"{info['thread']:<{width}}  {updated:%Y-%m-%d %H:%M}  {info['status']:<10}  {question}")
     return 0
 
 

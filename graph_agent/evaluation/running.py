@@ -19,7 +19,7 @@ from graph_agent.files import write_atomically
 
 
 def attempt(agent: Agent, question: str) -> Attempt:
-    """A call that needs a yes never gets one here. A server's failure ends the run, since it says nothing of the model."""
+    """A call that needs a yes never gets one here. A server's failure ends the run instead of counting."""
     started = time.perf_counter()
     result = agent.ask(question)
     seconds = time.perf_counter() - started

@@ -136,6 +136,7 @@ def connect_to_ollama(name: str, url: str, context: int, reply_limit: int) -> Ol
         num_ctx=context,
         num_predict=reply_limit,
         temperature=0,
+        repeat_penalty=1.0,  # the default, 1.1, punishes copying a result digit for digit
         reasoning=False,
         client_kwargs=client_options(url),
     )

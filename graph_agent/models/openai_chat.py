@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 import openai
 from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_openai import ChatOpenAI
@@ -30,7 +30,7 @@ class OpenAIChat(ChatOpenAI):
     ) -> Runnable[LanguageModelInput, AIMessage]:
         # Some servers refuse a schema beside tools, so here the tools are described in words.
         def describe_tools(messages: Any) -> list[BaseMessage]:
-            return [*messages[:-1], HumanMessage(f"{prompts.tool_list(list(tools))}\n\n{messages[-1].text}")]
+            return [SystemMessage(f"{messages[0].text}\n\n{prompts.tool_list(list(tools))}"), *messages[1:]]
 
         if self._url.startswith("https://api.openai.com"):  # it takes no anyOf at a schema's root
             return self.bind_tools(tools)

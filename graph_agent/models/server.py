@@ -67,8 +67,9 @@ def client_options(url: str) -> dict[str, Any]:
 def ask_server(url: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any] | None:
     """The server's reply to a quick question, or None if it gives no proper one."""
     try:
-        with httpx.Client(**client_options(url) | {"timeout": CONNECT_SECONDS}) as client:
-            reply = client.request("POST" if body else "GET", url + path, json=body).raise_for_status().json()
+        with httpx.Client(**client_options(url)) as client:
+            response = client.request("POST" if body else "GET", url + path, json=body, timeout=CONNECT_SECONDS)
+            reply = response.raise_for_status().json()
     except (httpx.HTTPError, ValueError):
         return None
     return reply if isinstance(reply, dict) else None

@@ -52,7 +52,7 @@ def write_gguf(weights: Path, target: Path) -> None:
     _describe_tokenizer(out, config, tokenizer)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.SMOLLM3, config["num_hidden_layers"])
-    shards = [safe_open(shard, "numpy") for shard in sorted(weights.glob("*.safetensors"))]
+    shards: list[Any] = [safe_open(shard, "numpy") for shard in sorted(weights.glob("*.safetensors"))]
     tensors = [(shard, name) for shard in shards for name in shard.keys()]  # noqa: SIM118  (not a dict)
     for shard, name in tensors:
         shape = shard.get_slice(name).get_shape()

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ollama
 from rich.console import Console
@@ -86,7 +86,7 @@ def _build(name: str, starter: Starter, client: ollama.Client, home: Path) -> No
     sources = [converted] if starter.needs_gguf else [*weights.glob("*.json"), *weights.glob("*.safetensors")]
     blobs = home / "models" / "blobs"
     files = {source.name: client.create_blob(source) for source in sources}
-    options = {"template": template.read_text(encoding="utf-8"), "parameters": {"stop": ["<|im_end|>"]}}
+    options: dict[str, Any] = {"template": template.read_text(encoding="utf-8"), "parameters": {"stop": ["<|im_end|>"]}}
     for _ in client.create(name, files=files, quantize=starter.quantization, stream=True, **options):
         pass
     shutil.rmtree(work)

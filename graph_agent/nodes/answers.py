@@ -4,13 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from langchain_core.messages import AIMessage, ToolMessage
 
 from graph_agent import prompts
+from graph_agent.nodes.retries import CONVERTER, Retries
 from graph_agent.repair import non_answers
-from graph_agent.repair.numbers import Evidence, Ledger, given_values, miscopied_from, stated_numbers
-from graph_agent.state import Fault, Retry
+from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
+from graph_agent.state import Retry
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -30,56 +32,34 @@ def _evidence(turn: Turn) -> Iterator[Evidence]:
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status != "error")
 
 
-class AnswerCheck:
-    def __init__(self, turn: Turn, toolbox: Toolbox, calls_left: int) -> None:
-        self.turn, self.toolbox, self.calls_left = turn, toolbox, calls_left
-        self.outputs = [result["output"] for result in turn.results if result["status"] == "ok"]
-        self.tools_ruled_out = not toolbox.tools or "no_tool_fits" in turn.faults
-
+class AnswerCheck(Retries):
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger(_evidence(self.turn))
 
-    @cached_property
-    def has_numbers_to_work_on(self) -> bool:
-        """Without any, an untraced number is more likely knowledge than a guess."""
-        return bool(self.outputs or given_values(self.turn.question))
-
-    def ask_for_call(self, fault: Fault, nudge: str = prompts.MAKE_A_CALL) -> Retry:
-        if self.tools_ruled_out or fault in self.turn.faults_since_a_result:
-            return self.ask_for_answer(fault)
-        return Retry(fault=fault, offer="call", nudge=nudge)
-
-    def ask_for_answer(self, fault: Fault) -> Retry:
-        nudge = prompts.answer_now(self.turn.question) if self.turn.results else ""
-        return Retry(fault=fault, offer="answer", nudge=nudge)
-
     def non_answer(self, text: str) -> Retry | None:
         if non_answers.is_empty(text):  # also what Ollama makes of a call to a tool that it does not know
             if self.outputs:
-                return self.ask_for_answer("empty")
+                return self.after_stall("empty")
             return self.ask_for_call("empty", prompts.make_a_call(self.toolbox.tools))
         about_tools = non_answers.asks_about_tools(self.turn.question)
         if not about_tools and (name := non_answers.invented_tool(text, self.toolbox.tools)):
-            return self.invented(name)
-        if non_answers.announces_call(text) or (
-            not about_tools and non_answers.talks_about_a_call(text, self.toolbox.tools)
-        ):
+            return self.after_invention(name)
+        # Beside a result, talk of a call is a recap.
+        delegates = not (about_tools or self.outputs) and non_answers.talks_about_a_call(text, self.toolbox.tools)
+        if delegates or non_answers.announces_call(text):
             return self.ask_for_call("announced")
         return self.refusal(text)
-
-    def invented(self, name: str) -> Retry:
-        """A made-up tool may stand for a real one (multiply, check_mysql), or show that none fits."""
-        real_words = set(re.findall(r"[a-z]{4,}", " ".join(self.toolbox.tools).lower()))
-        if self.has_numbers_to_work_on or real_words & set(re.findall(r"[a-z]+", name.lower())):
-            return self.ask_for_call("invented_tool")
-        return self.ask_for_answer("no_tool_fits")
 
     def refusal(self, text: str) -> Retry | None:
         # After a call that failed or was rejected, "I cannot" is the truth.
         if self.tools_ruled_out or self.turn.results or "refused" in self.turn.faults or not self.calls_left:
             return None
-        return self.ask_for_call("refused") if non_answers.refuses(text) else None
+        if not non_answers.refuses(text):
+            return None
+        if self.has_numbers_to_work_on:
+            return self.ask_for_call("refused")
+        return Retry(fault="refused", offer="call", nudge=prompts.CALL_OR_ANSWER, or_answer=True)
 
     def untraced(self, text: str) -> Retry | None:
         """Sends a reply back once for each result: a guess at the first step, then a guess at the next."""
@@ -87,7 +67,11 @@ class AnswerCheck:
             return None
         if not re.search(r"\d", text):
             return None
-        guesses = [source["number"] for source in self.ledger.trace(text) if source["origin"] == "nowhere"]
+        sources = self.ledger.trace(text)
+        # The model may supply a number, but not in the place of a conversion that it asked for and then ignored.
+        quoted = {source["call_id"] for source in sources if source["origin"] == "tool"}
+        replaced = self.ignored and not any(r["id"] in quoted for r in self.ran if r["tool"] == CONVERTER)
+        guesses = unverified(sources) if replaced else [s["number"] for s in sources if s["origin"] == "nowhere"]
         for guess in guesses:
             if original := miscopied_from(guess, self.outputs):
                 return Retry(fault="untraced", offer="tools", nudge=prompts.quote_exactly(guess, original))
@@ -95,16 +79,17 @@ class AnswerCheck:
             return None
         if self.calls_left < 2:  # no room for a call and then an answer
             return self.ask_for_answer("untraced") if self.outputs else None
-        return self.ask_for_call("untraced", prompts.NEXT_CALL if self.outputs else prompts.MAKE_A_CALL)
+        return self.ask_for_call("untraced")
 
-    def knowledge_draft(self) -> str | None:
-        """A whole answer that was sent back only for its numbers, if no tool has since improved on it."""
-        replies = [step for step in self.turn.steps if step["node"] in ("model", "validate")]
-        for reply, verdict in zip(replies, replies[1:], strict=False):
-            if reply["node"] == "model" and verdict["node"] == "validate" and reply["ending"] == "complete":
-                if "retry" in verdict and verdict["retry"]["fault"] == "untraced" and not self.outputs:
-                    return reply["text"]
-        return None
+    def draft(self) -> str | None:
+        """A whole answer that was sent back only for its numbers, if no tool has given a result since."""
+        draft = None
+        for before, step in pairwise(self.turn.steps):
+            if step["node"] == "execute" and any(result["status"] == "ok" for result in step["results"]):
+                draft = None
+            elif step["node"] == "validate" and "retry" in step and step["retry"]["fault"] == "untraced":
+                draft = before["text"] if before["node"] == "model" and before["ending"] == "complete" else draft
+        return draft
 
     def unfinished(self, text: str) -> Retry | None:
         """The retry that a reply which begins with `text` is sure to get, however it goes on."""

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple, cast
 from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.messages.ai import add_ai_message_chunks
 from langchain_core.runnables import Runnable, RunnableConfig
 
 from graph_agent import prompts
 from graph_agent.errors import MalformedReply, UsageError
 from graph_agent.nodes.answers import EarlyStop
+from graph_agent.nodes.retries import after_failure
 from graph_agent.repair.fitting import estimate_tokens, fit
 from graph_agent.repair.text_calls import split_thinking
-from graph_agent.state import FORMAT_VERSION, ModelStep, Offer, RawCall, State
+from graph_agent.state import FORMAT_VERSION, ModelStep, Offer, RawCall, Retry, State
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -30,15 +31,26 @@ class Request(NamedTuple):
     notes: list[str]
 
 
-def call_schema(toolbox: Toolbox) -> dict[str, Any]:
+def call_schema(toolbox: Toolbox, retry: Retry) -> dict[str, Any]:
     """A JSON schema that only a well-formed call fits, or the word that no tool does."""
 
     def shape(name: str, **rest: Any) -> dict[str, Any]:
         properties = {"name": {"const": name}, **rest}
         return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
 
-    calls = [shape(name, arguments={"additionalProperties": False} | s) for name, s in toolbox.schemas.items()]
-    return {"anyOf": [*calls, shape(prompts.NO_TOOL)]}
+    calls = {name: shape(name, arguments={"additionalProperties": False} | s) for name, s in toolbox.schemas.items()}
+    answer = {"answer": {"type": "string"}} if retry.get("or_answer") else {}
+    calls.setdefault(prompts.NO_TOOL, shape(prompts.NO_TOOL, **answer))
+    return {"anyOf": [calls[name] for name in retry.get("tools", calls) if name in calls]}
+
+
+def without_repeats(messages: list[BaseMessage]) -> list[BaseMessage]:
+    """A model that sees itself repeat a call repeats it again."""
+    repeats = {m.tool_call_id for m in messages if isinstance(m, ToolMessage) and m.content == prompts.REPEATED}
+    replies = [m for m in messages if isinstance(m, AIMessage) and m.tool_calls] if repeats else []
+    dropped = {id(reply): reply for reply in replies if all(call["id"] in repeats for call in reply.tool_calls)}
+    ids = {call["id"] for reply in dropped.values() for call in reply.tool_calls}
+    return [m for m in messages if id(m) not in dropped and not (isinstance(m, ToolMessage) and m.tool_call_id in ids)]
 
 
 def _raw_calls(message: AIMessage) -> list[RawCall]:
@@ -53,13 +65,8 @@ class Model:
         if max_iterations < 1:
             raise UsageError("max_iterations must be 1 or more.")
         self.toolbox, self.max_iterations = toolbox, max_iterations
-        with_tools = model.bind_tools(toolbox.definitions) if toolbox.tools else model
-        constrain = getattr(model, "constrained_to", None)  # our own chat models have it
-        self.models: dict[Offer, Runnable[LanguageModelInput, AIMessage]] = {
-            "tools": with_tools,
-            "call": constrain(call_schema(toolbox), toolbox.definitions) if constrain else with_tools,
-            "answer": model,
-        }
+        self.model = model
+        self.with_tools = model.bind_tools(toolbox.definitions) if toolbox.tools else model
         self.budget = None
         if context := getattr(model, "num_ctx", None):
             fixed = estimate_tokens(prompts.SYSTEM + json.dumps(toolbox.definitions, separators=(",", ":")))
@@ -86,10 +93,18 @@ class Model:
         turn = Turn(state)
         return Reply(self._request(turn), EarlyStop(turn, self.toolbox, self.max_iterations), len(turn.messages))
 
+    def _bound_for(self, retry: Retry | None) -> Runnable[LanguageModelInput, AIMessage]:
+        if retry and retry["offer"] == "answer":
+            return self.model
+        if retry and retry["offer"] == "call" and hasattr(self.model, "constrained_to"):  # our own chat models have it
+            schema = call_schema(self.toolbox, retry)
+            return cast("Runnable[Any, AIMessage]", self.model.constrained_to(schema, self.toolbox.definitions))
+        return self.with_tools
+
     def _request(self, turn: Turn) -> Request:
-        retry, notes = turn.retry, []
+        retry, notes = turn.retry or after_failure(turn), []
         offer = retry["offer"] if retry else "tools"
-        history: list[BaseMessage] = [*turn.messages]
+        history = without_repeats([*turn.messages])
         if self.budget is not None:
             history, dropped, shortened = fit(history, self.budget)
             if dropped:
@@ -100,7 +115,7 @@ class Model:
         # A nudge lives in the request alone, so the stored conversation holds only what the user said.
         nudge = [HumanMessage(retry["nudge"])] if retry and retry["nudge"] else []
         system = SystemMessage(prompts.SYSTEM_WITHOUT_TOOLS if offer == "answer" else prompts.SYSTEM)
-        return Request(self.models[offer], [system, *history, *nudge], offer, notes)
+        return Request(self._bound_for(retry), [system, *history, *nudge], offer, notes)
 
 
 class Reply:

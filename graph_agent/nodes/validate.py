@@ -8,6 +8,8 @@ from langchain_core.runnables import RunnableConfig
 from graph_agent import prompts
 from graph_agent.nodes.answers import AnswerCheck
 from graph_agent.nodes.calls import apply_edits, judge_calls
+from graph_agent.repair.literals import read_forgivingly
+from graph_agent.repair.non_answers import is_empty, refuses
 from graph_agent.repair.text_calls import find_calls
 from graph_agent.state import Call, ModelStep, RawCall, Repair, Retry, State, ValidateStep
 from graph_agent.tools.toolbox import Toolbox
@@ -30,8 +32,8 @@ class Validate:
         if reply["ending"] != "complete":
             return self._judge_incomplete(reply, check)
         if _says_no_tool_fits(reply, self.toolbox):
-            draft = check.knowledge_draft()
-            return _accept(draft, check) if draft else _send_back(check.ask_for_answer("no_tool_fits"), check)
+            answer = check.draft() or _answer_beside(reply)
+            return _accept(answer, check) if answer else _send_back(check.ask_for_answer("no_tool_fits"), check)
         if raw_calls := reply["calls"] or self._written_calls(reply):
             return self._judge_calls(raw_calls, reply, check)
         return self._judge_answer(reply["text"], check)
@@ -58,7 +60,7 @@ class Validate:
         return _send_back(Retry(fault="cut_off", offer="tools", nudge=prompts.BE_SHORTER), check)
 
     def _judge_answer(self, text: str, check: AnswerCheck) -> State:
-        retry, draft = check.non_answer(text), check.knowledge_draft()
+        retry, draft = check.non_answer(text), check.draft()
         if draft and not check.has_numbers_to_work_on and (retry or not re.search(r"\d", text)):
             return _accept(draft, check)  # the model backed away from what it knew
         if retry and retry["fault"] == "announced" and check.turn.replies[-1]["offer"] == "answer":
@@ -72,16 +74,12 @@ def _says_no_tool_fits(reply: ModelStep, toolbox: Toolbox) -> bool:
     return names == [prompts.NO_TOOL] and prompts.NO_TOOL not in toolbox.tools
 
 
-def _retry_after(calls: list[Call], check: AnswerCheck) -> Retry | None:
-    """How to ask again when no call of a reply can run."""
-    kinds = {call["refusal"]["kind"] if call["refusal"] else None for call in calls}
-    if None in kinds:
-        return None
-    if "bad_arguments" in kinds:
-        return Retry(fault="invalid_call", offer="call", nudge=prompts.CORRECT_THE_CALL)
-    if "unknown_tool" in kinds:
-        return check.invented(calls[0]["tool"])
-    return check.ask_for_answer("repeated_call")
+def _answer_beside(reply: ModelStep) -> str | None:
+    """What the model answered as it said that no tool fits."""
+    match read_forgivingly(reply["text"]):
+        case {"answer": str(answer)} if not (is_empty(answer) or refuses(answer)):
+            return answer.strip()
+    return None
 
 
 def _pass_on(calls: list[Call], check: AnswerCheck) -> State:
@@ -89,7 +87,7 @@ def _pass_on(calls: list[Call], check: AnswerCheck) -> State:
     step = ValidateStep(
         node="validate", outcome="needs a yes" if waits else "calls", seen=len(check.turn.messages), calls=calls
     )
-    if retry := _retry_after(calls, check):
+    if retry := check.after_calls(calls):
         step["retry"] = retry
     return {"steps": [step]}
 
@@ -104,6 +102,8 @@ def _send_back(retry: Retry, check: AnswerCheck) -> State:
 
 def _accept(text: str, check: AnswerCheck, *notes: str) -> State:
     sources = check.ledger.trace(text) if re.search(r"\d", text) else []
+    if check.unused:
+        notes += (f"No calculation used the question's {', '.join(check.unused)}.",)
     step = ValidateStep(
         node="validate", outcome="answer", seen=len(check.turn.messages), answer=text, sources=sources, notes=[*notes]
     )

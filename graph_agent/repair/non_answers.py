@@ -6,7 +6,8 @@ from collections.abc import Collection
 from graph_agent.repair.arguments import match_tool_name
 
 REFUSAL = re.compile(
-    r"\b(?:i|that|but)(?: \w+)?(?: do not| don't| doesn't| does not) have (?:\w+ )?(?:access|the (?:capabilit|abilit)|real-time)"
+    r"\b(?:i|that|but)(?: \w+)?(?: do not| don't| doesn't| does not) have "
+    r"(?:\w+ )?(?:access|the (?:capabilit|abilit)|real-time)"
     r"|\bi(?:'m| am)(?: \w+)? (?:unable|not able) to (?:\w+ ){0,2}(?:provide|access|answer|check|assist|perform)"
     r"|\bi (?:cannot|can't) (?:\w+ )?(?:provide|access|answer|check|perform)"
     r"|\bmy (?:\w+ )?(?:capabilities|functions?|tools) (?:are|is) (?:\w+ )?limited"

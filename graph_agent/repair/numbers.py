@@ -23,14 +23,10 @@ NOT_QUANTITIES = re.compile(
 )
 SIGN_IN_WORDS = re.compile(r"\b(below|minus|negative|loss|lost|less|fewer|decrease|drop|ago|before|short|owe)", re.I)
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-WORDS = dict(
-    zip(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred".split(),
-        [*range(20), *range(20, 101, 10)],
-        strict=True,
-    )
-) | {"twice": 2, "double": 2, "half": 2, "dozen": 12}
+ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+TENS = "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred"
+WORDS = dict(zip(f"{ONES} {TENS}".split(), [*range(20), *range(20, 101, 10)], strict=True))
+WORDS |= {"twice": 2, "double": 2, "half": 2, "dozen": 12}
 EVERYDAY_NUMBERS = {Decimal(number) for number in (*range(13), 24, 31, 52, 365, 3600)}
 CAREFUL_DIGITS = 6  # a copy of a result with this many digits loses nothing that an answer would show
 
@@ -130,6 +126,44 @@ class Ledger:
 
 def unverified(sources: Iterable[Source]) -> list[str]:
     return [source["number"] for source in sources if source["origin"] in ("arguments", "nowhere")]
+
+
+def unused_numbers(question: str, arguments: Iterable[Decimal]) -> list[str]:
+    """The question's numbers that `arguments` leave out, provided that they use some."""
+    used = {abs(value) for value in arguments}
+    numbers = stated_numbers(question)
+    unused = []
+    for number in numbers:
+        value = abs(number.value)
+        forms = {value, value / 100, 100 - value, 1 - value / 100, 1 + value / 100} if number.percent else {value}
+        if not forms & used:
+            unused.append(number.text)
+    return list(dict.fromkeys(unused)) if len(unused) < len(numbers) else []
+
+
+def restore_factors(expression: str, factors: Sequence[str], question: str) -> str:
+    """`expression` with each conversion factor that the model rounded from memory written out in full."""
+    given = given_values(question)
+    for number in reversed(list(find_numbers(expression))):
+        remembered = number.value not in given and number.step < 1 and len(number.value.as_tuple().digits) >= 3
+        for factor in factors if remembered else ():
+            if number.value != Decimal(factor) and is_copy(number, Decimal(factor)):
+                expression = expression[: number.start] + factor + expression[number.end :]
+                break
+    return expression
+
+
+def restore_percent(expression: str, question: str) -> str:
+    """`expression` with the sign put back on a percentage of the question that it multiplies by as a bare number."""
+    if re.search(r"%|100|\.01|percent", expression):
+        return expression
+    asked = list(find_numbers(question))
+    percentages = {n.value for n in asked if n.percent} - {n.value for n in asked if not n.percent}
+    for number in reversed(list(find_numbers(expression))):
+        before, after = expression[: number.start], expression[number.end :]
+        if number.value in percentages and (before.rstrip().endswith("*") or after.lstrip().startswith(("*", "of"))):
+            expression = f"{before}{number.text}%{after}"
+    return expression
 
 
 def miscopied_from(written: str, results: Sequence[str]) -> str | None:

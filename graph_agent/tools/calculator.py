@@ -34,7 +34,7 @@ def _irrational(function: Callable[[Decimal], Decimal]) -> Callable[[Fraction], 
 
 def _trigonometric(function: Callable[[float], float]) -> Callable[[Fraction], Fraction]:
     # Rounded relative to the angle, so that sin(pi) is 0 and sin(1e-20) is not.
-    return lambda angle: round(Fraction(function(angle)), 14 - min(0, _decimal(angle).adjusted()))
+    return lambda angle: round(Fraction(function(float(angle))), 14 - min(0, _decimal(angle).adjusted()))
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
@@ -91,7 +91,7 @@ FUNCTIONS: dict[str, Callable[..., Fraction | int]] = {
     "factorial": _factorial,
     "sin": _trigonometric(math.sin),
     "cos": _trigonometric(math.cos),
-    "tan": lambda angle: FUNCTIONS["sin"](angle) / FUNCTIONS["cos"](angle),
+    "tan": lambda angle: Fraction(FUNCTIONS["sin"](angle), FUNCTIONS["cos"](angle)),
     "radians": lambda degrees: degrees * PI / 180,
     PERCENT: lambda value: value / 100,
 }
@@ -108,7 +108,7 @@ HOW_TO_WRITE = f"Use only numbers, + - * / // % ** ( ) and {', '.join([*FUNCTION
 
 
 def _within_limits(value: Fraction | Decimal | int) -> Fraction:
-    size = value.copy_abs() if isinstance(value, Decimal) else abs(value)
+    size: Fraction | Decimal = value.copy_abs() if isinstance(value, Decimal) else abs(Fraction(value))
     if size > 10**MAX_EXPONENT:
         raise ValueError(TOO_LARGE)
     if 0 < size < Fraction(1, 10**-MIN_EXPONENT):

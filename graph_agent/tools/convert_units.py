@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from itertools import permutations
 from typing import Any
 
 from graph_agent.tools.base import read_only_tool
@@ -30,6 +31,13 @@ def _amount(value: float, source: Unit, target: Unit) -> float:
         amount = 1 / amount
     result = float((amount / unit).m_as("dimensionless"))
     return float(f"{result:.6g}") if abs(result) < 0.1 else round(float(f"{result:.15g}"), 6)
+
+
+def factors_between(names: list[str]) -> list[str]:
+    """What multiplies each of these units into each other one, to 12 digits. Temperatures have no such factor."""
+    units = [_registry().Quantity(unit.definition) for unit in map(find_unit, names) if unit.kind != "temperature"]
+    ratios = (one / other for one, other in permutations(units, 2))
+    return [f"{ratio.m_as('dimensionless'):.12g}" for ratio in ratios if ratio.dimensionless]
 
 
 @read_only_tool

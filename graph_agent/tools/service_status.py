@@ -31,7 +31,8 @@ def _plain(program: str) -> str:
 
 def _names(info: dict[str, Any]) -> set[str]:
     """What a process is called: its own name, its program's, and its script's if it is an interpreter."""
-    program, script, *_ = [*(info["cmdline"] or []), "", ""]
+    words: list[str] = info["cmdline"] or []
+    program, script, *_ = [*words, "", ""]
     names = {_plain(info["name"] or ""), _plain(program.partition(": ")[0])}  # daemons retitle: "nginx: master"
     if INTERPRETER.fullmatch(_plain(program)) and not script.startswith("-"):
         names.add(PurePath(script).stem.lower())

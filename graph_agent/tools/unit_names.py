@@ -164,7 +164,7 @@ MAX_NAME_LENGTH = 60
 
 @cache
 def _units() -> dict[str, Unit]:
-    units = {}
+    units: dict[str, Unit] = {}
     for kind, definitions in TABLE.items():
         for definition, entry in definitions.items():
             names, _, reading = entry.partition("; ")
@@ -194,6 +194,18 @@ def _compound(name: str) -> Unit | None:
     if amount and per and amount.kind in RATES and per.kind == "time":
         return Unit(RATES[amount.kind], f"{amount.definition} / {per.definition}", amount.reading or per.reading)
     return None
+
+
+def mixed_units(text: str) -> list[list[str]]:
+    """The names in `text`, for each kind that has several units there and one with a number. Time does not count."""
+    named: dict[str, dict[str, tuple[str, bool]]] = {}
+    for number, word in re.findall(r"(\d ?°? ?)?([A-Za-z]+(?:/[a-z]+)?)", text):
+        unit = _lookup(word.replace("metre", "meter").replace("litre", "liter"))
+        if unit and unit.kind != "time" and word != "in" and (number or len(word) > 1 or word in "CF"):
+            kind = named.setdefault(unit.kind, {})
+            kind[unit.definition] = word, bool(number) or kind.get(unit.definition, ("", False))[1]
+    mixed = (kind.values() for kind in named.values() if len(kind) > 1 and any(has for _, has in kind.values()))
+    return [[word for word, _ in kind] for kind in mixed]
 
 
 def find_unit(written: str) -> Unit:

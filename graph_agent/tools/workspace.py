@@ -119,4 +119,9 @@ def workspace_tools(root: Path) -> list[BaseTool]:
         write_atomically(file, content.encode())
         return f"Wrote {len(content)} characters to {path}."
 
-    return [*map(read_only_tool, (list_files, search_files, read_file)), guarded_tool(write_file, workspace.diff)]
+    return [
+        read_only_tool(list_files),
+        read_only_tool(search_files),
+        read_only_tool(read_file),
+        guarded_tool(write_file, workspace.diff),
+    ]

@@ -86,7 +86,7 @@ def _attributes(**attributes: object) -> str:
 
 def to_dot(diagram: Diagram) -> str:
     lines = [
-        f"graph {_attributes(bgcolor='white', pad=0.15, nodesep=0.4, ranksep=0.38)}",
+        f"graph {_attributes(bgcolor='white', pad=0.15, nodesep=0.2, ranksep=0.55)}",
         f"node {_attributes(shape='box', style='rounded,filled', fontname='Helvetica', fontsize=13, fontcolor=INK)}",
         f"edge {_attributes(fontname='Helvetica', fontsize=11, arrowsize=0.7)}",
     ]
@@ -94,7 +94,7 @@ def to_dot(diagram: Diagram) -> str:
         lit = node == diagram.active
         look = _attributes(
             id=f"node-{node}",
-            label=diagram.title(node),
+            label=diagram.title(node).replace(" ", "\n"),
             fillcolor=(WAITING if diagram.waits else LIT) if lit else PAPER,
             color=ACCENT if lit else QUIET,
             penwidth=2.5 if lit else 1,
@@ -104,7 +104,11 @@ def to_dot(diagram: Diagram) -> str:
     for edge in diagram.edges:
         colour = ACCENT if edge.times else QUIET
         look = _attributes(
-            id=edge.id, label=f" {edge.label} ", color=colour, fontcolor=colour, penwidth=1 + bool(edge.times)
+            id=edge.id,
+            label=f" {edge.label} ".replace(" ×", " \n×" if edge.why else " ×"),
+            color=colour,
+            fontcolor=colour,
+            penwidth=1 + bool(edge.times),
         )
         lines.append(f'"{edge.source}" -> "{edge.target}" {look}')
     return "digraph agent {\n" + "".join(f"    {line};\n" for line in lines) + "}\n"

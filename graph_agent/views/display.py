@@ -1,10 +1,11 @@
 """Showing a turn where there is no terminal: nothing while it runs, then plain lines."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
 from graph_agent.state import StepRecord
-from graph_agent.views.text import result_lines
+from graph_agent.views.text import note_lines, result_lines
 
 
 class Display:
@@ -30,3 +31,5 @@ class Display:
 
     def finish(self, result: Mapping[str, Any]) -> None:
         print(*result_lines(result), sep="\n")
+        for line in note_lines(result):
+            print(line, file=sys.stderr)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from graph_agent.errors import UsageError
 from graph_agent.files import write_atomically
+from graph_agent.views.characters import to_characters
 from graph_agent.views.diagram import diagram_of, to_dot, to_mermaid
 from graph_agent.views.html import to_page
 from graph_agent.views.offline import Graph
-from graph_agent.views.pictures import to_characters, to_png, to_svg
+from graph_agent.views.pictures import to_png, to_svg
 from graph_agent.views.timeline import Run, timeline
 
 

@@ -9,9 +9,10 @@ from langgraph.graph.state import CompiledStateGraph
 
 from graph_agent.errors import AgentError
 from graph_agent.views import text
+from graph_agent.views.characters import to_characters
 from graph_agent.views.diagram import Diagram, diagram_of
 from graph_agent.views.html import render
-from graph_agent.views.pictures import to_characters, to_svg
+from graph_agent.views.pictures import to_svg
 from graph_agent.views.timeline import Entry
 
 
@@ -29,7 +30,7 @@ def step_html(diagram: Diagram, entry: Entry, changes: Sequence[str]) -> str:
     picture = None
     with suppress(AgentError):
         # As an image, because notebook viewers strip inline SVG from HTML.
-        svg = to_svg(Diagram(diagram.nodes, edges, entry.node, entry.outcome == "waiting")).replace(" ×1", "")
+        svg = to_svg(Diagram(diagram.nodes, edges, entry.node, entry.outcome == "waiting")).replace("×1", "")
         picture = base64.b64encode(svg.encode()).decode()
     return render("step.html", entry=entry, edge=edge, changes=changes, picture=picture)
 

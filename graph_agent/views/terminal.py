@@ -83,7 +83,7 @@ class TerminalDisplay(Display):
         for number in result["unverified"]:
             answer.highlight_regex(rf"(?<![\d.]){re.escape(number)}(?!\.?\d)", "yellow underline")
         self._print(answer)
-        for line in text.warning_lines(result):
+        for line in text.unverified_lines(result) + text.note_lines(result):
             self._print(line, "yellow")
         self._print(
             f"[{result['stop_reason']} after {result['iterations']} model call(s), thread {result['thread']}]", "dim"

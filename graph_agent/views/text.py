@@ -33,10 +33,12 @@ def resume_advice(thread: str) -> str:
     return f"graph-agent resume {shlex.quote(thread)} --approve   # or --reject [--reason TEXT], or --edit JSON"
 
 
-def warning_lines(result: Mapping[str, Any]) -> Iterator[str]:
-    if result["unverified"]:
-        yield f"[{UNVERIFIED}] {', '.join(result['unverified'])}"
-    yield from (f"[note] {visible(note)}" for note in result["notes"])
+def unverified_lines(result: Mapping[str, Any]) -> list[str]:
+    return [f"[{UNVERIFIED}] {', '.join(result['unverified'])}"] if result["unverified"] else []
+
+
+def note_lines(result: Mapping[str, Any]) -> list[str]:
+    return [f"[note] {visible(note)}" for note in result["notes"]]
 
 
 def result_lines(result: Mapping[str, Any]) -> Iterator[str]:
@@ -45,4 +47,4 @@ def result_lines(result: Mapping[str, Any]) -> Iterator[str]:
     for pending in result["pending"]:
         yield from pending_lines(pending)
     yield resume_advice(result["thread"]) if result["pending"] else visible(result["answer"])
-    yield from warning_lines(result)
+    yield from unverified_lines(result)

@@ -19,6 +19,10 @@ FAULTS: dict[Fault, str] = {
     "untraced": "the reply has a number that no tool gave",
     "no_tool_fits": "no tool fits the question",
     "invalid_call": "the call was not valid",
+    "failed_call": "the call failed",
+    "runaway": "the model keeps calculating on its own results",
+    "stale": "the calculation was made before its number was converted",
+    "unconverted": "the question mixes units, and nothing converted them",
     "repeated_call": "the call was a repeat",
 }
 OFFERS = {"tools": "tools on offer", "call": "only a call allowed", "answer": "no tools on offer"}
@@ -27,6 +31,8 @@ REPAIRS = {
     "tool_name": "Repaired the name",
     "arguments": "Repaired the arguments",
     "argument_type": "Repaired a type",
+    "percent": "Restored a percent sign",
+    "factor": "Restored a conversion factor",
     "rounded_number": "Restored a rounded result",
 }
 

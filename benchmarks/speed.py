@@ -1,0 +1,159 @@
+"""Our own overhead and the store's growth, each as a ratio within this run. Needs no model.
+
+uv run --group test benchmarks/speed.py [start] [steps] [concurrency] [store]
+"""
+
+import asyncio
+import multiprocessing
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from langchain.agents import create_agent
+from langchain_ollama import ChatOllama
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from graph_agent import Agent, build_graph
+from graph_agent.prompts import SYSTEM
+from graph_agent.testing import ScriptedModel, call
+from graph_agent.tools import default_tools
+
+ROOT = Path(__file__).parent.parent
+sys.path.append(str(ROOT / "tests"))
+from fake_ollama import FakeOllama, calculate  # noqa: E402
+
+ROUNDS = 9
+MINIMAL_AGENT = '''
+from langchain.agents import create_agent
+from langchain_ollama import ChatOllama
+def calculator(expression: str) -> str:
+    """Do arithmetic."""
+    return "42"
+print(create_agent(ChatOllama(model="m"), [calculator]).invoke({"messages": [("user", "6*7?")]})["messages"][-1].text)
+'''
+
+Row = tuple[str, float, float, str]  # what, ours, the yardstick, the target for their ratio
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def medians(**contenders: Callable[[], object]) -> dict[str, float]:
+    """Taken in turns, so that a busy moment hits them all."""
+    rounds = [{name: timed(work) for name, work in contenders.items()} for _ in range(ROUNDS + 1)][1:]
+    return {name: median(times[name] for times in rounds) for name in contenders}
+
+
+def serve(delay: float) -> str:
+    """A fake server in a process of its own, so that it does not compete for our interpreter."""
+
+    def reply(request: dict) -> dict:
+        last = request["messages"][-1]
+        message = {"message": {"content": f"It is {last['content']}."}}
+        return (message if last["role"] == "tool" else calculate(last["content"].rstrip("?"))) | {"delay": delay}
+
+    urls = multiprocessing.SimpleQueue()
+    run = lambda: urls.put(FakeOllama(reply).url) or time.sleep(3600)  # noqa: E731
+    multiprocessing.get_context("fork").Process(target=run, daemon=True).start()
+    return urls.get()
+
+
+def start(folder: Path) -> Iterator[Row]:
+    env = os.environ | {"OLLAMA_HOST": serve(0), "AGENT_HOME": str(folder), "AGENT_DATABASE_URL": ""}
+
+    def python(*argv: object, status: int = 0) -> Callable[[], None]:
+        def run() -> None:
+            ran = subprocess.run([sys.executable, *argv], env=env, stdin=subprocess.DEVNULL, capture_output=True)
+            assert ran.returncode == status, ran.stderr
+
+        return run
+
+    took = medians(
+        imports=python("-c", "import langgraph.graph, langchain_ollama"),
+        help=python(ROOT / "main.py", "--help"),
+        usage=python(ROOT / "main.py", "--nope", status=2),
+        question=python(ROOT / "main.py", "6*7?"),
+        minimal=python("-c", MINIMAL_AGENT),
+    )
+    yield "--help / bare import", took["help"], took["imports"], "<= 0.3"
+    yield "usage error / bare import", took["usage"], took["imports"], "<= 0.3"
+    yield "one-tool question / bare import", took["question"], took["imports"], "<= 1.15"
+    yield "one-tool question / minimal create_agent script", took["question"], took["minimal"], "< 1"
+
+
+def script(turns: int) -> ScriptedModel:
+    return ScriptedModel(
+        [r for n in range(turns) for r in (call("calculator", expression=f"{n}*7"), f"It is {n * 7}.")]
+    )
+
+
+def seconds_per_call(folder: Path, turns: int) -> list[list[float]]:
+    """For each turn, ours and create_agent's, each on a SQLite checkpointer."""
+    ours, theirs = (SqliteSaver(sqlite3.connect(tempfile.mktemp(dir=folder), check_same_thread=False)) for _ in "ab")
+    graphs = [
+        build_graph(script(turns), checkpointer=ours),
+        create_agent(script(turns), default_tools(), system_prompt=SYSTEM, checkpointer=theirs),
+    ]
+    config = {"configurable": {"thread_id": "t"}}
+    return [
+        [timed(partial(graph.invoke, {"messages": [("user", f"{n}*7?")]}, config)) / 2 for graph in graphs]
+        for n in range(turns)
+    ]
+
+
+def steps(folder: Path) -> Iterator[Row]:
+    fifth = [seconds_per_call(folder, 5)[-1] for _ in range(31)]
+    yield "a model call at turn 5 / create_agent's", *map(median, zip(*fifth, strict=True)), "<= 1.25"
+    last = seconds_per_call(folder, 200)[-9:]
+    yield "a model call near turn 200 / create_agent's", *map(median, zip(*last, strict=True)), "< 1"
+
+
+def concurrency(folder: Path) -> Iterator[Row]:
+    url = serve(0.2)
+
+    async def hundred(graph: object) -> None:
+        states = await asyncio.gather(*(graph.ainvoke({"messages": [("user", f"{n}*7?")]}) for n in range(100)))
+        assert [state["messages"][-1].text for state in states] == [f"It is {n * 7}." for n in range(100)]
+
+    os.environ["OLLAMA_HOST"] = url
+    ours, theirs = build_graph("m"), create_agent(ChatOllama(model="m"), default_tools(), system_prompt=SYSTEM)
+    with asyncio.Runner() as runner:
+        took = medians(ours=lambda: runner.run(hundred(ours)), theirs=lambda: runner.run(hundred(theirs)))
+    yield "100 concurrent runs / create_agent's", took["ours"], took["theirs"], "<= 1.25"
+
+
+def store(folder: Path) -> Iterator[Row]:
+    def megabytes(turns: int) -> float:
+        with Agent(script(turns), store=folder / f"{turns}.sqlite") as agent:
+            for n in range(turns):
+                agent.ask(f"{n}*7?", "t")
+        return (folder / f"{turns}.sqlite").stat().st_size / 1e6
+
+    yield "store in MB, 200 turns / 20 turns", megabytes(200), megabytes(20), "<= 15"
+    agents = {
+        turns: Agent(ScriptedModel(["Hi."] * 1000 * turns), [], store=folder / f"many{turns}") for turns in (1, 3)
+    }
+    for turns, agent in agents.items():
+        for n in range(1000 * turns):
+            agent.ask("Hello", f"t{n % 1000}")
+    took = medians(short=agents[1].threads, long=agents[3].threads)
+    yield "listing 1,000 threads of 3 turns / of 1 turn", took["long"], took["short"], "about 1"
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (start, steps, concurrency, store)}
+    print("| what | ours | yardstick | ratio | target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or parts:
+            for what, ours, yardstick, target in parts[name](Path(scratch)):
+                print(f"| {what} | {ours:.3g} | {yardstick:.3g} | {ours / yardstick:.2f} | {target} |", flush=True)

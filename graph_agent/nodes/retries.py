@@ -1,0 +1,127 @@
+"""How the next request is put after something went wrong. A turn has few model calls, so each retry is narrow."""
+
+import json
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cached_property
+
+from graph_agent import prompts
+from graph_agent.repair.numbers import given_values, unused_numbers
+from graph_agent.state import Call, Fault, Result, Retry
+from graph_agent.tools.toolbox import Toolbox
+from graph_agent.tools.unit_names import mixed_units
+from graph_agent.turn import Turn
+
+CALCULATOR, CONVERTER = "calculator", "convert_units"
+LONGEST_PROBLEM = 1000  # past this, a question's numbers are data to look through, not terms to be used
+
+
+def _values_in(calls: Sequence[Call | Result]) -> frozenset[Decimal]:
+    return given_values(json.dumps([[*call["args"].values()] for call in calls]))
+
+
+class Retries:
+    def __init__(self, turn: Turn, toolbox: Toolbox, calls_left: int) -> None:
+        self.turn, self.toolbox, self.calls_left = turn, toolbox, calls_left
+        self.ran = [result for result in turn.results if result["status"] == "ok"]
+        self.outputs = [result["output"] for result in self.ran]
+        self.tools_ruled_out = not toolbox.tools or "no_tool_fits" in turn.faults
+
+    @cached_property
+    def has_numbers_to_work_on(self) -> bool:
+        """Without any, an untraced number is more likely knowledge than a guess."""
+        return bool(self.outputs or given_values(self.turn.question))
+
+    @cached_property
+    def unused(self) -> list[str]:
+        """The question's numbers that a calculation has so far left out."""
+        calculated = any(result["tool"] in (CALCULATOR, CONVERTER) for result in self.ran)
+        if not calculated or len(self.turn.question) > LONGEST_PROBLEM:
+            return []
+        return unused_numbers(self.turn.question, _values_in(self.ran))
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        """Conversions that no later call took up, although the turn went on to calculate."""
+        if not self.ran or self.ran[-1]["tool"] != CALCULATOR:
+            return []
+        outputs = [result["output"].split()[0] for result in self.ran if result["tool"] == CONVERTER]
+        return [output for output in outputs if not given_values(output) & _values_in(self.ran)]
+
+    def ask_for_call(self, fault: Fault, nudge: str = "") -> Retry:
+        if self.tools_ruled_out or fault in self.turn.faults_since_a_result:
+            return self.ask_for_answer(fault)
+        nudge = nudge or (prompts.next_call(self.unused + self.ignored) if self.outputs else prompts.MAKE_A_CALL)
+        retry = Retry(fault=fault, offer="call", nudge=nudge)
+        # Left on offer, a look-up that the model has already repeated is what it picks once more.
+        stuck = {r["tool"] for r in self.turn.results if r["output"] == prompts.REPEATED} - {CALCULATOR, CONVERTER}
+        if stuck:
+            retry["tools"] = [*(name for name in self.toolbox.tools if name not in stuck), prompts.NO_TOOL]
+        return retry
+
+    def ask_for_answer(self, fault: Fault) -> Retry:
+        nudge = prompts.answer_now(self.turn.question, self.outputs) if self.turn.results else ""
+        return Retry(fault=fault, offer="answer", nudge=nudge)
+
+    def after_stall(self, fault: Fault) -> Retry:
+        """The model has results and went no further: it is done, unless it has left part of the question out."""
+        unfinished = self.unused and self.calls_left >= 2
+        return self.ask_for_call(fault) if unfinished else self.ask_for_answer(fault)
+
+    def after_invention(self, name: str) -> Retry:
+        """A made-up tool may stand for a real one (multiply, check_mysql), or show that none fits."""
+        real_words = set(re.findall(r"[a-z]{4,}", " ".join(self.toolbox.tools).lower()))
+        if self.has_numbers_to_work_on or real_words & set(re.findall(r"[a-z]+", name.lower())):
+            return self.ask_for_call("invented_tool")
+        return self.ask_for_answer("no_tool_fits")
+
+    def after_calls(self, calls: list[Call]) -> Retry | None:
+        """For the request that follows these calls' results."""
+        kinds = {call["refusal"]["kind"] if call["refusal"] else None for call in calls}
+        if "bad_arguments" in kinds and "invalid_call" not in self.turn.faults_since_a_result:
+            return Retry(fault="invalid_call", offer="call", nudge="")  # the error itself says what to do
+        if None in kinds:
+            return self.conversion_owed(calls) or self.out_of_calls(calls)
+        if "unknown_tool" in kinds:
+            return self.after_invention(calls[0]["tool"])
+        if "bad_arguments" in kinds:
+            return None
+        return self.after_stall("repeated_call") if kinds == {"repeated"} else self.ask_for_answer("repeated_call")
+
+    def out_of_calls(self, calls: list[Call]) -> Retry | None:
+        """A model that only feeds its results back into the calculator gets the last request for its answer."""
+        if self.calls_left != 1 or len(self.ran) < 3 or any(call["tool"] != CALCULATOR for call in calls):
+            return None
+        asked = given_values(self.turn.question)
+        fed_back = not asked & _values_in(calls)
+        return self.ask_for_answer("runaway") if fed_back else None
+
+    def conversion_owed(self, calls: list[Call]) -> Retry | None:
+        """Arithmetic across two units has to convert them."""
+        sums = [call for call in (*self.turn.results, *calls) if call["tool"] == CALCULATOR]
+        if not sums or CONVERTER not in self.toolbox.tools or self.calls_left < 2:
+            return None
+        asked, used = given_values(self.turn.question), _values_in(sums)
+        if self.turn.faults[-1:] == ["unconverted"] and self.turn.replies[-1]["offer"] == "call":
+            is_stale = used <= asked and any(c["tool"] == CONVERTER and _values_in([c]) <= used for c in calls)
+            return (
+                Retry(fault="stale", offer="call", nudge=prompts.CALCULATE_AGAIN, tools=[CALCULATOR])
+                if is_stale
+                else None
+            )
+        has_own_factor = any(value != value.to_integral_value() for value in used - asked)
+        if len(sums) < len(self.turn.results) + len(calls) or has_own_factor:
+            return None
+        if "unconverted" in self.turn.faults or not (mixed := mixed_units(self.turn.question[:LONGEST_PROBLEM])):
+            return None
+        return Retry(fault="unconverted", offer="call", nudge=prompts.convert_first(mixed[0][:2]), tools=[CONVERTER])
+
+
+def after_failure(turn: Turn) -> Retry | None:
+    """A small model that reads a calculator's error explains it to the user, unless it can only call again."""
+    last = turn.steps[-1] if turn.steps else None
+    if not last or last["node"] != "execute" or sum(result["status"] == "failed" for result in turn.results) != 1:
+        return None
+    failed = any(result["status"] == "failed" and result["tool"] == CALCULATOR for result in last["results"])
+    return Retry(fault="failed_call", offer="call", nudge="") if failed else None

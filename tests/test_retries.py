@@ -1,0 +1,114 @@
+"""What the next request allows, after each way of going wrong."""
+
+import pytest
+from fake_ollama import calculate, calls
+
+from graph_agent import Agent
+
+
+def convert(value, source, target):
+    return calls(("convert_units", {"value": value, "from_unit": source, "to_unit": target}))
+
+
+def allowed(request):
+    if "format" in request:
+        return [shape["properties"]["name"]["const"] for shape in request["format"]["anyOf"]]
+    return "anything" if "tools" in request else "an answer"
+
+
+@pytest.fixture
+def ask(ollama):
+    def run(question, *replies):
+        ollama.script(*replies, "Done.")
+        return Agent().ask(question), [allowed(request) for request in ollama.requests[1:]]
+
+    return run
+
+
+def test_sum_across_two_units_is_converted_and_then_done_again(ask):
+    _, requests = ask(
+        "Rope is 3.2 a metre. And 50 yards?", calculate("3.2*50"), convert(50, "yd", "m"), calculate("3.2*45.72")
+    )
+    assert requests == [["convert_units"], ["calculator"], "anything"]
+
+
+def test_total_in_one_unit_is_only_converted(ask):
+    _, requests = ask("12 oz and 9 oz, in grams?", calculate("12+9"), convert(21, "oz", "g"))
+    assert requests == [["convert_units"], "anything"]
+
+
+@pytest.mark.parametrize(
+    ("question", "expression"),
+    [
+        ("3 hours at 40 pages in 60 minutes?", "3*40"),
+        ("6 bags of 5 kg in pounds?", "6*5*2.20462"),
+        ("4 feet and 7 ft?", "4+7"),
+    ],
+)
+def test_sum_that_owes_no_conversion_is_left_alone(ask, question, expression):
+    assert ask(question, calculate(expression))[1] == ["anything"]
+
+
+def test_respaced_sum_and_reconverted_result_are_repeats(ask):
+    result, _ = ask("Go", calculate("2+2"), calculate("2 + 2"), convert(2, "mi", "km"), convert(3.218688, "mi", "km"))
+    assert [entry["status"] for entry in result.trace] == ["ok", "invalid", "ok", "invalid"]
+
+
+def test_repeat_is_left_out_of_the_request_for_the_answer(ask, ollama):
+    assert ask("6*7?", calculate("6*7"), calculate("6*7"))[1] == ["anything", "an answer"]
+    assert [message["role"] for message in ollama.requests[-1]["messages"]] == [
+        "system",
+        "user",
+        "assistant",
+        "tool",
+        "user",
+    ]
+
+
+def test_part_left_out_is_asked_for_once_and_then_noted(ask, ollama):
+    result, _ = ask("6*7, times 19?", calculate("6*7"), calculate("6*7"), calculate("6*7"))
+    assert "19" in ollama.requests[2]["messages"][-1]["content"]
+    assert (allowed(ollama.requests[3]), result.notes) == ("an answer", ["No calculation used the question's 19."])
+
+
+def test_repeated_look_up_is_off_the_next_forced_call(ask):
+    check = calls(("check_service_status", {"service_name": "no-such-thing"}))
+    requests = ask("Is it up, and how is memory?", check, check, "Down, with 8 GB free.")[1]
+    assert "get_system_load" in requests[2]
+    assert "check_service_status" not in requests[2]
+
+
+def test_failed_sum_must_be_called_again(ask):
+    requests = ask("Double 8 apples", calculate("8 apples * 2"), calculate("8*2"))[1]
+    assert ("calculator" in requests[0], requests[1]) == (True, "anything")
+
+
+def test_runaway_gets_its_last_request_without_tools(ask):
+    assert ask("90 - 7?", *map(calculate, ["90-7", "83-2", "81-2", "79-2"]))[1][-1] == "an answer"
+
+
+def test_conversion_factor_from_memory_is_made_exact(ask):
+    result, requests = ask("Five 12 mile legs, in km?", calculate("12 * 1.609 * 5"))
+    assert (result.trace[0]["args"], requests) == ({"expression": "12 * 1.609344 * 5"}, ["anything"])
+
+
+def test_guess_in_the_place_of_a_conversion_is_sent_back(ask, ollama):
+    both = calls(
+        ("convert_units", {"value": 10, "from_unit": "mi", "to_unit": "km"}), ("calculator", {"expression": "20/4"})
+    )
+    ask("10 miles in km, over 4?", both, "20 / 4 is 5.")
+    assert "16.09344" in ollama.requests[2]["messages"][-1]["content"]
+
+
+def test_refusal_can_be_answered_under_the_schema(ask):
+    result, requests = ask(
+        "Capital of Peru?", "I don't have access.", '{"name": "general_knowledge", "answer": "Lima."}'
+    )
+    assert (result.answer, len(requests)) == ("Lima.", 1)
+
+
+@pytest.mark.parametrize(
+    ("expression", "result"), [("12.5 * 640", "80"), ("12.5 * 640 / 100", "80"), ("0.125 * 640", "80")]
+)
+def test_dropped_percent_sign_is_restored(ask, expression, result):
+    assert ask("What is 12.5% of 640?", calculate(expression))[0].trace[0]["output"] == result
