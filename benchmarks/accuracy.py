@@ -23,7 +23,7 @@ from graph_agent.evaluation.report import table
 from graph_agent.evaluation.scoring import Attempt, score
 from graph_agent.evaluation.tasks import load_tasks
 from graph_agent.models import chat_model
-from graph_agent.nodes import answers, calls, model, retries, validate
+from graph_agent.nodes import answers, calls, request, retries, validate
 from graph_agent.prompts import SYSTEM
 from graph_agent.tools import default_tools
 from graph_agent.tools.system_load import get_system_load
@@ -36,7 +36,7 @@ def nothing(*args: object) -> None:
     return None
 
 
-def unconstrained(node: model.Model, retry: dict | None) -> object:
+def unconstrained(node: request.Requests, retry: dict | None) -> object:
     return node.model if retry and retry["offer"] == "answer" else node.with_tools
 
 
@@ -59,7 +59,7 @@ ABLATIONS = {
         ),
     ),
     "no argument repair": without(calls, "repair_arguments", lambda written, schema: (json.loads(written), [])),
-    "no constrained retry": without(model.Model, "_bound_for", unconstrained),
+    "no constrained retry": without(request.Requests, "_bound_for", unconstrained),
     "no repeat check": without(calls, "is_repeat"),
     "no non-answer check": partial(patch.multiple, answers.AnswerCheck, non_answer=nothing, refusal=nothing),
     "no number check": without(answers.AnswerCheck, "untraced"),
@@ -71,7 +71,7 @@ ABLATIONS = {
     ),
     "no unit check": without(retries.Retries, "conversion_owed"),
     "no unused-number check": without(retries, "unused_numbers", lambda *args: []),
-    "no retry after a failure": without(model, "after_failure"),
+    "no retry after a failure": without(request, "after_failure"),
     "no early stop": without(answers.EarlyStop, "after"),
 }
 

@@ -10,7 +10,7 @@ from langgraph.types import Checkpointer
 
 from graph_agent.models import chat_model
 from graph_agent.nodes import Execute, HumanApproval, Model, Validate, as_node
-from graph_agent.state import DEFAULT_MAX_ITERATIONS, Input, State
+from graph_agent.state import DEFAULT_MAX_ITERATIONS, Input, State, Steps
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.views.offline import Graph, drawn_offline
 
@@ -18,7 +18,7 @@ from graph_agent.views.offline import Graph, drawn_offline
 STEPS_PER_ITERATION = 8
 
 
-def outcome(state: State) -> str:
+def outcome(state: Steps) -> str:
     return state["steps"][-1]["outcome"]
 
 
@@ -33,10 +33,10 @@ def build_graph(
     """The compiled graph. Approvals need a checkpointer; without `tools`, the built-in ones are used."""
     toolbox = Toolbox(tools, ask_before)
     graph = StateGraph(State, input_schema=Input)
-    graph.add_node("model", as_node(Model(chat_model(model), toolbox, max_iterations)), input_schema=State)
-    graph.add_node("validate", as_node(Validate(toolbox, max_iterations)), input_schema=State)
-    graph.add_node("human_approval", as_node(HumanApproval(toolbox)), input_schema=State)
-    graph.add_node("execute", as_node(Execute(toolbox, max_iterations)), input_schema=State)
+    graph.add_node("model", as_node(Model(chat_model(model), toolbox, max_iterations)))
+    graph.add_node("validate", as_node(Validate(toolbox, max_iterations)))
+    graph.add_node("human_approval", as_node(HumanApproval(toolbox)))
+    graph.add_node("execute", as_node(Execute(toolbox, max_iterations)))
 
     graph.add_edge(START, "model")
     graph.add_edge("model", "validate")

@@ -18,8 +18,6 @@ STOPPED = "Stopped: reached the maximum number of iterations."
 NO_TOOL = "general_knowledge"
 
 MAKE_A_CALL = f'Reply with a function call as JSON. For a question of general knowledge, reply {{"name": "{NO_TOOL}"}}.'
-# Answering under the schema keeps the tools in the prompt, and so keeps the server's cache.
-CALL_OR_ANSWER = MAKE_A_CALL.replace('"}', '", "answer": "your answer"}')
 CALCULATE_AGAIN = "Do the calculation again, with the converted number."
 BE_SHORTER = "Your reply was cut off at the length limit, and nothing in it was run. Reply again, more briefly."
 NO_OUTPUT = "(no output)"

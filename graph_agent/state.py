@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 FORMAT_VERSION = 1
 DEFAULT_MAX_ITERATIONS = 5
 # A snapshot stores a whole list again, and a read replays the writes since the last one.
-SNAPSHOT_FREQUENCY = 500
+TURNS_PER_SNAPSHOT = 80  # a turn with one call writes messages three times and steps five times
 
 Offer = Literal["tools", "call", "answer"]
 """What a request allows: any reply; only a call that fits a schema; only an answer, with no tools on offer."""
@@ -86,7 +86,6 @@ class Retry(TypedDict):
     fault: Fault
     offer: Offer
     nudge: str
-    or_answer: NotRequired[bool]  # the word that no tool fits may bring the answer with it
     tools: NotRequired[list[str]]  # the only names that the call may have
 
 
@@ -175,7 +174,8 @@ def _add_messages(messages: list[BaseMessage], writes: Sequence[Any]) -> list[Ba
     known = {message.id for message in messages}
     merged = list(messages)
     for write in writes:
-        for message in convert_to_messages(write if isinstance(write, list) else [write]):
+        for given in write if isinstance(write, list) else [write]:
+            message = given if isinstance(given, BaseMessage) else convert_to_messages([given])[0]
             if message.id is None or message.id not in known:
                 known.add(message.id)
                 merged.append(message)
@@ -188,13 +188,16 @@ def _add_steps(steps: list[StepRecord], writes: Sequence[list[StepRecord]]) -> l
 
 class Input(TypedDict, total=False):
     # Questions come from the caller, answers from validate, calls and their results from execute.
-    messages: Annotated[list[AnyMessage], DeltaChannel(_add_messages, snapshot_frequency=SNAPSHOT_FREQUENCY)]
+    messages: Annotated[list[AnyMessage], DeltaChannel(_add_messages, snapshot_frequency=3 * TURNS_PER_SNAPSHOT)]
     settings: Settings  # written by Agent
 
 
-class State(Input, total=False):
+class Steps(TypedDict, total=False):
     # Each node appends one record, of the type that bears its name.
-    steps: Annotated[list[StepRecord], DeltaChannel(_add_steps, snapshot_frequency=SNAPSHOT_FREQUENCY)]
+    steps: Annotated[list[StepRecord], DeltaChannel(_add_steps, snapshot_frequency=5 * TURNS_PER_SNAPSHOT)]
+
+
+class State(Input, Steps, total=False):
     format_version: int  # written by model
 
 

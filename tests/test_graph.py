@@ -121,6 +121,11 @@ def test_general_knowledge_is_marked_but_not_lost(second):
     assert (result.answer, result.unverified) == ("In 1969.", ["1969"])
 
 
+def test_number_from_an_earlier_turn_is_traced():
+    agent = Agent(ScriptedModel([calculate("6*7"), "42", "It was 42."]))
+    assert agent.ask("And before?", agent.ask("6*7?").thread).unverified == []
+
+
 def test_miscopied_result_is_sent_back_once_then_marked():
     result, model = ask("3^17?", calculate("3^17"), "12,914,016,3", "129,140,136")
     assert "129140163" in model.requests[-1][-1].text

@@ -104,6 +104,10 @@ def test_megabyte_of_junk_holds_no_call(piece):
     assert found(piece * (1_000_000 // len(piece))) == []
 
 
+def test_call_is_found_after_any_number_of_braces():
+    assert found("{x} " * 1000 + f"{{ never closed <tool_call>{CALL}</tool_call>") == [SUM]
+
+
 KM = {"value": 26.2, "from_unit": "mi", "to_unit": "km"}
 
 
@@ -129,7 +133,9 @@ def test_argument_with_two_readings_goes_back(value):
     assert call["refusal"]["text"].startswith("Error: Argument 'value'")
 
 
-@pytest.mark.parametrize("written", ["null", '""', "[]", '{"type": "object", "properties": {}}', '{"parameters": {}}'])
+@pytest.mark.parametrize(
+    "written", ["null", '""', "[]", '{"type": "object", "properties": {"cpu": {}}}', '{"parameters": {}}']
+)
 def test_ways_of_giving_no_arguments(written):
     call = check_call({"name": "get_system_load", "arguments": written}, TOOLBOX)
     assert (call["args"], call["refusal"]) == ({}, None)

@@ -100,11 +100,9 @@ def test_guess_in_the_place_of_a_conversion_is_sent_back(ask, ollama):
     assert "16.09344" in ollama.requests[2]["messages"][-1]["content"]
 
 
-def test_refusal_can_be_answered_under_the_schema(ask):
-    result, requests = ask(
-        "Capital of Peru?", "I don't have access.", '{"name": "general_knowledge", "answer": "Lima."}'
-    )
-    assert (result.answer, len(requests)) == ("Lima.", 1)
+def test_sum_for_another_part_of_the_question_is_not_done_again(ask):
+    sums = calls(("calculator", {"expression": "4*9"}), ("calculator", {"expression": "70"}))
+    assert ask("4*9, and 70 kg in lb?", sums, convert(70, "kg", "lb"))[1] == [["convert_units"], "anything"]
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_thread_stored_in_format_1_opens_whole_and_resumes(tmp_path):
     store = shutil.copy(Path(__file__).parent / "fixtures/threads-v1.sqlite", tmp_path)
     model = ScriptedModel(["It is 21."])
     agent = Agent(model, store=store)
-    assert agent.history("fixture")[5].result.answer == "It is 42."
+    assert agent.history("fixture")[6].result.answer == "It is 42."
     assert agent.resume("fixture", approve=True).trace[0]["output"] == "21"
     assert [message.text for message in model.requests[0][1:]] == [
         "What is 6 * 7?",
@@ -132,9 +132,17 @@ def test_thread_stored_in_format_1_opens_whole_and_resumes(tmp_path):
     ]
 
 
+def test_long_thread_is_whole_across_a_snapshot():
+    model = ScriptedModel([reply for n in range(85) for reply in (call("calculator", expression=f"{n}"), f"{n}")])
+    agent = Agent(model, store="threads.sqlite")
+    for n in range(85):
+        agent.ask(f"Say {n}", "t")
+    assert (len(model.requests[-1]), len(agent.history("t"))) == (85 * 4, 85 * 5)
+
+
 def test_thread_from_a_newer_release_is_refused(monkeypatch):
     agent = Agent(ScriptedModel(["Hi"]))
-    monkeypatch.setattr("graph_agent.nodes.model.FORMAT_VERSION", 2)
+    monkeypatch.setattr("graph_agent.nodes.reply.FORMAT_VERSION", 2)
     agent.ask("Hi", "t")
     with pytest.raises(AgentError, match="newer"):
         agent.history("t")

@@ -212,5 +212,18 @@ def test_openai_failure_gives_advice_without_the_key(openai, cli, reply, advice)
     assert "sk-very" not in ran.err
 
 
+def test_replies_with_the_same_server_id_are_all_kept(openai):
+    agent = Agent("openai:tiny")
+    for question in "abc":
+        agent.ask(question, "t")
+    assert [message["content"] for message in openai.requests[-1]["messages"][1:]] == [
+        "a",
+        "Hello.",
+        "b",
+        "Hello.",
+        "c",
+    ]
+
+
 def test_openai_model_goes_to_no_host_that_was_not_named(cli):
     assert "needs OPENAI_BASE_URL" in cli("-m", "openai:tiny", "Hi").err

@@ -1,7 +1,5 @@
 """The four nodes. Each is a callable from the state to its update, with an async twin where it waits."""
 
-from typing import Any
-
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.utils.runnable import RunnableCallable  # type: ignore[attr-defined]
 
@@ -22,5 +20,4 @@ def as_node(node: Model | Validate | HumanApproval | Execute) -> Runnable[State,
             return await node.run_async(state, config)
         return node(state, config)
 
-    both: Any = RunnableCallable(node, run_async, name=type(node).__name__, trace=False)
-    return both  # type: ignore[no-any-return]
+    return RunnableCallable(node, run_async, name=type(node).__name__, trace=False)

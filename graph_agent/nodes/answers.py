@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from graph_agent import prompts
 from graph_agent.nodes.retries import CONVERTER, Retries
 from graph_agent.repair import non_answers
 from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
-from graph_agent.state import Retry
+from graph_agent.state import Retry, Source, question_index
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -20,22 +20,31 @@ WATCHED_CHARACTERS = 2000
 LOOKAHEAD = 16  # "8.3" may yet become "8.3 million" or "8.3 degrees below zero"
 
 
-def _evidence(turn: Turn) -> Iterator[Evidence]:
+def _evidence(messages: Sequence[BaseMessage]) -> Iterator[Evidence]:
     """In rising order of credit. An error comes first, since it may only repeat what the model made up."""
-    results = [message for message in turn.messages if isinstance(message, ToolMessage)]
+    results = [message for message in messages if isinstance(message, ToolMessage)]
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status == "error")
-    for message in turn.messages:
+    for message in messages:
         if isinstance(message, AIMessage):
             for call in message.tool_calls:
                 yield Evidence("arguments", json.dumps([*call["args"].values()], ensure_ascii=False), call["id"])
-    yield from (Evidence("question", m.text) for m in turn.messages if not isinstance(m, AIMessage | ToolMessage))
+    yield from (Evidence("question", m.text) for m in messages if not isinstance(m, AIMessage | ToolMessage))
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status != "error")
 
 
 class AnswerCheck(Retries):
     @cached_property
-    def ledger(self) -> Ledger:
-        return Ledger(_evidence(self.turn))
+    def _this_turn(self) -> Ledger:
+        return Ledger(_evidence(self.turn.messages[max(0, question_index(self.turn.messages)) :]))
+
+    @cached_property
+    def _all_turns(self) -> Ledger:
+        return Ledger(_evidence(self.turn.messages))
+
+    def sources(self, text: str) -> list[Source]:
+        """Earlier turns are read only when this one does not account for every number."""
+        sources = self._this_turn.trace(text) if re.search(r"\d", text) else []
+        return self._all_turns.trace(text) if unverified(sources) else sources
 
     def non_answer(self, text: str) -> Retry | None:
         if non_answers.is_empty(text):  # also what Ollama makes of a call to a tool that it does not know
@@ -55,19 +64,13 @@ class AnswerCheck(Retries):
         # After a call that failed or was rejected, "I cannot" is the truth.
         if self.tools_ruled_out or self.turn.results or "refused" in self.turn.faults or not self.calls_left:
             return None
-        if not non_answers.refuses(text):
-            return None
-        if self.has_numbers_to_work_on:
-            return self.ask_for_call("refused")
-        return Retry(fault="refused", offer="call", nudge=prompts.CALL_OR_ANSWER, or_answer=True)
+        return self.ask_for_call("refused") if non_answers.refuses(text) else None
 
     def untraced(self, text: str) -> Retry | None:
         """Sends a reply back once for each result: a guess at the first step, then a guess at the next."""
         if self.tools_ruled_out or not self.calls_left or "untraced" in self.turn.faults_since_a_result:
             return None
-        if not re.search(r"\d", text):
-            return None
-        sources = self.ledger.trace(text)
+        sources = self.sources(text)
         # The model may supply a number, but not in the place of a conversion that it asked for and then ignored.
         quoted = {source["call_id"] for source in sources if source["origin"] == "tool"}
         replaced = self.ignored and not any(r["id"] in quoted for r in self.ran if r["tool"] == CONVERTER)

@@ -115,9 +115,10 @@ def judge_calls(raw_calls: list[RawCall], turn: Turn, toolbox: Toolbox) -> list[
     for call in calls:
         if call["refusal"]:
             continue
-        restore_precision(call, turn, toolbox)
-        restore_percent_sign(call, turn)
-        restore_unit_factors(call, turn)
+        if len(str(call["args"])) <= LONGEST_PROBLEM:
+            restore_precision(call, turn, toolbox)
+            restore_percent_sign(call, turn)
+            restore_unit_factors(call, turn)
         if any(_same(call, result) for result in rejected):
             call["refusal"] = Refusal(kind="rejected", text=prompts.REJECTED_BEFORE)
         elif is_repeat(call, before, toolbox) or converts_its_own_result(call, turn):

@@ -82,7 +82,7 @@ class Retries:
         if "bad_arguments" in kinds and "invalid_call" not in self.turn.faults_since_a_result:
             return Retry(fault="invalid_call", offer="call", nudge="")  # the error itself says what to do
         if None in kinds:
-            return self.conversion_owed(calls) or self.out_of_calls(calls)
+            return self.conversion_owed(calls) or self.sum_gone_stale(calls) or self.out_of_calls(calls)
         if "unknown_tool" in kinds:
             return self.after_invention(calls[0]["tool"])
         if "bad_arguments" in kinds:
@@ -99,23 +99,24 @@ class Retries:
 
     def conversion_owed(self, calls: list[Call]) -> Retry | None:
         """Arithmetic across two units has to convert them."""
-        sums = [call for call in (*self.turn.results, *calls) if call["tool"] == CALCULATOR]
-        if not sums or CONVERTER not in self.toolbox.tools or self.calls_left < 2:
+        so_far: list[Call | Result] = [*self.turn.results, *calls]
+        if any(call["tool"] != CALCULATOR for call in so_far) or "unconverted" in self.turn.faults:
             return None
-        asked, used = given_values(self.turn.question), _values_in(sums)
-        if self.turn.faults[-1:] == ["unconverted"] and self.turn.replies[-1]["offer"] == "call":
-            is_stale = used <= asked and any(c["tool"] == CONVERTER and _values_in([c]) <= used for c in calls)
-            return (
-                Retry(fault="stale", offer="call", nudge=prompts.CALCULATE_AGAIN, tools=[CALCULATOR])
-                if is_stale
-                else None
-            )
-        has_own_factor = any(value != value.to_integral_value() for value in used - asked)
-        if len(sums) < len(self.turn.results) + len(calls) or has_own_factor:
-            return None
-        if "unconverted" in self.turn.faults or not (mixed := mixed_units(self.turn.question[:LONGEST_PROBLEM])):
+        supplied = _values_in(so_far) - given_values(self.turn.question)
+        has_own_factor = any(value != value.to_integral_value() for value in supplied)
+        mixed = mixed_units(self.turn.question[:LONGEST_PROBLEM])
+        if not mixed or has_own_factor or CONVERTER not in self.toolbox.tools or self.calls_left < 2:
             return None
         return Retry(fault="unconverted", offer="call", nudge=prompts.convert_first(mixed[0][:2]), tools=[CONVERTER])
+
+    def sum_gone_stale(self, calls: list[Call]) -> Retry | None:
+        """The owed conversion is of a number that an earlier sum took as it was."""
+        if not self.turn.retry or self.turn.retry["fault"] != "unconverted" or self.calls_left < 2:
+            return None
+        converted = _values_in([call for call in calls if call["tool"] == CONVERTER])
+        if converted and any(converted < _values_in([sum_]) <= given_values(self.turn.question) for sum_ in self.ran):
+            return Retry(fault="stale", offer="call", nudge=prompts.CALCULATE_AGAIN, tools=[CALCULATOR])
+        return None
 
 
 def after_failure(turn: Turn) -> Retry | None:

@@ -8,13 +8,12 @@ from langchain_core.runnables import RunnableConfig
 from graph_agent import prompts
 from graph_agent.nodes.answers import AnswerCheck
 from graph_agent.nodes.calls import apply_edits, judge_calls
-from graph_agent.repair.literals import read_forgivingly
-from graph_agent.repair.non_answers import is_empty, refuses
 from graph_agent.repair.text_calls import find_calls
 from graph_agent.state import Call, ModelStep, RawCall, Repair, Retry, State, ValidateStep
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
+MAX_CALLS = 100  # in one reply; more is a model that is stuck
 CUT_OFF = "The answer was cut off at the reply limit. A larger --context raises it."
 NOT_AN_ANSWER = "The model described a call without making it, so this may not be an answer."
 
@@ -32,9 +31,11 @@ class Validate:
         if reply["ending"] != "complete":
             return self._judge_incomplete(reply, check)
         if _says_no_tool_fits(reply, self.toolbox):
-            answer = check.draft() or _answer_beside(reply)
-            return _accept(answer, check) if answer else _send_back(check.ask_for_answer("no_tool_fits"), check)
-        if raw_calls := reply["calls"] or self._written_calls(reply):
+            draft = check.draft()
+            return _accept(draft, check) if draft else _send_back(check.ask_for_answer("no_tool_fits"), check)
+        if len(raw_calls := reply["calls"] or self._written_calls(reply)) > MAX_CALLS:
+            return _send_back(check.ask_for_call("malformed"), check)
+        if raw_calls:
             return self._judge_calls(raw_calls, reply, check)
         return self._judge_answer(reply["text"], check)
 
@@ -74,14 +75,6 @@ def _says_no_tool_fits(reply: ModelStep, toolbox: Toolbox) -> bool:
     return names == [prompts.NO_TOOL] and prompts.NO_TOOL not in toolbox.tools
 
 
-def _answer_beside(reply: ModelStep) -> str | None:
-    """What the model answered as it said that no tool fits."""
-    match read_forgivingly(reply["text"]):
-        case {"answer": str(answer)} if not (is_empty(answer) or refuses(answer)):
-            return answer.strip()
-    return None
-
-
 def _pass_on(calls: list[Call], check: AnswerCheck) -> State:
     waits = any(check.turn.needs_decision(call) for call in calls)
     step = ValidateStep(
@@ -101,7 +94,7 @@ def _send_back(retry: Retry, check: AnswerCheck) -> State:
 
 
 def _accept(text: str, check: AnswerCheck, *notes: str) -> State:
-    sources = check.ledger.trace(text) if re.search(r"\d", text) else []
+    sources = check.sources(text)
     if check.unused:
         notes += (f"No calculation used the question's {', '.join(check.unused)}.",)
     step = ValidateStep(

@@ -107,10 +107,10 @@ def _unwrapped(value: Any, schema: Schema) -> Any:
             value = value[0]
         elif isinstance(value, dict) and not value.keys() & parameters.keys():
             wrapper = next((key for key in WRAPPERS if key in value), None)
+            if not parameters and value.keys() <= SCHEMA_WORDS:
+                return {}
             if wrapper and value.keys() - {wrapper} <= {"name", *SCHEMA_WORDS}:
                 value = value[wrapper]
-            elif not parameters and value.keys() <= SCHEMA_WORDS:
-                return {}
     return value
 
 

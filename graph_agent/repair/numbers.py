@@ -113,14 +113,19 @@ class Ledger:
         sources: dict[str, Source] = {}
         signed_in_words = SIGN_IN_WORDS.search(answer)
         for number in stated_numbers(answer):
+            if number.text in sources:
+                continue
             readings = [number.value]
             if number.percent:
                 readings.append(number.value.scaleb(-2))
             if signed_in_words or answer[max(0, number.start - 2) : number.start] == "- ":
                 readings.append(number.value.copy_negate())
             found = next(filter(None, (self._lookup(number._replace(value=value)) for value in readings)), None)
-            origin, call_id = (found.origin, found.call_id) if found else ("nowhere", None)
-            sources.setdefault(number.text, Source(number=number.text, origin=origin, call_id=call_id))  # type: ignore[typeddict-item]
+            sources[number.text] = Source(
+                number=number.text,
+                origin=found.origin if found else "nowhere",
+                call_id=found.call_id if found else None,
+            )
         return list(sources.values())
 
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from graph_agent.repair.arguments import match_tool_name
-from graph_agent.repair.call_shapes import json_calls, python_calls, xml_call
+from graph_agent.repair.call_shapes import NAME_KEYS, json_calls, python_calls, xml_call
 from graph_agent.repair.literals import read_forgivingly
 from graph_agent.state import RawCall
 
-MAX_SPANS = 200
+NAME_KEY = re.compile(rf"""({"|".join(NAME_KEYS)})["']?\s*+:\s*+["']""")
 
 TAG = r"</?(?:tool_calls?|function_calls?|tools)>|<\|[a-z_]{1,20}\|>|\[/?(?:TOOL_CALLS|TOOL_REQUEST|END_TOOL_REQUEST)\]"
 MARKUP = re.compile(rf"{TAG}|```[a-z_]{{0,12}}|\bfunctools\b|\bprint\(|[\[\],;]")
@@ -27,7 +27,7 @@ START = re.compile(
     | (?<![\w.`])(?P<python>[A-Za-z_][\w.]{0,80})(?=\()""",
     re.VERBOSE | re.MULTILINE,
 )
-TOKEN = re.compile(r"""[{}\[\]()]|"(?:[^"\\]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'?|</tool_call>|```""", re.DOTALL)
+TOKEN = re.compile(r"""[{}\[\]()]|"(?:[^"\\]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'?|</?tool_call>|```""", re.DOTALL)
 CALL_LIST = re.compile(r"(.*\[|<[^>]+>)?[\w.]+\(.*\)[,;]$")
 QUOTING = re.compile(
     r"\b(example|e\.g\.|for instance|sample|illustrat\w+|would|looks? like|format|syntax|template|stub|snippet"
@@ -58,7 +58,7 @@ def _closing(text: str, start: int) -> int:
     """Where the bracket at `start` closes, or where the markup around it does if it never closes."""
     depth = 0
     for token in TOKEN.finditer(text, start):
-        if token[0] in ("</tool_call>", "```"):
+        if token[0] in ("<tool_call>", "</tool_call>", "```"):
             return token.start()
         depth += (token[0] in "{[(") - (token[0] in "}])")
         if depth == 0:
@@ -75,7 +75,8 @@ def _read(text: str, start: re.Match[str], schemas: dict[str, Any]) -> Span:
     opening = start.start() if start["json"] else start.end()
     end = _closing(text, opening)
     if start["json"]:
-        return Span(opening, end, json_calls(read_forgivingly(text[opening:end]), schemas))
+        might_be_a_call = NAME_KEY.search(text, opening, end)
+        return Span(opening, end, json_calls(read_forgivingly(text[opening:end]), schemas) if might_be_a_call else [])
     if start["prefix"]:
         return Span(start.start(), end, [{"name": start["prefix"], "arguments": text[opening:end]}])
     # In a sentence, get_system_load() is a tool's name. It is a call on a line of its own, or after a colon.
@@ -85,13 +86,13 @@ def _read(text: str, start: re.Match[str], schemas: dict[str, Any]) -> Span:
 
 
 def _spans(text: str, schemas: dict[str, Any]) -> Iterator[Span]:
-    position, tried = 0, 0
-    while tried < MAX_SPANS and (start := START.search(text, position)):
+    position = 0
+    while start := START.search(text, position):
         position = start.end()
         if (name := start["python"] or start["tag"]) and not match_tool_name(name, schemas):
             continue
         span = _read(text, start, schemas)
-        position, tried = max(position, span.end), tried + 1
+        position = max(position, span.end)
         if span.calls:
             yield span
 
