@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -103,6 +104,17 @@ def test_failed_set_up_gives_advice_and_the_next_one_goes_on(cli, installs, monk
         patch.setattr("graph_agent.models.starters.fetch_model", lambda *_: 1 / 0)
         assert "goes on from where it stopped" in cli("--embedded", "-m", "tiny:1b", "Hi").err
     assert (cli("--embedded", "-m", "tiny:1b", "Hi").status, len(installs)) == (0, 1)
+
+
+def test_starter_says_its_size_and_needs_the_space_before_it_downloads(cli, installs, monkeypatch):
+    def snapshot_download(repository, *, dry_run=False, **options):
+        assert dry_run
+        return [SimpleNamespace(file_size=size) for size in (5 * 10**9, 12 * 10**8)]
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=10**10))
+    ran = cli("--embedded", "-m", "smollm3:3b", "Hi")
+    assert (ran.status, "6.2 GB" in ran.err, "needs 16 GB free" in ran.err) == (1, True, True)
 
 
 def test_kill_9_leaves_no_server_behind(cli, installs):

@@ -4,9 +4,9 @@ import json
 import re
 import shutil
 from collections.abc import Callable
-from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import ollama
 from rich.console import Console
@@ -51,19 +51,22 @@ STARTERS = {
 
 
 def _download(starter: Starter, weights: Path) -> None:
-    from huggingface_hub import HfApi, constants, snapshot_download
+    from huggingface_hub import DryRunFileInfo, constants, snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    listing = HfApi().model_info(starter.repository, files_metadata=True).siblings or []
-    wanted = [f for f in listing if "/" not in f.rfilename and any(fnmatch(f.rfilename, name) for name in FILES)]
-    size = sum(file.size or 0 for file in wanted)
+    fetch = partial(
+        snapshot_download, starter.repository, allow_patterns=FILES, ignore_patterns="*/*", local_dir=weights
+    )
+    with disable_progress_bars():  # a dry run asks each file for its size, which a mirror's listing may leave out
+        size = sum(file.file_size or 0 for file in cast("list[DryRunFileInfo]", fetch(dry_run=True)))
     say(
         f"Downloading {starter.repository} from Hugging Face: {size / 1e9:.1f} GB. Ctrl-C stops; running again resumes."
     )
     already = sum(path.stat().st_size for path in weights.rglob("*") if path.is_file())
     if shutil.disk_usage(weights).free + already < size * DISK_NEEDED:
         raise AgentError(f"Setting up needs {size * DISK_NEEDED / 1e9:.0f} GB free. Free some, or move AGENT_HOME.")
-    snapshot_download(starter.repository, allow_patterns=[file.rfilename for file in wanted], local_dir=weights)
+    fetch()
 
 
 def _build(name: str, starter: Starter, client: ollama.Client, home: Path) -> None:
