@@ -70,6 +70,8 @@ def serve(delay: float) -> str:
 
 def start(folder: Path) -> Iterator[Row]:
     env = os.environ | {"OLLAMA_HOST": serve(0), "AGENT_HOME": str(folder), "AGENT_DATABASE_URL": ""}
+    # Without cached bytecode, compiling the libraries would swamp the difference.
+    env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
 
     def python(*argv: object, status: int = 0) -> Callable[[], None]:
         def run() -> None:
