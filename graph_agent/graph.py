@@ -9,7 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Checkpointer
 
 from graph_agent.models import chat_model
-from graph_agent.nodes import Execute, HumanApproval, Model, Validate, as_node
+from graph_agent.nodes import Execute, HumanApproval, Model, Validate, as_node, as_route
 from graph_agent.state import DEFAULT_MAX_ITERATIONS, Input, State, Steps
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.views.offline import Graph, drawn_offline
@@ -18,6 +18,7 @@ from graph_agent.views.offline import Graph, drawn_offline
 STEPS_PER_ITERATION = 8
 
 
+@as_route
 def outcome(state: Steps) -> str:
     return state["steps"][-1]["outcome"]
 
