@@ -87,6 +87,32 @@ def test_runaway_gets_its_last_request_without_tools(ask):
     assert ask("90 - 7?", *map(calculate, ["90-7", "83-2", "81-2", "79-2"]))[1][-1] == "an answer"
 
 
+def test_turn_that_went_astray_ends_in_an_answer_that_says_so(ask):
+    load, today = calls(("get_system_load", {})), calls(("date_calculator", {"date": "today"}))
+    result, requests = ask("How are things?", load, "", today, calculate("1+1"))
+    assert (requests[-1], result.stop_reason) == ("an answer", "final_answer")
+    assert result.notes == ["The model was still calling tools at the limit and was made to answer."]
+
+
+def test_long_turn_with_no_fault_keeps_its_tools_to_the_end(ask):
+    result, requests = ask("2*3, 4*5, 6*7 and 8*9?", *map(calculate, ["2*3", "4*5", "6*7", "8*9"]))
+    assert (requests[-1], result.notes) == ("anything", [])
+
+
+@pytest.mark.parametrize(
+    ("question", "expression", "notes"),
+    [
+        ("What is 90 F in C?", "90 - 32 / 1.8", ["The model converted between F and C from memory."]),
+        ("What is 9 kg in pounds?", "9 * 2.5", ["The model converted between kg and pounds from memory."]),
+        ("What is 9 miles in km?", "9 * 1.609344", []),
+        ("What is 9 kg and half as much again?", "9 * 1.5", []),
+    ],
+)
+def test_conversion_from_memory_is_noted_unless_its_factor_is_exact(ask, question, expression, notes):
+    result, requests = ask(question, calculate(expression))
+    assert (result.notes, requests) == (notes, ["anything"])
+
+
 def test_conversion_factor_from_memory_is_made_exact(ask):
     result, requests = ask("Five 12 mile legs, in km?", calculate("12 * 1.609 * 5"))
     assert (result.trace[0]["args"], requests) == ({"expression": "12 * 1.609344 * 5"}, ["anything"])

@@ -9,6 +9,7 @@ from functools import cached_property
 from graph_agent import prompts
 from graph_agent.repair.numbers import given_values, unused_numbers
 from graph_agent.state import Call, Fault, Result, Retry
+from graph_agent.tools.convert_units import factors_between
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.tools.unit_names import mixed_units
 from graph_agent.turn import Turn
@@ -48,6 +49,15 @@ class Retries:
             return []
         outputs = [result["output"].split()[0] for result in self.ran if result["tool"] == CONVERTER]
         return [output for output in outputs if not given_values(output) & _values_in(self.ran)]
+
+    @cached_property
+    def converted_from_memory(self) -> list[str]:
+        """The units that the model got between with numbers of its own, none of which is the true factor."""
+        if {result["tool"] for result in self.ran} != {CALCULATOR}:
+            return []
+        supplied = _values_in(self.ran) - given_values(" ".join([self.turn.question, *self.outputs]))
+        kinds = mixed_units(self.turn.question[:LONGEST_PROBLEM]) if supplied else []
+        return next((names for names in kinds if not supplied & {*map(Decimal, factors_between(names))}), [])
 
     def ask_for_call(self, fault: Fault, nudge: str = "") -> Retry:
         if self.tools_ruled_out or fault in self.turn.faults_since_a_result:
@@ -90,12 +100,16 @@ class Retries:
         return self.after_stall("repeated_call") if kinds == {"repeated"} else self.ask_for_answer("repeated_call")
 
     def out_of_calls(self, calls: list[Call]) -> Retry | None:
-        """A model that only feeds its results back into the calculator gets the last request for its answer."""
-        if self.calls_left != 1 or len(self.ran) < 3 or any(call["tool"] != CALCULATOR for call in calls):
+        """A turn that has gone astray spends its last request on an answer, since one more call would get none."""
+        if self.calls_left != 1:
             return None
-        asked = given_values(self.turn.question)
-        fed_back = not asked & _values_in(calls)
-        return self.ask_for_answer("runaway") if fed_back else None
+        only_sums = len(self.ran) >= 3 and all(call["tool"] == CALCULATOR for call in calls)
+        fed_back = only_sums and not given_values(self.turn.question) & _values_in(calls)
+        if not fed_back and not self.turn.faults:
+            return None
+        # A recap cannot hold these calls' results, so it would mislead while part of the question is left to them.
+        recap = self.outputs if fed_back or not self.unused else []
+        return Retry(fault="runaway", offer="answer", nudge=prompts.answer_now(self.turn.question, recap))
 
     def conversion_owed(self, calls: list[Call]) -> Retry | None:
         """Arithmetic across two units has to convert them."""

@@ -16,6 +16,7 @@ from graph_agent.turn import Turn
 MAX_CALLS = 100  # in one reply; more is a model that is stuck
 CUT_OFF = "The answer was cut off at the reply limit. A larger --context raises it."
 NOT_AN_ANSWER = "The model described a call without making it, so this may not be an answer."
+MADE_TO_ANSWER = "The model was still calling tools at the limit and was made to answer."
 
 
 class Validate:
@@ -97,6 +98,10 @@ def _accept(text: str, check: AnswerCheck, *notes: str) -> State:
     sources = check.sources(text)
     if check.unused:
         notes += (f"No calculation used the question's {', '.join(check.unused)}.",)
+    if units := check.converted_from_memory:
+        notes += (f"The model converted between {' and '.join(units)} from memory.",)
+    if "runaway" in check.turn.faults:
+        notes += (MADE_TO_ANSWER,)
     step = ValidateStep(
         node="validate", outcome="answer", seen=len(check.turn.messages), answer=text, sources=sources, notes=[*notes]
     )

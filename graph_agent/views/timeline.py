@@ -20,7 +20,7 @@ FAULTS: dict[Fault, str] = {
     "no_tool_fits": "no tool fits the question",
     "invalid_call": "the call was not valid",
     "failed_call": "the call failed",
-    "runaway": "the model keeps calculating on its own results",
+    "runaway": "the model keeps calling, with one request left",
     "stale": "the calculation was made before its number was converted",
     "unconverted": "the question mixes units, and nothing converted them",
     "repeated_call": "the call was a repeat",
