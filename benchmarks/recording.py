@@ -6,11 +6,14 @@ seconds, which pairs the comparison and lets an ablation cost only the requests 
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
+
+CALL_ID = re.compile(rb'"call_[0-9a-f]{10}"')  # random, and no part of the prompt
 
 
 class Recorder(httpx.HTTPTransport):
@@ -21,7 +24,8 @@ class Recorder(httpx.HTTPTransport):
         self.seconds_replayed = 0.0
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        path = self.folder / f"{hashlib.sha256(request.read()).hexdigest()}.json"
+        body = CALL_ID.sub(b"", request.read())
+        path = self.folder / f"{hashlib.sha256(body).hexdigest()}.json"
         return httpx.Response(200, stream=_Lines(self._lines(request, path)))
 
     def _lines(self, request: httpx.Request, path: Path) -> Iterator[str]:
