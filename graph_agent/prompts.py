@@ -18,6 +18,7 @@ STOPPED = "Stopped: reached the maximum number of iterations."
 NO_TOOL = "general_knowledge"
 
 MAKE_A_CALL = f'Reply with a function call as JSON. For a question of general knowledge, reply {{"name": "{NO_TOOL}"}}.'
+LOOK_IT_UP = "You do have access, through the functions. Look it up: reply with a function call as JSON."
 CALCULATE_AGAIN = "Do the calculation again, with the converted number."
 BE_SHORTER = "Your reply was cut off at the length limit, and nothing in it was run. Reply again, more briefly."
 NO_OUTPUT = "(no output)"
@@ -40,6 +41,10 @@ def answer_now(question: str, results: Sequence[str]) -> str:
     short = [result for result in results if len(result) < 40]
     recap = f"The functions gave: {'; '.join(short)}\n" if short else ""
     return f"Question: {shortened(question, 600)}\n{recap}Now give the answer in one plain sentence."
+
+
+def say_what_was_rejected(tool: str) -> str:
+    return f"I rejected the {tool} call. Say briefly what was done and what was not."
 
 
 def quote_exactly(wrong: str, right: str) -> str:

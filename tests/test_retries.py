@@ -18,9 +18,9 @@ def allowed(request):
 
 @pytest.fixture
 def ask(ollama):
-    def run(question, *replies):
+    def run(question, *replies, **options):
         ollama.script(*replies, "Done.")
-        return Agent().ask(question), [allowed(request) for request in ollama.requests[1:]]
+        return Agent(**options).ask(question), [allowed(request) for request in ollama.requests[1:]]
 
     return run
 
@@ -81,6 +81,37 @@ def test_repeated_look_up_is_off_the_next_forced_call(ask):
 def test_failed_sum_must_be_called_again(ask):
     requests = ask("Double 8 apples", calculate("8 apples * 2"), calculate("8*2"))[1]
     assert ("calculator" in requests[0], requests[1]) == (True, "anything")
+
+
+def test_write_sent_to_the_reading_tool_is_pointed_to_the_other(ask, tmp_path):
+    (tmp_path / "empty.db").touch()
+    write = calls(("query_database", {"sql": "CREATE TABLE t(a)"}))
+    result, requests = ask("Make a table", write, calculate("1+1"), sqlite=tmp_path / "empty.db")
+    assert "change_database" in result.trace[0]["output"]
+    assert "change_database" in requests[0]
+
+
+@pytest.mark.parametrize(("question", "must_look"), [("When is my dentist due?", True), ("Who is the pope?", False)])
+def test_plea_of_no_access_to_the_users_things_forces_a_harmless_look(ask, tmp_path, question, must_look):
+    look = calls(("list_files", {}))
+    offered = ask(question, "I don't have access to that.", look, workspace=tmp_path)[1][0]
+    assert "search_files" in offered
+    assert {"general_knowledge", "write_file"}.isdisjoint(offered) == must_look
+
+
+@pytest.mark.parametrize(("tool", "model_calls"), [("read_file", 4), ("list_files", 2), ("write_file", 2)])
+def test_next_look_up_is_not_left_to_the_user(ask, tmp_path, tool, model_calls):
+    (tmp_path / "a.txt").write_text("rye")
+    listing, reading = calls(("list_files", {})), calls(("read_file", {"path": "a.txt"}))
+    result, _ = ask("Which bread?", listing, f"There is a.txt. You can use `{tool}`.", reading, workspace=tmp_path)
+    assert result.iterations == model_calls
+
+
+def test_answer_asked_for_after_a_rejection_is_about_the_rejection(ollama):
+    ollama.script(calculate("6*7"), calculate("6*7"), "It was not done.")
+    agent = Agent(ask_before=["calculator"])
+    agent.resume(agent.ask("6*7?").thread, reject=True)
+    assert "rejected the calculator call" in ollama.requests[-1]["messages"][-1]["content"]
 
 
 def test_runaway_gets_its_last_request_without_tools(ask):

@@ -13,6 +13,7 @@ from graph_agent.nodes.retries import CONVERTER, Retries
 from graph_agent.repair import non_answers
 from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
 from graph_agent.state import Retry, Source, question_index
+from graph_agent.tools.base import is_read_only
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -54,17 +55,24 @@ class AnswerCheck(Retries):
         about_tools = non_answers.asks_about_tools(self.turn.question)
         if not about_tools and (name := non_answers.invented_tool(text, self.toolbox.tools)):
             return self.after_invention(name)
-        # Beside a result, talk of a call is a recap.
-        delegates = not (about_tools or self.outputs) and non_answers.talks_about_a_call(text, self.toolbox.tools)
-        if delegates or non_answers.announces_call(text):
+        if (not about_tools and self._delegates(text)) or non_answers.announces_call(text):
             return self.ask_for_call("announced")
         return self.refusal(text)
+
+    def _delegates(self, text: str) -> bool:
+        if not self.outputs:
+            return non_answers.talks_about_a_call(text, self.toolbox.tools)
+        # Beside a result, talk of a call is a recap, unless it leaves the next look-up to the user.
+        unused = {name for name, tool in self.toolbox.tools.items() if is_read_only(tool)}
+        unused -= {result["tool"] for result in self.turn.results}
+        has_room = self.calls_left >= 2 and not self.tools_ruled_out
+        return has_room and bool(non_answers.tool_left_to_the_user(text, unused))
 
     def refusal(self, text: str) -> Retry | None:
         # After a call that failed or was rejected, "I cannot" is the truth.
         if self.tools_ruled_out or self.turn.results or "refused" in self.turn.faults or not self.calls_left:
             return None
-        return self.ask_for_call("refused") if non_answers.refuses(text) else None
+        return self.after_refusal() if non_answers.refuses(text) else None
 
     def untraced(self, text: str) -> Retry | None:
         """Sends a reply back once for each result: a guess at the first step, then a guess at the next."""

@@ -7,14 +7,17 @@ from decimal import Decimal
 from functools import cached_property
 
 from graph_agent import prompts
+from graph_agent.repair.non_answers import asks_about_own_things
 from graph_agent.repair.numbers import given_values, unused_numbers
 from graph_agent.state import Call, Fault, Result, Retry
+from graph_agent.tools.base import is_read_only
 from graph_agent.tools.convert_units import factors_between
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.tools.unit_names import mixed_units
 from graph_agent.turn import Turn
 
 CALCULATOR, CONVERTER = "calculator", "convert_units"
+QUERY, SEARCH = "query_database", "search_files"
 LONGEST_PROBLEM = 1000  # past this, a question's numbers are data to look through, not terms to be used
 
 
@@ -71,8 +74,19 @@ class Retries:
         return retry
 
     def ask_for_answer(self, fault: Fault) -> Retry:
-        nudge = prompts.answer_now(self.turn.question, self.outputs) if self.turn.results else ""
+        if rejected := [result["tool"] for result in self.turn.results if self.turn.was_rejected(result)]:
+            nudge = prompts.say_what_was_rejected(rejected[-1])
+        else:
+            nudge = prompts.answer_now(self.turn.question, self.outputs) if self.turn.results else ""
         return Retry(fault=fault, offer="answer", nudge=nudge)
+
+    def after_refusal(self) -> Retry:
+        """A model that denies having access to the user's notes or data says so again if it is left a way out."""
+        tools = self.toolbox.tools
+        if not ({QUERY, SEARCH} & tools.keys() and asks_about_own_things(self.turn.question)):
+            return self.ask_for_call("refused")
+        harmless = [name for name, tool in tools.items() if is_read_only(tool)]
+        return Retry(fault="refused", offer="call", nudge=prompts.LOOK_IT_UP, tools=harmless)
 
     def after_stall(self, fault: Fault) -> Retry:
         """The model has results and went no further: it is done, unless it has left part of the question out."""
@@ -134,9 +148,9 @@ class Retries:
 
 
 def after_failure(turn: Turn) -> Retry | None:
-    """A small model that reads a calculator's error explains it to the user, unless it can only call again."""
+    """A small model that reads an error in its sum or query explains it to the user, unless it can only call again."""
     last = turn.steps[-1] if turn.steps else None
     if not last or last["node"] != "execute" or sum(result["status"] == "failed" for result in turn.results) != 1:
         return None
-    failed = any(result["status"] == "failed" and result["tool"] == CALCULATOR for result in last["results"])
+    failed = any(result["status"] == "failed" and result["tool"] in (CALCULATOR, QUERY) for result in last["results"])
     return Retry(fault="failed_call", offer="call", nudge="") if failed else None

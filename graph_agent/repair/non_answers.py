@@ -48,10 +48,14 @@ def announces_call(text: str) -> bool:
     return bool(ANNOUNCEMENT.search(last_sentence)) and not OFFER.search(last_sentence)
 
 
+def tool_left_to_the_user(text: str, tools: Collection[str]) -> str | None:
+    delegation = DELEGATION.search(text[:EDGE])
+    return delegation[1] if delegation and delegation[1] in tools else None
+
+
 def talks_about_a_call(text: str, tools: Collection[str]) -> bool:
     """Whether the reply tells the user to call a tool, or plays the tool's part, in place of calling it."""
-    delegation = DELEGATION.search(text[:EDGE])
-    return bool(DANGLING_MARKUP.search(text[:EDGE]) or (delegation and delegation[1] in tools)) and not any(
+    return bool(DANGLING_MARKUP.search(text[:EDGE]) or tool_left_to_the_user(text, tools)) and not any(
         word in text for word in ("example", "would look")
     )
 
@@ -59,6 +63,10 @@ def talks_about_a_call(text: str, tools: Collection[str]) -> bool:
 def asks_about_tools(question: str) -> bool:
     """An answer to such a question may well describe a call without making it."""
     return bool(re.search(r"\b(tools?|functions?|calls?|json|schema|what can you)\b", question[-EDGE:], re.IGNORECASE))
+
+
+def asks_about_own_things(question: str) -> bool:
+    return bool(re.search(r"\b(my|our|notes?|files?|folder|database)\b", question[-EDGE:], re.IGNORECASE))
 
 
 def invented_tool(text: str, tools: Collection[str]) -> str | None:

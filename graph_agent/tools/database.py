@@ -96,7 +96,8 @@ class Database:
         if error == "interrupted":
             error = f"stopped after {MAX_SECONDS} seconds, the limit"
         elif "authoriz" in error:
-            error += ". Leave out BEGIN, COMMIT, ATTACH and PRAGMA" if writing else ". This tool only reads: use SELECT"
+            only_reads = ". This tool only reads: use SELECT, or call change_database to change data"
+            error += ". Leave out BEGIN, COMMIT, ATTACH and PRAGMA" if writing else only_reads
         elif error.startswith("no such") or "no column" in error:
             error += f". Tables: {self.schema()}"
         return f"{error}." + (" Nothing was changed." if writing else "")
