@@ -57,6 +57,13 @@ def test_edit_is_validated_and_is_what_runs(agent_with, notes):
     assert sorted(path.name for path in notes.iterdir()) == ["other.txt", "todo.txt"]
 
 
+def test_number_that_the_person_typed_in_an_edit_is_not_marked(agent_with):
+    agent = agent_with(write(content="rent 700"), "I wrote a rent of 845.")
+    agent.ask("Write the rent", "t")
+    result = agent.resume("t", edit={"path": "new.txt", "content": "rent 845"})
+    assert (result.answer, result.unverified) == ("I wrote a rent of 845.", [])
+
+
 def test_calls_are_decided_one_at_a_time_and_none_runs_before_the_last(agent_with, notes):
     agent = agent_with([write("a"), write("b"), write("c")], "Done.")
     a, b, c = (pending["id"] for pending in agent.ask("Write", "t").pending)

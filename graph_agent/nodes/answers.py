@@ -12,7 +12,7 @@ from graph_agent import prompts
 from graph_agent.nodes.retries import CONVERTER, Retries
 from graph_agent.repair import non_answers
 from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
-from graph_agent.state import Retry, Source, question_index
+from graph_agent.state import Retry, Source, StepRecord, question_index
 from graph_agent.tools.base import is_read_only
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
@@ -21,14 +21,17 @@ WATCHED_CHARACTERS = 2000
 LOOKAHEAD = 16  # "8.3" may yet become "8.3 million" or "8.3 degrees below zero"
 
 
-def _evidence(messages: Sequence[BaseMessage]) -> Iterator[Evidence]:
+def _evidence(messages: Sequence[BaseMessage], steps: Sequence[StepRecord]) -> Iterator[Evidence]:
     """In rising order of credit. An error comes first, since it may only repeat what the model made up."""
     results = [message for message in messages if isinstance(message, ToolMessage)]
+    decisions = (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
+    edited = {decision["call_id"] for decision in decisions if decision["type"] == "edit"}
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status == "error")
     for message in messages:
         if isinstance(message, AIMessage):
             for call in message.tool_calls:
-                yield Evidence("arguments", json.dumps([*call["args"].values()], ensure_ascii=False), call["id"])
+                values = json.dumps([*call["args"].values()], ensure_ascii=False)
+                yield Evidence("question" if call["id"] in edited else "arguments", values, call["id"])
     yield from (Evidence("question", m.text) for m in messages if not isinstance(m, AIMessage | ToolMessage))
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status != "error")
 
@@ -36,11 +39,11 @@ def _evidence(messages: Sequence[BaseMessage]) -> Iterator[Evidence]:
 class AnswerCheck(Retries):
     @cached_property
     def _this_turn(self) -> Ledger:
-        return Ledger(_evidence(self.turn.messages[max(0, question_index(self.turn.messages)) :]))
+        return Ledger(_evidence(self.turn.messages[max(0, question_index(self.turn.messages)) :], self.turn.steps))
 
     @cached_property
     def _all_turns(self) -> Ledger:
-        return Ledger(_evidence(self.turn.messages))
+        return Ledger(_evidence(self.turn.messages, self.turn.state["steps"]))
 
     def sources(self, text: str) -> list[Source]:
         """Earlier turns are read only when this one does not account for every number."""

@@ -101,7 +101,7 @@ def _validate_facts(step: ValidateStep, ran: dict[str | None, tuple[int, str]]) 
         if source["origin"] == "tool":
             yield Fact(source["number"], f"from {call_made}", "good", number)
         elif source["origin"] == "question":
-            yield Fact(source["number"], "from the question", "quiet")
+            yield Fact(source["number"], "from your edit" if source["call_id"] else "from the question", "quiet")
         else:
             supplied = f": the model put it into {call_made}" if source["origin"] == "arguments" else ""
             yield Fact(source["number"], UNVERIFIED + supplied, "warn", number)
