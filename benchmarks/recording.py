@@ -46,7 +46,7 @@ class Recorder(httpx.HTTPTransport):
                     yield line
         finally:
             response.close()
-            path.write_text(json.dumps(lines))
+            path.write_text(json.dumps(recorded + lines[len(recorded) :]))  # what was charged before stays as it was
 
 
 class _Lines(httpx.SyncByteStream):
