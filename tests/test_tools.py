@@ -153,7 +153,7 @@ def test_every_listed_name_converts_within_its_kind(kind):
         ({"date": "March 4, 2025", "weeks": -1, "days": 1}, "2025-02-26 (Wednesday"),
         ({"date": "2025-03-04"}, "2025-03-04 (Tuesday"),
         ({"date": "25/12/2024"}, "2024-12-25"),
-        ({"date": "2024-11-10", "end_date": "2024-12-25"}, "45 days"),
+        ({"date": "2024-11-10", "end_date": "2024-12-25"}, "45 days from 2024-11-10 (Sunday) to 2024-12-25 (Wed"),
     ],
 )
 def test_dates(args, start):

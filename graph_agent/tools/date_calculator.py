@@ -46,7 +46,9 @@ def date_calculator(
     if end_date:
         if days or weeks or months:
             raise ValueError("give either end_date, to count days, or days, weeks and months, to add them.")
-        return f"{(_parse(end_date) - start).days} days from {start} to {_parse(end_date)}"
+        end = _parse(end_date)
+        # With the weekdays, since a small model fills in end_date even when it is after one of them.
+        return f"{(end - start).days} days from {start} ({start:%A}) to {end} ({end:%A})"
     try:
         return _describe(start + relativedelta(days=days, weeks=weeks, months=months))
     except (ValueError, OverflowError):
