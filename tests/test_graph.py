@@ -92,6 +92,8 @@ def test_read_is_repeated_after_something_changed():
         "I'll use the calculator tool:",
         "You can use the calculator for that.",
         "I don't have access to a calculator.",
+        "The function cannot be used to answer this question.",
+        "The tools provided don't address your request.",
         "It is 43.",
         '{"name": "multiply", "description": "Multiplies", "parameters": {}}',
     ],

@@ -13,6 +13,8 @@ REFUSAL = re.compile(
     r"|\bmy (?:\w+ )?(?:capabilities|functions?|tools) (?:are|is) (?:\w+ )?limited"
     r"|\b(?:no|none of the) (?:\w+ )?(?:tools?|functions?)(?: \w+)? (?:available|can)"
     r"|\b(?:cannot|can't) be (?:\w+ )?(?:answered|addressed) (?:with|using|by) the"
+    r"|\b(?:tools?|functions?)(?: \w+)? (?:cannot|can't|do(?:es)?(?: not|n't)) (?:be used to |help )?"
+    r"(?:answer|address) (?:this|that|the|your) (?:question|query|request)"
     r"|\b(?:question|query) lacks the",
     re.IGNORECASE,
 )
