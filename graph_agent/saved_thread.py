@@ -15,7 +15,7 @@ from langsmith import tracing_context
 from graph_agent.errors import AgentError, NoSuchThread, UsageError
 from graph_agent.state import FORMAT_VERSION, Pending, State, StepRecord, messages_added
 from graph_agent.threads.store import Store, ThreadMarks, ThreadStatus
-from graph_agent.turn import Turn
+from graph_agent.turn import Turn, decisions_in
 from graph_agent.views.offline import Graph
 from graph_agent.views.timeline import Run
 
@@ -150,9 +150,8 @@ class SavedThread:
                 else m
                 for m in messages
             ]
-        for step in kept:
-            for decision in step["decisions"] if step["node"] == "human_approval" else ():
-                decision["always"] = False
+        for decision in decisions_in(kept):
+            decision["always"] = False
         if any(call["guarded"] for call in Turn({"messages": messages, "steps": kept}).open_calls):
             while kept[-1]["node"] != "model":  # back to the reply, so that its calls are checked and asked again
                 kept.pop()

@@ -1,6 +1,23 @@
 """What the steps of the current turn add up to."""
 
-from graph_agent.state import Call, Decision, Fault, ModelStep, Result, Retry, State, question_index, turn_steps
+from collections.abc import Iterable, Iterator
+
+from graph_agent.state import (
+    Call,
+    Decision,
+    Fault,
+    ModelStep,
+    Result,
+    Retry,
+    State,
+    StepRecord,
+    question_index,
+    turn_steps,
+)
+
+
+def decisions_in(steps: Iterable[StepRecord]) -> Iterator[Decision]:
+    return (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
 
 
 class Turn:
@@ -55,8 +72,7 @@ class Turn:
         return [call for call in self.calls if call["id"] not in answered]
 
     def decisions_on(self, call: Call | Result) -> list[Decision]:
-        decided = (step["decisions"] for step in self.steps if step["node"] == "human_approval")
-        return [decision for decisions in decided for decision in decisions if decision["call_id"] == call["id"]]
+        return [decision for decision in decisions_in(self.steps) if decision["call_id"] == call["id"]]
 
     def was_rejected(self, call: Call | Result) -> bool:
         return any(decision["type"] == "reject" for decision in self.decisions_on(call))
@@ -80,5 +96,4 @@ class Turn:
         return self.may_have_run(call) or call["tool"] not in self._always_allowed()
 
     def _always_allowed(self) -> set[str]:
-        decided = (step["decisions"] for step in self.state["steps"] if step["node"] == "human_approval")
-        return {decision["tool"] for decisions in decided for decision in decisions if decision.get("always")}
+        return {decision["tool"] for decision in decisions_in(self.state["steps"]) if decision.get("always")}

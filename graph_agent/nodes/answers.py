@@ -15,7 +15,7 @@ from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_
 from graph_agent.state import Retry, Source, StepRecord, question_index
 from graph_agent.tools.base import is_read_only
 from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.turn import Turn, decisions_in
 
 WATCHED_CHARACTERS = 2000
 LOOKAHEAD = 16  # "8.3" may yet become "8.3 million" or "8.3 degrees below zero"
@@ -24,8 +24,7 @@ LOOKAHEAD = 16  # "8.3" may yet become "8.3 million" or "8.3 degrees below zero"
 def _evidence(messages: Sequence[BaseMessage], steps: Sequence[StepRecord]) -> Iterator[Evidence]:
     """In rising order of credit. An error comes first, since it may only repeat what the model made up."""
     results = [message for message in messages if isinstance(message, ToolMessage)]
-    decisions = (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
-    edited = {decision["call_id"] for decision in decisions if decision["type"] == "edit"}
+    edited = {decision["call_id"] for decision in decisions_in(steps) if decision["type"] == "edit"}
     yield from (Evidence("tool", m.text, m.tool_call_id) for m in results if m.status == "error")
     for message in messages:
         if isinstance(message, AIMessage):
