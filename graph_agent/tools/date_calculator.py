@@ -47,7 +47,7 @@ def date_calculator(
         if days or weeks or months:
             raise ValueError("give either end_date, to count days, or days, weeks and months, to add them.")
         end = _parse(end_date)
-        # With the weekdays, since a small model fills in end_date even when it is after one of them.
+        # With the weekdays, since a small model fills in end_date even when it only wants a weekday.
         return f"{(end - start).days} days from {start} ({start:%A}) to {end} ({end:%A})"
     try:
         return _describe(start + relativedelta(days=days, weeks=weeks, months=months))
