@@ -132,6 +132,32 @@ def test_thread_stored_in_format_1_opens_whole_and_resumes(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("thread", "shown", "answer"),
+    [
+        ("percent", "12.5 * 640 → 12.5% * 640", "It is 80."),
+        ("factor", "12 * 1.609 * 5 → 12 * 1.609344 * 5", "96.56 km."),
+        ("rounded", "8.5 * 12 → 8.529523 * 12", "102.35 km."),
+        ("stale", "before its number was converted", "146.30."),
+        ("runaway", "made to answer", "It is 83."),
+        ("knowledge", "1969: not from a tool", "In 1969."),
+        ("no-tool", "no tool fits", "Lima."),
+        ("non-answers", "invented a tool", "It is 42."),
+        ("from-memory", "from memory", "22.5 pounds."),
+        ("cut-off", "cut off", "Once upon a"),
+    ],
+)
+def test_format_1_thread_shows_each_repair_and_retry_that_it_holds(cli, tmp_path, thread, shown, answer):
+    (tmp_path / "home").mkdir()
+    store = shutil.copy(Path(__file__).parent / "fixtures/threads-v1-repairs.sqlite", tmp_path / "home/threads.sqlite")
+    assert shown in cli("show", thread).out
+    assert cli("draw", "-t", thread, "-o", "run.html").status == 0
+    assert shown in Path("run.html").read_text("utf-8").replace("</dt>\n          <dd>", ": ")
+    with Agent(ScriptedModel(["You are welcome."]), store=store) as agent:
+        assert agent.history(thread)[-1].result.answer == answer
+        assert agent.ask("Thanks", thread).answer == "You are welcome."
+
+
 def test_long_thread_is_whole_across_a_snapshot():
     model = ScriptedModel([reply for n in range(85) for reply in (call("calculator", expression=f"{n}"), f"{n}")])
     agent = Agent(model, store="threads.sqlite")
