@@ -25,8 +25,8 @@ from graph_agent.evaluation.tasks import load_tasks
 from graph_agent.models import chat_model
 from graph_agent.nodes import answers, calls, request, retries, validate
 from graph_agent.prompts import SYSTEM
-from graph_agent.tools import default_tools
-from graph_agent.tools.system_load import get_system_load
+from graph_agent.tools.builtin import default_tools
+from graph_agent.tools.builtin.system_load import get_system_load
 
 OURS = "graph-agent"
 BASELINES = {"plain loop": baselines.plain_loop, "create_agent": baselines.stock_create_agent}

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from graph_agent.evaluation.scoring import Attempt
 from graph_agent.prompts import SYSTEM
 from graph_agent.state import DEFAULT_MAX_ITERATIONS
-from graph_agent.tools import default_tools
+from graph_agent.tools.builtin import default_tools
 
 Baseline = Callable[[BaseChatModel, str], Iterator[BaseMessage]]
 

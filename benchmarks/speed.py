@@ -23,7 +23,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from graph_agent import Agent, build_graph
 from graph_agent.prompts import SYSTEM
 from graph_agent.testing import ScriptedModel, call
-from graph_agent.tools import default_tools
+from graph_agent.tools.builtin import default_tools
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))

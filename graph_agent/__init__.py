@@ -4,15 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graph_agent.agent import Agent
+    from graph_agent.agent.agent import Agent
+    from graph_agent.agent.result import AgentResult
+    from graph_agent.agent.stepping import Step
     from graph_agent.errors import AgentError
     from graph_agent.graph import build_graph
-    from graph_agent.result import AgentResult
-    from graph_agent.stepping import Step
 
 __all__ = ["Agent", "AgentError", "AgentResult", "Step", "build_graph"]
 
-_HOMES = {"Agent": "agent", "AgentError": "errors", "AgentResult": "result", "Step": "stepping", "build_graph": "graph"}
+_HOMES = {
+    "Agent": "agent",
+    "AgentError": "errors",
+    "AgentResult": "agent.result",
+    "Step": "agent.stepping",
+    "build_graph": "graph",
+}
 
 
 def __getattr__(name: str) -> Any:

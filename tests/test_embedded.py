@@ -101,7 +101,7 @@ def test_two_set_ups_at_once_install_once(installs):
 
 def test_failed_set_up_gives_advice_and_the_next_one_goes_on(cli, installs, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("graph_agent.models.starters.fetch_model", lambda *_: 1 / 0)
+        patch.setattr("graph_agent.models.embedded.starters.fetch_model", lambda *_: 1 / 0)
         assert "goes on from where it stopped" in cli("--embedded", "-m", "tiny:1b", "Hi").err
     assert (cli("--embedded", "-m", "tiny:1b", "Hi").status, len(installs)) == (0, 1)
 

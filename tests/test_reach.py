@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from graph_agent.tools import database
+from graph_agent.tools.data import database
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graph_agent.nodes.calls import check_call
-from graph_agent.repair.numbers import Evidence, Ledger, restore_rounded, unverified
-from graph_agent.repair.text_calls import find_calls
+from graph_agent.parsing.numbers import Evidence, Ledger, restore_rounded, unverified
+from graph_agent.parsing.text_calls import find_calls
 from graph_agent.tools.toolbox import Toolbox
 
 TOOLBOX = Toolbox(None)

@@ -13,12 +13,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_agent.tools.calculator import calculator
-from graph_agent.tools.convert_units import convert_units
-from graph_agent.tools.date_calculator import date_calculator
-from graph_agent.tools.service_status import check_service_status
-from graph_agent.tools.system_load import get_system_load, load_status
-from graph_agent.tools.unit_names import TABLE
+from graph_agent.tools.builtin.calculator import calculator
+from graph_agent.tools.builtin.convert_units import convert_units
+from graph_agent.tools.builtin.date_calculator import date_calculator
+from graph_agent.tools.builtin.service_status import check_service_status
+from graph_agent.tools.builtin.system_load import get_system_load, load_status
+from graph_agent.tools.builtin.unit_names import TABLE
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/tools.jsonl").read_bytes().splitlines()]
 

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import partial
 
 from graph_agent import prompts
-from graph_agent.agent import MAX_QUESTION_CHARACTERS, Agent
+from graph_agent.agent.agent import MAX_QUESTION_CHARACTERS, Agent
+from graph_agent.agent.result import AgentResult
 from graph_agent.cli.approval import decide
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, settings_of, thread_of
 from graph_agent.errors import AgentError, UsageError
-from graph_agent.result import AgentResult
 from graph_agent.views import text
 from graph_agent.views.display import Display
 from graph_agent.views.escaping import visible

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from uuid import uuid4
 
-from graph_agent.agent import Agent
+from graph_agent.agent.agent import Agent
 from graph_agent.cli.asking import EXIT_STATUS, converse
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, thread_of
 from graph_agent.cli.threads import print_steps

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from graph_agent.agent import Agent
+from graph_agent.agent.agent import Agent
+from graph_agent.agent.resources import with_model
 from graph_agent.cli.arguments import question_hint
+from graph_agent.config import settings_from
 from graph_agent.errors import NoSuchThread, UsageError
-from graph_agent.graphs import with_model
 from graph_agent.models import OPENAI_PREFIX, server
-from graph_agent.settings import settings_from
 from graph_agent.state import Settings
 from graph_agent.threads import default_location
 

@@ -1,10 +1,76 @@
-"""`doctor`."""
+"""`doctor`: checks on the set-up, each made the way a question would make it."""
 
+import time
 from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from typing import NamedTuple
 
+from graph_agent.agent.resources import Resources, with_model
 from graph_agent.cli.common import print_json, settings_of
-from graph_agent.doctor import checks
+from graph_agent.errors import AgentError, MalformedReply
+from graph_agent.models import OPENAI_PREFIX, embedded, server
+from graph_agent.models.advice import unreachable
+from graph_agent.state import Settings
+from graph_agent.threads import default_location, open_store
 from graph_agent.views.escaping import visible
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    detail: str
+
+
+def _check(name: str, probe: Callable[[], str]) -> Check:
+    try:
+        return Check(name, True, probe())
+    except AgentError as error:
+        return Check(name, False, str(error))
+
+
+def _store() -> str:
+    with closing(open_store(default_location())) as store:
+        store.sql("DELETE FROM agent_marks WHERE thread = ''")  # a write, which a read-only store refuses
+        return f"{len(store.threads())} thread(s) in {store.where}"
+
+
+def _embedded() -> str:
+    if not embedded.folder().exists():
+        return "not set up; --embedded does that"
+    state = "" if embedded.is_set_up() else ", unfinished (--embedded goes on)"
+    return f"{embedded.size_on_disk() / 1e9:.1f} GB in {embedded.folder()}{state}. To remove it, delete that folder."
+
+
+def _server(settings: Settings) -> str:
+    if settings["embedded"] or settings["model"].startswith(OPENAI_PREFIX):
+        return "the embedded Ollama" if settings["embedded"] else "the one at OPENAI_BASE_URL"
+    url = server.ollama_url()
+    if not (version := server.version(url)):
+        raise unreachable(url)
+    return f"Ollama {version} at {server.without_login(url)}"
+
+
+def _model(graphs: Resources, settings: Settings) -> str:
+    """A real request with tools on offer finds a missing model, no tool support, low memory and a broken stream."""
+    model, started = graphs.chat_model(settings), time.perf_counter()
+    try:
+        list(model.bind_tools(graphs.toolbox({"tools": ["calculator"]}).definitions).stream("What is 2 + 3?"))
+    except MalformedReply:
+        return f"{settings['model']} runs, though its first call was malformed"
+    return f"{settings['model']} takes tools, and replied in {time.perf_counter() - started:.1f} s"
+
+
+def checks(given: Settings) -> Iterator[Check]:
+    with ExitStack() as stack:
+        graphs = Resources(None, None, stack, may_download=given.get("embedded", False))
+        settings = with_model(given)
+        yield (reachable := _check("server", lambda: _server(settings)))
+        if reachable.ok:
+            yield _check("model", lambda: _model(graphs, settings))
+        yield _check("tools", lambda: ", ".join(graphs.toolbox(settings).tools))
+        yield _check("threads", _store)
+        yield _check("embedded", _embedded)
 
 
 def doctor_command(options: Namespace) -> int:

@@ -5,11 +5,11 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from graph_agent.agent import Agent
+from graph_agent.agent.agent import Agent
+from graph_agent.agent.resources import with_model
 from graph_agent.cli.common import agent_options, offer_embedded, print_json, settings_of
 from graph_agent.evaluation.running import evaluate, fingerprint
 from graph_agent.files import agent_home
-from graph_agent.graphs import with_model
 
 
 def eval_command(options: Namespace) -> int:

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from datetime import datetime
 
-from graph_agent.agent import Agent
+from graph_agent.agent.agent import Agent
 from graph_agent.cli.arguments import question_hint
 from graph_agent.cli.common import open_agent, print_json, thread_of
 from graph_agent.errors import UsageError

@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from graph_agent.agent import Agent
+from graph_agent.agent.agent import Agent
 from graph_agent.errors import UsageError
 from graph_agent.evaluation.report import Report
 from graph_agent.evaluation.scoring import Attempt, Transcript, is_right

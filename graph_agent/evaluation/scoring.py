@@ -11,7 +11,7 @@ from typing import Any, NotRequired
 from typing_extensions import TypedDict
 
 from graph_agent.evaluation.tasks import Task
-from graph_agent.repair.numbers import Number, find_numbers, is_copy
+from graph_agent.parsing.numbers import Number, find_numbers, is_copy
 from graph_agent.state import StepRecord
 
 Z_95 = 1.96

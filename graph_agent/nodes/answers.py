@@ -10,8 +10,8 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from graph_agent import prompts
 from graph_agent.nodes.retries import CONVERTER, Retries
-from graph_agent.repair import non_answers
-from graph_agent.repair.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
+from graph_agent.parsing import non_answers
+from graph_agent.parsing.numbers import Evidence, Ledger, miscopied_from, stated_numbers, unverified
 from graph_agent.state import Retry, Source, StepRecord, question_index
 from graph_agent.tools.base import is_read_only
 from graph_agent.tools.toolbox import Toolbox

@@ -7,13 +7,13 @@ from uuid import uuid4
 
 from graph_agent import prompts
 from graph_agent.nodes.retries import LONGEST_PROBLEM
-from graph_agent.repair.arguments import find_problem, match_tool_name, repair_arguments
-from graph_agent.repair.numbers import given_values, restore_factors, restore_percent, restore_rounded
+from graph_agent.parsing.arguments import find_problem, match_tool_name, repair_arguments
+from graph_agent.parsing.numbers import given_values, restore_factors, restore_percent, restore_rounded
 from graph_agent.state import Call, RawCall, Refusal, Repair, Result
 from graph_agent.tools.base import is_read_only
-from graph_agent.tools.convert_units import factors_between
+from graph_agent.tools.builtin.convert_units import factors_between
+from graph_agent.tools.builtin.unit_names import mixed_units
 from graph_agent.tools.toolbox import Toolbox
-from graph_agent.tools.unit_names import mixed_units
 from graph_agent.turn import Turn
 
 # The one string argument that is known to be all arithmetic. Any other is compared and passed on byte for byte.

@@ -12,7 +12,7 @@ from langchain_core.utils.utils import LC_ID_PREFIX
 from graph_agent.errors import MalformedReply
 from graph_agent.nodes.answers import EarlyStop
 from graph_agent.nodes.request import Request
-from graph_agent.repair.text_calls import split_thinking
+from graph_agent.parsing.text_calls import split_thinking
 from graph_agent.state import FORMAT_VERSION, ModelStep, RawCall, State
 
 

@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.runnables import Runnable
 
 from graph_agent import prompts
+from graph_agent.nodes.fitting import estimate_tokens, fit
 from graph_agent.nodes.retries import after_failure
-from graph_agent.repair.fitting import estimate_tokens, fit
 from graph_agent.state import Offer, Retry
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn

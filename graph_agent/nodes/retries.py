@@ -7,13 +7,13 @@ from decimal import Decimal
 from functools import cached_property
 
 from graph_agent import prompts
-from graph_agent.repair.non_answers import asks_about_own_things
-from graph_agent.repair.numbers import given_values, unused_numbers
+from graph_agent.parsing.non_answers import asks_about_own_things
+from graph_agent.parsing.numbers import given_values, unused_numbers
 from graph_agent.state import Call, Fault, Result, Retry
 from graph_agent.tools.base import is_read_only
-from graph_agent.tools.convert_units import factors_between
+from graph_agent.tools.builtin.convert_units import factors_between
+from graph_agent.tools.builtin.unit_names import mixed_units
 from graph_agent.tools.toolbox import Toolbox
-from graph_agent.tools.unit_names import mixed_units
 from graph_agent.turn import Turn
 
 CALCULATOR, CONVERTER = "calculator", "convert_units"

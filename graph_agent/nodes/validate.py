@@ -8,7 +8,7 @@ from langchain_core.runnables import RunnableConfig
 from graph_agent import prompts
 from graph_agent.nodes.answers import AnswerCheck
 from graph_agent.nodes.calls import apply_edits, judge_calls
-from graph_agent.repair.text_calls import find_calls
+from graph_agent.parsing.text_calls import find_calls
 from graph_agent.state import Call, ModelStep, RawCall, Repair, Retry, State, ValidateStep
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn

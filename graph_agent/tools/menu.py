@@ -7,11 +7,11 @@ from langchain_core.tools import BaseTool
 
 from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
-from graph_agent.tools import default_tools
-from graph_agent.tools.database import database_tools
+from graph_agent.tools.builtin import default_tools
+from graph_agent.tools.data.database import database_tools
+from graph_agent.tools.data.workspace import workspace_tools
 from graph_agent.tools.from_file import tools_from_file
 from graph_agent.tools.toolbox import Toolbox, check_names
-from graph_agent.tools.workspace import workspace_tools
 
 
 def open_toolbox(settings: Settings, own: list[BaseTool] | None, stack: ExitStack) -> Toolbox:

@@ -9,8 +9,8 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from graph_agent.errors import UsageError
-from graph_agent.tools import default_tools
 from graph_agent.tools.base import is_guarded
+from graph_agent.tools.builtin import default_tools
 
 
 def as_tool(tool: BaseTool | Callable[..., Any]) -> BaseTool:

@@ -15,8 +15,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graph_agent.errors import AgentError
-from graph_agent.files import agent_home
+from graph_agent.models.embedded.home import folder, say
 from graph_agent.models.server import ask_server, ollama_url, version
+
+__all__ = ["STARTER", "folder", "is_set_up", "running", "size_on_disk", "stands_in"]
 
 STARTER = "smollm3:3b"
 START_SECONDS = 60
@@ -25,10 +27,6 @@ SERVER_SETTINGS = {
     "OLLAMA_KEEP_ALIVE": "1h",
     "OLLAMA_NOPRUNE": "1",  # at start-up it would delete what another process is downloading
 }
-
-
-def folder() -> Path:
-    return agent_home() / "embedded"
 
 
 def is_set_up() -> bool:
@@ -42,10 +40,6 @@ def stands_in() -> bool:
 
 def size_on_disk() -> int:
     return sum(path.lstat().st_size for path in folder().rglob("*") if not path.is_dir())
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def _install() -> None:
@@ -131,7 +125,7 @@ def running(model: str, *, may_download: bool) -> Iterator[str]:
         if not ask_server(url, "/api/show", {"model": model}):
             if not may_download:
                 raise needs_consent
-            from graph_agent.models.starters import fetch_model
+            from graph_agent.models.embedded.starters import fetch_model
 
             with _setting_up(model):
                 if not ask_server(url, "/api/show", {"model": model}):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from graph_agent.repair.arguments import match_tool_name
+from graph_agent.parsing.arguments import match_tool_name
 
 REFUSAL = re.compile(
     r"\b(?:i|that|but)(?: \w+)?(?: do not| don't| doesn't| does not) have "

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Any
 
 from graph_agent.tools.base import read_only_tool
-from graph_agent.tools.unit_names import Unit, examples, find_unit
+from graph_agent.tools.builtin.unit_names import Unit, examples, find_unit
 
 
 @cache

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from graph_agent.agent.saved_thread import SavedThread
 from graph_agent.errors import UsageError
 from graph_agent.nodes.calls import check_call
-from graph_agent.saved_thread import SavedThread
 from graph_agent.state import Pending
 from graph_agent.tools.toolbox import Toolbox
 

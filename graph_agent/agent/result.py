@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from graph_agent import prompts
-from graph_agent.repair.numbers import unverified
+from graph_agent.parsing.numbers import unverified
 from graph_agent.state import Pending, Result, State, StopReason
 from graph_agent.turn import Turn
 

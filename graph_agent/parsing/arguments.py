@@ -11,7 +11,7 @@ from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ValidationError
 
 from graph_agent import prompts
-from graph_agent.repair.literals import read_forgivingly, read_literal
+from graph_agent.parsing.literals import read_forgivingly, read_literal
 from graph_agent.state import Repair
 
 Schema = dict[str, Any]

@@ -6,10 +6,10 @@ from typing import Any, Protocol, Self
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AnyMessage
 
-from graph_agent.decisions import Choice
+from graph_agent.agent.decisions import Choice
+from graph_agent.agent.result import AgentResult
+from graph_agent.agent.saved_thread import SavedThread
 from graph_agent.errors import UsageError
-from graph_agent.result import AgentResult
-from graph_agent.saved_thread import SavedThread
 from graph_agent.state import Pending, State, StepRecord, messages_added
 from graph_agent.views.diagram import Diagram
 from graph_agent.views.timeline import Entry, timeline

@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from graph_agent.repair.arguments import match_tool_name
-from graph_agent.repair.literals import MAX_FORGIVEN_LENGTH, UNREADABLE, parse_python, plain_data
+from graph_agent.parsing.arguments import match_tool_name
+from graph_agent.parsing.literals import MAX_FORGIVEN_LENGTH, UNREADABLE, parse_python, plain_data
 from graph_agent.state import RawCall
 
 NAME_KEYS = ("name", "tool", "tool_name", "function", "function_name", "action")

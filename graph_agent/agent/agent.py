@@ -12,14 +12,14 @@ from langchain_core.messages import HumanMessage
 from langchain_core.tools import BaseTool
 from langgraph.graph import START
 
-from graph_agent.decisions import Choice, decisions_for
+from graph_agent.agent.decisions import Choice, decisions_for
+from graph_agent.agent.resources import Resources, model_label, with_model
+from graph_agent.agent.result import AgentResult
+from graph_agent.agent.saved_thread import Observer, SavedThread
+from graph_agent.agent.stepping import Step, Stepper
+from graph_agent.config import for_next_question, settings_from
 from graph_agent.errors import UsageError
-from graph_agent.graphs import Graphs, model_label, with_model
-from graph_agent.result import AgentResult
-from graph_agent.saved_thread import Observer, SavedThread
-from graph_agent.settings import for_next_question, settings_from
 from graph_agent.state import Settings, State
-from graph_agent.stepping import Step, Stepper
 from graph_agent.threads import ThreadInfo, open_store
 from graph_agent.tools.toolbox import as_tool
 from graph_agent.turn import Turn
@@ -73,7 +73,7 @@ class Agent:
         self._store = open_store(store)
         self._stack = ExitStack()
         self._stack.callback(self._store.close)
-        self._graphs = Graphs(own, self._store.checkpointer, self._stack, may_download=embedded)
+        self._resources = Resources(own, self._store.checkpointer, self._stack, may_download=embedded)
         atexit.register(self._stack.close)
 
     def ask(self, question: str, thread: str | None = None, *, observer: Observer | None = None) -> AgentResult:
@@ -109,7 +109,7 @@ class Agent:
 
     def history(self, thread: str) -> list[Step]:
         """Every step of a thread, and last the approval that it waits for, if it does."""
-        return Step.all_of(self, self._read(thread), diagram_of(self._graphs.reader))
+        return Step.all_of(self, self._read(thread), diagram_of(self._resources.reader))
 
     def threads(self) -> list[ThreadInfo]:
         return self._store.threads()
@@ -136,7 +136,7 @@ class Agent:
                 raise UsageError(f"The thread {copy.name!r} exists already. Pick another name.")
             if model := model or self._rewound_models.get(thread):
                 self._rewound_models[copy.name] = model
-            copy.write(self._graphs.reader, state, as_node=state["steps"][-1]["node"])
+            copy.write(self._resources.reader, state, as_node=state["steps"][-1]["node"])
             copy.state = state
             if len(state["steps"]) < step:  # guarded calls were taken back to the reply, to be asked again
                 copy.run(self._graph_for(copy), one_node=True)
@@ -155,12 +155,12 @@ class Agent:
         from graph_agent.views import drawing
 
         run = self._read(thread).run_record() if thread else None
-        return drawing.draw(self._graphs.reader, run, Path(path) if path else None)
+        return drawing.draw(self._resources.reader, run, Path(path) if path else None)
 
     @property
     def graph(self) -> Graph:
         """The compiled LangGraph graph that new threads run on."""
-        return self._graphs.graph(with_model(self._given), self._model_object(self._model))
+        return self._resources.graph(with_model(self._given), self._model_object(self._model))
 
     def close(self) -> None:
         atexit.unregister(self._stack.close)
@@ -173,12 +173,12 @@ class Agent:
         self.close()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return self._graphs.reader._repr_mimebundle_()
+        return self._resources.reader._repr_mimebundle_()
 
     def _read(self, thread: str) -> SavedThread:
         saved = SavedThread(thread, self._store)
         saved.must_exist()
-        saved.load(self._graphs.reader)
+        saved.load(self._resources.reader)
         return saved
 
     @contextmanager
@@ -204,7 +204,7 @@ class Agent:
 
     def _run(self, saved: SavedThread, choice: Choice, observer: Observer | None, *, one_node: bool) -> bool:
         """False if there was nothing to run."""
-        decisions = decisions_for(choice, saved, lambda: self._graphs.toolbox(saved.state["settings"]))
+        decisions = decisions_for(choice, saved, lambda: self._resources.toolbox(saved.state["settings"]))
         if not decisions and saved.status != "unfinished":
             return False
         graph = self._graph_for(saved)
@@ -221,7 +221,7 @@ class Agent:
         with self._open(thread) as saved:
             if not self._run(saved, choice, None, one_node=True) and not saved.pending:
                 return None
-            return Step.all_of(self, saved, diagram_of(self._graphs.reader))[-1]
+            return Step.all_of(self, saved, diagram_of(self._resources.reader))[-1]
 
     @staticmethod
     def _model_object(model: str | BaseChatModel | None) -> BaseChatModel | None:
@@ -232,7 +232,7 @@ class Agent:
             raise UsageError(f"The thread {saved.name!r} was cut off before its question was saved. Ask it again.")
         if settings["model"].startswith("<") and isinstance(self._model, str):
             settings = with_model(settings | {"model": self._model})
-        tools = self._graphs.toolbox(settings).tools
+        tools = self._resources.toolbox(settings).tools
         if missing := [c["tool"] for c in Turn(saved.state).open_calls if not c["refusal"] and c["tool"] not in tools]:
             raise UsageError(f"This thread is about to call {missing[0]}. Go on with an Agent that has that tool.")
-        return self._graphs.graph(settings, self._model_object(self._rewound_models.get(saved.name, self._model)))
+        return self._resources.graph(settings, self._model_object(self._rewound_models.get(saved.name, self._model)))

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from graph_agent.errors import AgentError
-from graph_agent.models.embedded import say
+from graph_agent.models.embedded.home import say
 from graph_agent.models.server import client_options
 
 FILES = ["*.json", "*.safetensors", "*.txt", "README.md", "*.jinja"]
@@ -76,7 +76,7 @@ def _build(name: str, starter: Starter, client: ollama.Client, home: Path) -> No
         weights.mkdir(parents=True, exist_ok=True)
         _download(starter, weights)
         if starter.needs_gguf:
-            from graph_agent.models.smollm3_gguf import write_gguf
+            from graph_agent.models.embedded.smollm3_gguf import write_gguf
 
             say("Converting the weights.")
             write_gguf(weights, converted)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from graph_agent.tools.base import read_only_tool
-from graph_agent.tools.notation import PERCENT, to_python
+from graph_agent.tools.builtin.notation import PERCENT, to_python
 
 MAX_LENGTH = 200
 MAX_EXPONENT = 100

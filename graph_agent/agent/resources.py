@@ -26,7 +26,7 @@ def model_label(model: str | BaseChatModel) -> str:
     return model if isinstance(model, str) else f"<{type(model).__name__}>"
 
 
-class Graphs:
+class Resources:
     def __init__(
         self, tools: list[BaseTool] | None, checkpointer: Checkpointer, stack: ExitStack, *, may_download: bool
     ) -> None:

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from graph_agent.repair.arguments import match_tool_name
-from graph_agent.repair.call_shapes import NAME_KEYS, json_calls, python_calls, xml_call
-from graph_agent.repair.literals import read_forgivingly
+from graph_agent.parsing.arguments import match_tool_name
+from graph_agent.parsing.call_shapes import NAME_KEYS, json_calls, python_calls, xml_call
+from graph_agent.parsing.literals import read_forgivingly
 from graph_agent.state import RawCall
 
 NAME_KEY = re.compile(rf"""({"|".join(NAME_KEYS)})["']?\s*+:\s*+["']""")
