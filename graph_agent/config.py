@@ -36,6 +36,7 @@ def for_next_question(stored: Settings, given: Settings) -> Settings:
             raise UsageError(f"This thread's --{place} is {stored.get(place)}. Start a new thread to use another.")
     merged = stored | given
     if "model" in given and given["model"] != stored.get("model"):
+        merged["model_object"] = given.get("model_object", False)
         merged["embedded"] = given.get("embedded", False)
     if guards := {*stored.get("ask_before", []), *given.get("ask_before", [])}:
         merged["ask_before"] = sorted(guards)

@@ -5,7 +5,7 @@ import os
 from functools import cache
 
 from graph_agent.graph import build_graph
-from graph_agent.views.offline import Graph
+from graph_agent.nodes.plumbing import Graph
 
 
 @cache

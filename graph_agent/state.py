@@ -17,6 +17,11 @@ DEFAULT_MAX_ITERATIONS = 5
 # A snapshot stores a whole list again, and a read replays the writes since the last one.
 TURNS_PER_SNAPSHOT = 80  # a turn with one call writes messages three times and steps five times
 
+# How each node can end. These are the labels of the graph's edges.
+Verdict = Literal["calls", "needs a yes", "sent back", "answer", "limit"]
+Decided = Literal["decided", "edited"]
+Executed = Literal["results", "may have run", "limit"]
+
 Offer = Literal["tools", "call", "answer"]
 """What a request allows: any reply; only a call that fits a schema; only an answer, with no tools on offer."""
 Status = Literal["ok", "invalid", "failed", "rejected", "unknown"]
@@ -43,6 +48,7 @@ class Settings(TypedDict, total=False):
     """What rebuilds a thread's model and tools in another process. Paths are absolute; there are no keys."""
 
     model: str
+    model_object: bool  # `model` is the class of an object given in Python, which cannot be rebuilt
     embedded: bool
     context: int
     max_iterations: int
@@ -145,7 +151,7 @@ class ModelStep(_Step):
 
 class ValidateStep(_Step):
     node: Literal["validate"]
-    outcome: Literal["calls", "needs a yes", "sent back", "answer", "limit"]
+    outcome: Verdict
     calls: NotRequired[list[Call]]
     retry: NotRequired[Retry]
     answer: NotRequired[str]
@@ -155,13 +161,13 @@ class ValidateStep(_Step):
 
 class ApprovalStep(_Step):
     node: Literal["human_approval"]
-    outcome: Literal["decided", "edited"]
+    outcome: Decided
     decisions: list[Decision]
 
 
 class ExecuteStep(_Step):
     node: Literal["execute"]
-    outcome: Literal["results", "may have run", "limit"]
+    outcome: Executed
     results: list[Result]
     uncertain: NotRequired[list[str]]  # ids of calls that a crash cut short
 

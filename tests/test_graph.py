@@ -6,7 +6,7 @@ import sys
 import threading
 
 import pytest
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
@@ -254,3 +254,16 @@ def test_concurrent_async_runs_keep_their_own_state(ollama):
 def test_help_does_not_import_langgraph():
     code = "import sys, graph_agent.cli as cli; cli.run(['--nope']); print([m for m in sys.modules if 'lang' in m])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_removing_a_message_is_refused_and_the_thread_still_opens():
+    graph = build_graph(ScriptedModel(["Hi.", "Bye."]), checkpointer=InMemorySaver())
+    config = {"configurable": {"thread_id": "t"}}
+    removal = {"messages": [RemoveMessage(graph.invoke({"messages": [("user", "Hello")]}, config)["messages"][-1].id)]}
+    with pytest.raises(AgentError, match="cannot be removed"):
+        graph.update_state(config, removal)
+    with pytest.raises(AgentError, match="cannot be removed"):
+        graph.invoke(removal, config)
+    assert len(graph.get_state(config).values["messages"]) == 2
+    state = graph.invoke({"messages": [("user", "Goodbye")]}, config)
+    assert [message.text for message in state["messages"]] == ["Hello", "Hi.", "Goodbye", "Bye."]

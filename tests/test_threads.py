@@ -176,14 +176,15 @@ def test_thread_from_a_newer_release_is_refused(monkeypatch):
 
 def test_each_next_runs_one_node_and_nothing_ahead(notes):
     model = ScriptedModel([call("write_file", path="a", content="b"), "Done."])
-    steps = Agent(model, workspace=notes).steps("Write")
+    agent = Agent(model, workspace=notes)
+    steps = agent.steps("Write")
     assert not model.requests
     assert [(step.node, step.next) for step in steps] == [
         ("model", "validate"),
         ("validate", "human_approval"),
         ("human_approval", None),
     ]
-    waiting = steps._agent.history(steps.thread)[-1]
+    waiting = agent.history(steps.thread)[-1]
     assert waiting.approve().next == "execute"
     assert not (notes / "a").exists()
     assert (next(steps).node, (notes / "a").exists(), len(model.requests)) == ("execute", True, 1)

@@ -1,4 +1,4 @@
-"""The graphs of one Agent: one for each set-up that its threads use, with the servers that they need."""
+"""What an Agent keeps open: a graph for each set-up that its threads use, with the servers that they need."""
 
 import json
 import os
@@ -10,20 +10,20 @@ from langchain_core.tools import BaseTool
 from langgraph.types import Checkpointer
 
 from graph_agent.errors import UsageError
-from graph_agent.graph import build_graph
+from graph_agent.graph import build_graph, wire
 from graph_agent.models import DEFAULT_CONTEXT, DEFAULT_MODEL, OPENAI_PREFIX, chat_model, embedded
+from graph_agent.nodes.plumbing import Graph
 from graph_agent.state import DEFAULT_MAX_ITERATIONS, Settings
-from graph_agent.testing import ScriptedModel
 from graph_agent.tools.menu import open_toolbox
 from graph_agent.tools.toolbox import Toolbox
-from graph_agent.views.offline import Graph
 
 MENU_SETTINGS = ("tools", "ask_before", "trust", "workspace", "sqlite", "tools_from", "mcp")
 
 
-def model_label(model: str | BaseChatModel) -> str:
-    """What a thread stores. An object cannot be rebuilt from it, and the brackets say so."""
-    return model if isinstance(model, str) else f"<{type(model).__name__}>"
+def model_settings(model: str | BaseChatModel | None) -> Settings:
+    if isinstance(model, BaseChatModel):
+        return {"model": type(model).__name__, "model_object": True}
+    return {"model": model} if model else {}
 
 
 class Resources:
@@ -38,9 +38,7 @@ class Resources:
     @cached_property
     def reader(self) -> Graph:
         """For reading and drawing, which need neither a model nor a tool."""
-        return next(iter(self._graphs.values()), None) or build_graph(
-            ScriptedModel(), [], checkpointer=self._checkpointer
-        )
+        return next(iter(self._graphs.values()), None) or wire({}, self._checkpointer)
 
     def toolbox(self, settings: Settings) -> Toolbox:
         key = json.dumps([settings.get(name) for name in MENU_SETTINGS])
@@ -48,7 +46,9 @@ class Resources:
             self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack)
         return self._toolboxes[key]
 
-    def graph(self, settings: Settings, model: BaseChatModel | None) -> Graph:
+    def graph(self, settings: Settings, model: str | BaseChatModel | None) -> Graph:
+        """A model object takes the place of the one that `settings` name."""
+        model = model if isinstance(model, BaseChatModel) else None
         key = json.dumps(settings, sort_keys=True), id(model)
         if key not in self._graphs:
             toolbox = self.toolbox(settings)
@@ -63,7 +63,7 @@ class Resources:
 
     def chat_model(self, settings: Settings) -> BaseChatModel:
         name = settings["model"]
-        if name.startswith("<"):
+        if settings.get("model_object"):
             raise UsageError(f"This thread began in Python, on a {name} object. Go on with an Agent that has one.")
         if settings.get("embedded") and name not in self._embedded_urls:
             server = embedded.running(name, may_download=self._may_download)
@@ -75,7 +75,7 @@ class Resources:
 def with_model(settings: Settings) -> Settings:
     """Settles which model it is and which server, so that a later change of environment does not move the thread."""
     name = settings.get("model") or os.environ.get("AGENT_MODEL")
-    if name and name.startswith((OPENAI_PREFIX, "<")):
+    if name and (name.startswith(OPENAI_PREFIX) or settings.get("model_object")):
         return settings | {"model": name, "embedded": False}
     private = settings.get("embedded") or embedded.stands_in()
     return settings | {"model": name or (embedded.STARTER if private else DEFAULT_MODEL), "embedded": bool(private)}

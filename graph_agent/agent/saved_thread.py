@@ -1,6 +1,7 @@
 """One thread as the checkpointer holds it: reading it, running it on, and copying its start."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterable
 from copy import deepcopy
@@ -13,10 +14,10 @@ from langgraph.types import Command
 from langsmith import tracing_context
 
 from graph_agent.errors import AgentError, NoSuchThread, UsageError
+from graph_agent.nodes.plumbing import Graph
 from graph_agent.state import FORMAT_VERSION, Pending, State, StepRecord, messages_added
 from graph_agent.threads.store import Store, ThreadMarks, ThreadStatus
 from graph_agent.turn import Turn, decisions_in
-from graph_agent.views.offline import Graph
 from graph_agent.views.timeline import Run
 
 MAX_NAME_LENGTH = 200
@@ -74,6 +75,8 @@ class SavedThread:
         self.state = cast("State", snapshot.values)
         if self.state.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
             raise AgentError(f"The thread {self.name!r} was saved by a newer graph-agent. Upgrade to open it.")
+        if tagged := re.fullmatch(r"<(\w+)>", self.state.get("settings", {}).get("model", "")):  # format 1's object
+            self.state["settings"] |= {"model": tagged[1], "model_object": True}
         # An interrupt outlives its answer when a crash comes before the next checkpoint.
         waits = any(step["outcome"] in ("needs a yes", "may have run") for step in Turn(self.state).steps[-1:])
         self.pending = _pending(snapshot.interrupts) if waits else []

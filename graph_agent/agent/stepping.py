@@ -1,28 +1,19 @@
 """A run, one node at a time."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AnyMessage
 
 from graph_agent.agent.decisions import Choice
 from graph_agent.agent.result import AgentResult
+from graph_agent.agent.runner import Runner
 from graph_agent.agent.saved_thread import SavedThread
 from graph_agent.errors import UsageError
 from graph_agent.state import Pending, State, StepRecord, messages_added
-from graph_agent.views.diagram import Diagram
+from graph_agent.views.diagram import Diagram, diagram_of
 from graph_agent.views.timeline import Entry, timeline
-
-
-class Runner(Protocol):
-    """What a step needs from its Agent."""
-
-    def _advance(self, thread: str, choice: Choice) -> "Step | None": ...
-    def steps(self, question: str | None = None, thread: str | None = None) -> "Stepper": ...
-    def rewind(
-        self, thread: str, step: int, *, output: str | None = None, model: str | BaseChatModel | None = None
-    ) -> str: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,10 +32,11 @@ class Step:
     _entry: Entry = field(compare=False)
     _diagram: Diagram = field(compare=False)
     _state: State = field(compare=False)
-    _agent: Runner = field(compare=False)
+    _runner: Runner = field(compare=False)
 
     @classmethod
-    def all_of(cls, agent: Runner, saved: SavedThread, diagram: Diagram) -> list[Self]:
+    def all_of(cls, runner: Runner, saved: SavedThread) -> list[Self]:
+        diagram = diagram_of(runner.resources.reader)
         records: list[StepRecord | None] = [*saved.state.get("steps", []), None]
         return [
             cls(
@@ -61,7 +53,7 @@ class Step:
                 _entry=entry,
                 _diagram=diagram,
                 _state=saved.state,
-                _agent=agent,
+                _runner=runner,
             )
             for entry, record in zip(timeline(saved.run_record()), records, strict=False)
         ]
@@ -87,11 +79,11 @@ class Step:
     def rewind(self, *, output: str | None = None, model: str | BaseChatModel | None = None) -> "Stepper":
         """Go on from here in a new thread, with another tool result or another model if given."""
         number = self.number - bool(self.pending)
-        return self._agent.steps(thread=self._agent.rewind(self.thread, number, output=output, model=model))
+        return Stepper(self._runner, self._runner.rewind(self.thread, number, output, model))
 
     def _decide(self, choice: Choice) -> "Step":
         shown = frozenset(pending["id"] for pending in self.pending)
-        if not shown or not (step := self._agent._advance(self.thread, choice._replace(shown=shown))):
+        if not shown or not (step := _advance(self._runner, self.thread, choice._replace(shown=shown))):
             raise UsageError(f"Step {self.number} does not wait for a decision.")
         return step
 
@@ -112,18 +104,25 @@ class Step:
         return notebook.step_html(self._diagram, self._entry, ["steps +1", *added] if self.record else ["unchanged"])
 
 
+def _advance(runner: Runner, thread: str, choice: Choice) -> Step | None:
+    with runner.open(thread) as saved:
+        if not runner.run(saved, choice, None, one_node=True) and not saved.pending:
+            return None
+        return Step.all_of(runner, saved)[-1]
+
+
 class Stepper:
     """An iterator of steps. It ends at an approval that nobody has decided, and goes on once somebody has."""
 
-    def __init__(self, agent: Runner, thread: str) -> None:
-        self._agent, self.thread = agent, thread
+    def __init__(self, runner: Runner, thread: str) -> None:
+        self._runner, self.thread = runner, thread
         self._waiting: Step | None = None
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Step:
-        step = self._agent._advance(self.thread, Choice())
+        step = _advance(self._runner, self.thread, Choice())
         if step is None:
             raise StopIteration("The turn is over.")
         if step == self._waiting:

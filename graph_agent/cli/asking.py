@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import partial
 
 from graph_agent import prompts
-from graph_agent.agent.agent import MAX_QUESTION_CHARACTERS, Agent
+from graph_agent.agent.agent import Agent
 from graph_agent.agent.result import AgentResult
+from graph_agent.agent.runner import MAX_QUESTION_CHARACTERS
 from graph_agent.cli.approval import decide
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, settings_of, thread_of
 from graph_agent.errors import AgentError, UsageError

@@ -18,7 +18,7 @@ from graph_agent.threads import default_location
 
 
 def agent_options(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in Settings.__annotations__}
+    return {name: getattr(options, name) for name in Settings.__annotations__ if name in options}
 
 
 def settings_of(options: Namespace) -> Settings:

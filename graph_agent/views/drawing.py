@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
 
 from graph_agent.errors import UsageError
 from graph_agent.files import write_atomically
 from graph_agent.views.characters import to_characters
 from graph_agent.views.diagram import diagram_of, to_dot, to_mermaid
 from graph_agent.views.html import to_page
-from graph_agent.views.offline import Graph
 from graph_agent.views.pictures import to_png, to_svg
 from graph_agent.views.timeline import Run, timeline
 
 
-def draw(graph: Graph, run: Run | None, path: Path | None) -> str:
+def draw(graph: CompiledStateGraph[Any, Any, Any, Any], run: Run | None, path: Path | None) -> str:
     diagram = diagram_of(graph).with_run(timeline(run) if run else [])
     formats: dict[str, Callable[[], str | bytes]] = {
         ".svg": lambda: to_svg(diagram),
