@@ -1,13 +1,18 @@
 """Reading the files that users write, and writing ours."""
 
+import codecs
+import hashlib
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 from uuid import uuid4
 
 from platformdirs import user_data_path
 
 from graph_agent.errors import UsageError
+
+MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def agent_home() -> Path:
@@ -15,13 +20,38 @@ def agent_home() -> Path:
     return Path(os.environ.get("AGENT_HOME") or user_data_path("graph-agent", appauthor=False)).expanduser().absolute()
 
 
+class Text(NamedTuple):
+    text: str
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+
+def decode(content: bytes) -> Text:
+    """UTF-8, or what Windows writes."""
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    if decoded.unicode_markup is None or "\0" in decoded.unicode_markup:
+        raise ValueError("is a binary file")
+    mark = next((mark for mark in MARKS if content.startswith(mark)), b"")
+    return Text(decoded.unicode_markup, decoded.original_encoding or "utf-8", mark)
+
+
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        return decode(path.read_bytes()).text.replace("\r\n", "\n").replace("\r", "\n")
+    except ValueError:
+        raise UsageError(f"{path} is not text. Save it again as UTF-8.") from None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def digest(path: Path) -> str:
+    """Of a file's content. Empty if there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

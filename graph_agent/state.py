@@ -12,36 +12,20 @@ from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage, conve
 from langgraph.channels.delta import DeltaChannel
 from typing_extensions import TypedDict
 
-FORMAT_VERSION = 1
-DEFAULT_MAX_ITERATIONS = 5
+FORMAT_VERSION = 2
 # A snapshot stores a whole list again, and a read replays the writes since the last one.
 TURNS_PER_SNAPSHOT = 80  # a turn with one call writes messages three times and steps five times
 
 # How each node can end. These are the labels of the graph's edges.
-Verdict = Literal["calls", "needs a yes", "sent back", "answer", "limit"]
+Verdict = Literal["calls", "needs a yes", "sent back", "go on", "answer", "limit"]
 Decided = Literal["decided", "edited"]
-Executed = Literal["results", "may have run", "limit"]
+Executed = Literal["results", "working", "may have run", "file changed", "limit"]
 
 Offer = Literal["tools", "call", "answer"]
-"""What a request allows: any reply; only a call that fits a schema; only an answer, with no tools on offer."""
+"""What a request allows: any reply; only a well-formed call or an answer, by a schema; only an answer."""
 Status = Literal["ok", "invalid", "failed", "rejected", "unknown"]
 StopReason = Literal["final_answer", "max_iterations", "needs_approval"]
-Fault = Literal[
-    "malformed",
-    "cut_off",
-    "empty",
-    "announced",
-    "invented_tool",
-    "refused",
-    "untraced",
-    "no_tool_fits",
-    "invalid_call",
-    "failed_call",
-    "repeated_call",
-    "runaway",
-    "unconverted",
-    "stale",
-]
+Origin = Literal["tool", "file", "question", "replaced", "arguments", "nowhere"]
 
 
 class Settings(TypedDict, total=False):
@@ -51,6 +35,8 @@ class Settings(TypedDict, total=False):
     model_object: bool  # `model` is the class of an object given in Python, which cannot be rebuilt
     embedded: bool
     context: int
+    system: str
+    think: bool
     max_iterations: int
     tools: list[str]
     ask_before: list[str]
@@ -67,13 +53,13 @@ class RawCall(TypedDict):
 
 
 class Repair(TypedDict):
-    kind: Literal["text_call", "tool_name", "arguments", "argument_type", "rounded_number", "percent", "factor"]
+    kind: str  # text_call, tool_name, arguments or argument_type; format 1 had more
     before: str
     after: str
 
 
 class Refusal(TypedDict):
-    kind: Literal["unknown_tool", "bad_arguments", "repeated", "rejected"]
+    kind: str  # unknown_tool, bad_arguments, rejected, or the name of a check
     text: str
 
 
@@ -84,21 +70,23 @@ class Call(TypedDict):
     repairs: list[Repair]
     guarded: bool
     refusal: Refusal | None  # a refused call gets this as its result and never runs
+    equation: NotRequired[str]  # the expression in the model's working that it stands for
 
 
 class Retry(TypedDict):
     """Why the next request is not an ordinary one, and what it says to the model."""
 
-    fault: Fault
+    fault: str  # the name of the check, or what was wrong with the reply
     offer: Offer
     nudge: str
-    tools: NotRequired[list[str]]  # the only names that the call may have
+    reason: NotRequired[str]  # for the user
+    kept: NotRequired[str]  # the start of the reply, which the model goes on from
 
 
 class Source(TypedDict):
     number: str
-    origin: Literal["tool", "question", "arguments", "nowhere"]
-    call_id: str | None
+    origin: Origin
+    call_id: str | None  # or the name of the file
 
 
 class Decision(TypedDict):
@@ -119,6 +107,25 @@ class Result(TypedDict):
     repairs: list[Repair]
     seconds: float
     replaced: NotRequired[bool]  # by a person, in a rewind
+    equation: NotRequired[str]
+    check: NotRequired[str]  # the one that refused it
+    sources: NotRequired[list[str]]  # the files and tables that it read
+    notes: NotRequired[list[str]]
+
+
+class Passage(TypedDict):
+    """Looked up for the model before it replied."""
+
+    text: str
+    sources: list[str]
+
+
+class Preview(TypedDict):
+    """What a guarded call would do, as it is shown to the person who decides."""
+
+    text: str
+    files: dict[str, str]  # a digest of each file that it would change, as the file then was
+    failure: NotRequired[str]
 
 
 class Pending(TypedDict):
@@ -139,6 +146,8 @@ class ModelStep(_Step):
     outcome: Literal["reply"]
     offer: Offer
     reply_id: str
+    continued: NotRequired[bool]  # it is the rest of the reply before it
+    as_json: NotRequired[bool]  # it was asked to write its call or answer as JSON
     text: str
     thinking: str
     calls: list[RawCall]
@@ -157,6 +166,8 @@ class ValidateStep(_Step):
     answer: NotRequired[str]
     sources: NotRequired[list[Source]]
     notes: NotRequired[list[str]]
+    checks: NotRequired[list[str]]  # the names of those that warned, or asked for these calls
+    previews: NotRequired[dict[str, Preview]]
 
 
 class ApprovalStep(_Step):
@@ -170,6 +181,9 @@ class ExecuteStep(_Step):
     outcome: Executed
     results: list[Result]
     uncertain: NotRequired[list[str]]  # ids of calls that a crash cut short
+    previews: NotRequired[dict[str, Preview]]  # of the calls to be asked about again
+    passages: NotRequired[list[Passage]]
+    seconds: NotRequired[float]  # of looking them up
 
 
 StepRecord = ModelStep | ValidateStep | ApprovalStep | ExecuteStep
@@ -208,8 +222,11 @@ class State(Input, Steps, total=False):
 
 
 def messages_added(step: StepRecord) -> int:
-    calls_and_results = 1 + len(step["results"]) if step["node"] == "execute" and step["results"] else 0
-    return calls_and_results + (step["outcome"] in ("answer", "limit"))
+    """Working adds none: its equations are in the answer."""
+    ending = step["outcome"] in ("answer", "limit")
+    if step["node"] == "execute" and step["results"] and step["outcome"] != "working":
+        return 1 + len(step["results"]) + ending
+    return ending
 
 
 def question_index(messages: Sequence[BaseMessage]) -> int:

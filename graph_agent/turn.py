@@ -1,12 +1,16 @@
 """What the steps of the current turn add up to."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from graph_agent.config import DEFAULT_MAX_ITERATIONS
+from graph_agent.parsing.words import draws_on
 from graph_agent.state import (
     Call,
     Decision,
-    Fault,
     ModelStep,
+    Preview,
     Result,
     Retry,
     State,
@@ -14,52 +18,137 @@ from graph_agent.state import (
     question_index,
     turn_steps,
 )
+from graph_agent.tools.base import Traits, traits
+from graph_agent.tools.toolbox import Toolbox
+
+REMEMBERED_TURNS = 20
+
+
+class Setup(NamedTuple):
+    """What a graph was built with."""
+
+    toolbox: Toolbox
+    max_iterations: int = DEFAULT_MAX_ITERATIONS
+    system: str = ""
+
+
+NO_SETUP = Setup(Toolbox([]))
 
 
 def decisions_in(steps: Iterable[StepRecord]) -> Iterator[Decision]:
     return (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
 
 
+def joined(kept: str, rest: str) -> str:
+    said = set(kept.splitlines()) - {""}
+    return (kept + "".join(line for line in rest.splitlines(keepends=True) if line.rstrip() not in said)).strip()
+
+
 class Turn:
     """A reading of the state from the latest question on."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, setup: Setup = NO_SETUP) -> None:
+        self.state, self.setup = state, setup
+        self.tools, self.schemas = setup.toolbox.tools, setup.toolbox.schemas
         self.messages = state.get("messages", [])
         self.steps = turn_steps(state)
         self.replies: list[ModelStep] = [step for step in self.steps if step["node"] == "model"]
         self.verdicts = [step for step in self.steps if step["node"] == "validate"]
-        self.results: list[Result] = [r for step in self.steps if step["node"] == "execute" for r in step["results"]]
+        runs = [step for step in self.steps if step["node"] == "execute"]
+        self.results: list[Result] = [result for run in runs for result in run["results"]]
+        self.passages = [passage for run in runs for passage in run.get("passages", [])]
+        # The model's own calls that ran. validate adds those of the present reply as it clears them.
+        self.attempts: list[Call | Result] = [
+            result
+            for result in self.results
+            if result["status"] in ("ok", "failed", "unknown") and "equation" not in result
+        ]
 
-    @property
+    @cached_property
     def question(self) -> str:
         return self.messages[question_index(self.messages)].text if self.messages else ""
 
+    def earlier_turns(self) -> Iterator["Turn"]:
+        """The latest first."""
+        turn = self
+        for _ in range(REMEMBERED_TURNS):
+            if (asked_at := question_index(turn.messages)) <= 0:
+                return
+            steps = turn.state.get("steps", [])
+            turn = Turn(
+                {"messages": turn.messages[:asked_at], "steps": steps[: len(steps) - len(turn.steps)]}, self.setup
+            )
+            yield turn
+
     @property
     def iterations(self) -> int:
-        return len(self.replies)
+        return sum(not reply.get("continued") for reply in self.replies)
+
+    @property
+    def calls_left(self) -> int:
+        """Going on after the limit brings a fresh allowance."""
+        limits = sum(step["outcome"] == "limit" for step in self.steps)
+        return self.setup.max_iterations * (1 + limits) - self.iterations
 
     @property
     def finished(self) -> bool:
         return bool(self.steps) and self.steps[-1]["outcome"] in ("answer", "limit")
 
     @property
+    def stopped_in_progress(self) -> bool:
+        """It met the limit while its calls were still bringing results."""
+        runs = [step for step in self.steps[-4:] if step["node"] == "execute"]
+        is_stopped = bool(self.steps) and self.steps[-1]["outcome"] == "limit"
+        return is_stopped and any(result["status"] == "ok" for run in runs for result in run["results"])
+
+    @property
     def retry(self) -> Retry | None:
+        """What the latest verdict asks of the next request."""
         return self.verdicts[-1].get("retry") if self.verdicts else None
 
     @property
-    def faults(self) -> list[Fault]:
-        return [verdict["retry"]["fault"] for verdict in self.verdicts if "retry" in verdict]
-
-    @property
-    def faults_since_a_result(self) -> list[Fault]:
-        faults: list[Fault] = []
+    def text(self) -> str:
+        """The latest reply, after the lines that it went on from. A model that starts over does not say them twice."""
+        kept, text = "", ""
         for step in self.steps:
-            if step["node"] == "validate" and "retry" in step:
-                faults.append(step["retry"]["fault"])
-            elif step["node"] == "execute" and any(result["status"] == "ok" for result in step["results"]):
-                faults.clear()
-        return faults
+            if step["node"] == "validate":
+                kept = step["retry"].get("kept", "") if "retry" in step else ""
+            elif step["node"] == "model":
+                text = joined(kept, step["text"])
+        return text
+
+    def may_send_back(self, fault: str) -> bool:
+        """Once for each fault, and once more after each new result."""
+        for step in reversed(self.steps):
+            if (
+                step["node"] == "validate"
+                and step["outcome"] != "go on"
+                and step.get("retry", {}).get("fault") == fault
+            ):
+                return False
+            if (
+                step["node"] == "execute"
+                and step["outcome"] == "results"
+                and any(r["status"] == "ok" for r in step["results"])
+            ):
+                break
+        return self.calls_left > 0
+
+    def traits(self, call: Call | Result) -> Traits:
+        return traits(self.tools.get(call["tool"]))
+
+    def is_same(self, one: Call | Result, other: Call | Result) -> bool:
+        def essence(call: Call | Result) -> dict[str, Any]:
+            respaced = self.traits(call).get("computes")  # a model that repeats a sum often respaces it
+            return {k: v.replace(" ", "") if respaced and isinstance(v, str) else v for k, v in call["args"].items()}
+
+        return one["tool"] == other["tool"] and essence(one) == essence(other)
+
+    def sources_of(self, answer: str) -> list[str]:
+        """The files and tables that its calls read, and those of the passages that it draws on."""
+        read = [name for result in self.results if result["status"] == "ok" for name in result.get("sources", [])]
+        used = [name for p in self.passages if draws_on(self.question, answer, p["text"]) for name in p["sources"]]
+        return list(dict.fromkeys(read + used))
 
     @property
     def calls(self) -> list[Call]:
@@ -77,6 +166,10 @@ class Turn:
     def was_rejected(self, call: Call | Result) -> bool:
         return any(decision["type"] == "reject" for decision in self.decisions_on(call))
 
+    def previews_of(self, call: Call) -> list[Preview]:
+        steps = (step for step in self.steps if step["node"] == "validate" or step["node"] == "execute")
+        return [step["previews"][call["id"]] for step in steps if call["id"] in step.get("previews", {})]
+
     def was_cut_short(self, call: Call) -> bool:
         return any(call["id"] in step.get("uncertain", []) for step in self.steps if step["node"] == "execute")
 
@@ -88,8 +181,8 @@ class Turn:
     def needs_decision(self, call: Call) -> bool:
         if not call["guarded"] or call["refusal"]:
             return False
-        for step in reversed(self.steps):  # a yes is used up by the attempt that a crash cut short
-            if step["node"] == "execute" and call["id"] in step.get("uncertain", []):
+        for step in reversed(self.steps):  # a yes is used up by a crash in the attempt, or by a change to the file
+            if step["node"] == "execute" and call["id"] in (*step.get("uncertain", []), *step.get("previews", {})):
                 return True
             if step["node"] == "human_approval" and any(d["call_id"] == call["id"] for d in step["decisions"]):
                 return False

@@ -34,6 +34,7 @@ class FakeOllama(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models = {"tiny:1b": ["completion", "tools"], "embedder": ["embedding"]}
+        self.shown = {}  # what /api/show says of a model, beyond the above
         self.requests, self.replies = [], list(replies)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -96,7 +97,11 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
-            return self.send(200, {"capabilities": self.server.models.get(request["model"], [])})
+            known = {"capabilities": self.server.models.get(request["model"], [])}
+            return self.send(200, known | self.server.shown.get(request["model"], {}))
+        if request.get("_debug_render_only"):
+            closing = "" if self.server.shown[request["model"]]["template"] == "open" else "<end>"
+            return self.send(200, {"_debug_info": {"rendered_template": request["messages"][-1]["content"] + closing}})
         reply = self.server.next_reply(request)
         time.sleep(reply.get("delay", 0))
         error = reply.get("http_error")

@@ -53,7 +53,7 @@ def test_edit_is_validated_and_is_what_runs(agent_with, notes):
         agent.resume("t", edit={"path": "../x", "content": ""})
     result = agent.resume("t", edit={"path": "other.txt", "content": "bye"})
     assert result.trace[0]["args"] == {"path": "other.txt", "content": "bye"}
-    assert [step.node for step in agent.history("t")][2:5] == ["human_approval", "validate", "execute"]
+    assert [step.node for step in agent.history("t")][3:6] == ["human_approval", "validate", "execute"]
     assert sorted(path.name for path in notes.iterdir()) == ["other.txt", "todo.txt"]
 
 
@@ -90,7 +90,7 @@ def test_always_holds_for_one_tool_in_one_conversation(notes):
     assert agent.ask("Again", "t").pending[0]["tool"] == "calculator"
     assert (notes / "b").exists()
     assert agent.ask("Elsewhere").pending
-    assert agent.ask("In a copy", agent.rewind("t", 6)).pending
+    assert agent.ask("In a copy", agent.rewind("t", 7)).pending
 
 
 def test_text_in_a_file_approves_nothing(agent_with, notes):

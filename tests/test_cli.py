@@ -1,10 +1,14 @@
 import json
 import os
+import subprocess
 import sys
+import threading
+from importlib.metadata import version
 
 import pytest
-from conftest import MAIN
+from conftest import MAIN, finished, spawn
 from fake_ollama import calculate, calls, failure
+from rig import said
 
 DEFAULT = [calculate("(11434 + 12341) * 412"), "(11434 + 12341) * 412 = 9,795,300."]
 
@@ -34,6 +38,7 @@ def test_json_is_one_object(cli, ollama):
         (["who", "-m", "tiny:1b", "are", "you"], "who are you"),
         (["ask", "show", "me"], "show me"),
         (["show me"], "show me"),
+        (["undo", "and", "redo", "mean", "what?"], "undo and redo mean what?"),
         (["-17°C to °F"], "-17°C to °F"),
         (["--", "-x", "means?"], "-x means?"),
     ],
@@ -84,8 +89,8 @@ def test_piped_input_joins_the_question(cli, ollama):
 
 
 def test_untraced_number_is_marked_and_control_characters_are_spelled_out(cli, ollama):
-    ollama.script("\x1b[HIn 1969.")
-    assert cli("When?").out.endswith("\\x1b[HIn 1969.\n[not from a tool] 1969\n")
+    ollama.script("\x1b[HIt is **381**.")
+    assert cli("17*23?").out.endswith("\\x1b[HIt is **381**.\n[not from a tool] 381\n")
 
 
 def test_what_waits_is_shown_with_nothing_hidden(cli, ollama, notes):
@@ -107,7 +112,33 @@ def test_chat_keeps_the_conversation_and_survives_an_error(cli, ollama):
     ollama.script("Hi Kim.", failure(500, "oops"), "You are Kim.")
     ran = cli("chat", stdin=b"I am Kim\n/help\nWho am I?\n/resume\n/exit\nNever asked\n")
     assert ("/new" in ran.out, "oops" in ran.err, ran.out.endswith("You are Kim.\n")) == (True, True, True)
-    assert len(ollama.requests[-1]["messages"]) == 4
+    assert said(ollama.requests[-1]["messages"]) == ["I am Kim", "Hi Kim.", "Who am I?"]
+
+
+def test_no_slash_command_reaches_the_model_and_a_path_does(cli, ollama):
+    ran = cli("chat", stdin=b"/Help\n/new please\n/modle x\n/tools\n/undo\n/\n/etc/hosts is what?\n/exit now\nNever\n")
+    assert [said(request["messages"]) for request in ollama.requests] == [["/etc/hosts is what?"]]
+    assert ("calculator(expression" in ran.out, "takes nothing after it" in ran.err) == (True, True)
+
+
+def test_chat_retries_on_another_model_without_the_last_answer_and_recaps(cli, ollama):
+    ollama.script("One.", "Two.", "Better.")
+    cli("chat", stdin=b"First\nSecond\n/model other\n/retry\n")
+    assert (ollama.requests[-1]["model"], said(ollama.requests[-1]["messages"])) == (
+        "other",
+        ["First", "One.", "Second"],
+    )
+    assert "> Second\nBetter.\n" in cli("chat", "-c").err
+
+
+def test_idle_pipe_says_that_it_is_waited_for(ollama):
+    process = spawn("Hi", stdin=subprocess.PIPE)
+    assert "Waiting for the end of standard input" in process.stderr.readline()
+    assert finished(process).status == 0
+
+
+def test_version():
+    assert finished(spawn("--version")).out == f"graph-agent {version('graph-agent')}\n"
 
 
 @pytest.fixture
@@ -116,9 +147,16 @@ def terminal():
         pytest.skip("needs a pseudo-terminal")
     import pexpect
 
-    return lambda *argv: pexpect.spawn(
-        MAIN[0], [*MAIN[1:], *map(str, argv)], encoding="utf-8", timeout=60, env=os.environ | {"TERM": "xterm"}
-    )
+    screens = []
+
+    def start(*argv):
+        env = os.environ | {"TERM": "xterm"}
+        screens.append(pexpect.spawn(MAIN[0], [*MAIN[1:], *map(str, argv)], encoding="utf-8", timeout=60, env=env))
+        return screens[-1]
+
+    yield start
+    for screen in screens:
+        screen.close()
 
 
 def test_at_a_terminal_each_call_is_decided_and_the_end_of_input_is_no_yes(terminal, ollama, notes):
@@ -134,6 +172,21 @@ def test_at_a_terminal_each_call_is_decided_and_the_end_of_input_is_no_yes(termi
     assert screen.wait() == 3
     assert sorted(path.name for path in notes.iterdir()) == ["a", "e", "todo.txt"]
     assert "too risky" in ollama.requests[2]["messages"][-1]["content"]
+
+
+def test_yes_typed_while_the_model_thinks_approves_nothing(terminal, ollama, notes):
+    asked, typed = threading.Event(), threading.Event()
+    ollama.script(
+        lambda request: asked.set() or (typed.wait(60) and calls(("write_file", {"path": "a", "content": ""})))
+    )
+    screen = terminal("--workspace", notes, "Write")
+    assert asked.wait(60)
+    screen.sendline("y")
+    typed.set()
+    screen.expect("Run it")
+    screen.sendeof()
+    screen.read()
+    assert (screen.wait(), (notes / "a").exists()) == (3, False)
 
 
 def test_nothing_is_downloaded_without_a_yes(terminal, tmp_path):

@@ -1,15 +1,18 @@
 """The private server's life cycle, with a fake in the place of the Ollama program."""
 
+import json
+import os
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
 from conftest import spawn
 
+from graph_agent import Agent
 from graph_agent.models import embedded
 
 PROGRAM = f"""#!{sys.executable}
@@ -44,6 +47,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the fake progra
 @pytest.fixture
 def installs(monkeypatch):
     done = []
+    monkeypatch.setenv("AGENT_KEEP_WARM", "0")
 
     def install():
         (program := embedded.folder() / "runtime/bin/ollama").parent.mkdir(parents=True)
@@ -106,17 +110,6 @@ def test_failed_set_up_gives_advice_and_the_next_one_goes_on(cli, installs, monk
     assert (cli("--embedded", "-m", "tiny:1b", "Hi").status, len(installs)) == (0, 1)
 
 
-def test_starter_says_its_size_and_needs_the_space_before_it_downloads(cli, installs, monkeypatch):
-    def snapshot_download(repository, *, dry_run=False, **options):
-        assert dry_run
-        return [SimpleNamespace(file_size=size) for size in (5 * 10**9, 12 * 10**8)]
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
-    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=10**10))
-    ran = cli("--embedded", "-m", "smollm3:3b", "Hi")
-    assert (ran.status, "6.2 GB" in ran.err, "needs 16 GB free" in ran.err) == (1, True, True)
-
-
 def test_kill_9_leaves_no_server_behind(cli, installs):
     cli("--embedded", "-m", "tiny:1b", "Hi")
     process = spawn("--embedded", "-m", "tiny:1b", "Hang")
@@ -126,3 +119,41 @@ def test_kill_9_leaves_no_server_behind(cli, installs):
     process.communicate()
     assert process.returncode < 0
     assert not leftovers()
+
+
+def test_warm_server_serves_the_next_commands_and_then_ends_itself(cli, installs):
+    first = cli("--embedded", "-m", "tiny:1b", "--keep-warm", "0.03", "Hi")
+    pids = (embedded.folder() / "pids").read_text()
+    with Agent("tiny:1b", embedded=True) as agent:
+        agent.ask("Hi")
+        time.sleep(2.2)  # longer than the idle time, but the server is in use
+        assert agent.ask("Hi").answer == "Hello from inside."
+    second = cli("--embedded", "-m", "tiny:1b", "--keep-warm", "0.03", "Hi")
+    assert ("ends after 0.03 idle minutes" in first.err, second.status, second.err) == (True, 0, "")
+    assert ((embedded.folder() / "pids").read_text(), leftovers()) == (pids, [])
+
+
+@pytest.mark.parametrize("keeper", [f"{os.getpid()} 1.0", "nonsense"], ids=["a reused process id", "a damaged record"])
+def test_stale_record_leads_to_no_other_server(cli, installs, ollama, keeper):
+    embedded.folder().mkdir(parents=True)
+    (embedded.folder() / "warm.json").write_text(json.dumps({"keeper": keeper, "url": ollama.url}))
+    assert cli("--embedded", "-m", "tiny:1b", "Hi").out.endswith("Hello from inside.\n")
+    assert ollama.requests == []
+
+
+def test_two_commands_at_once_share_one_warm_server(cli, installs):
+    cli("--embedded", "-m", "tiny:1b", "Hi")
+
+    def use(_):
+        with embedded.running("tiny:1b", may_download=False, keep_warm=0.01) as url:
+            return url
+
+    with ThreadPoolExecutor(2) as pool:
+        assert len(set(pool.map(use, "ab"))) == 1
+    assert not leftovers()
+
+
+def test_owner_of_an_nvidia_gpu_is_told_of_their_own_ollama(cli, installs, monkeypatch, tmp_path):
+    (tmp_path / "nvidia-smi").touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert "NVIDIA GPU" in cli("--embedded", "-m", "tiny:1b", "Hi").err

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from fake_ollama import calculate, failure
+from fake_ollama import calculate, calls, failure
 
 from graph_agent.evaluation.scoring import is_right, wilson_interval
 from graph_agent.evaluation.tasks import STARTER_TASKS, Task, load_tasks
@@ -44,12 +44,24 @@ def test_run_resumes_and_counts_unmarked_errors_and_false_alarms(cli, ollama):
     Path("tasks.jsonl").write_text(LINES)
     ollama.script(calculate("6*7"), "42", failure(500, "oops"))
     assert cli("eval", "tasks.jsonl").status == 1
-    ollama.script("Cusco.", "In 1969.")
+    ollama.script("Cusco.", "I'll check that, but I think 1969.")
     report = json.loads(cli("eval", "tasks.jsonl", "--json").out)
     assert report["total"].items() >= {"right": 2, "wrong_unmarked": 1, "false_alarms": 1, "model_calls": 5}.items()
     assert (report["wrong"], report["kinds"]["sum"]["right"], len(ollama.requests)) == (["b"], 1, 6)
     assert "| (all) | 2/3 " in cli("eval", "tasks.jsonl").out
     assert "| (all) | 1/3 " in cli("eval", "tasks.jsonl", "--fresh").out
+
+
+def test_task_names_its_workspace_database_or_file(cli, ollama, notes, tmp_path):
+    (notes / "sales.csv").write_text("amount\n40\n2\n")
+    places = [{"workspace": "notes"}, {"file": "notes/sales.csv"}]
+    tasks = [{"id": str(n), "question": "The total?", "numbers": [42]} | place for n, place in enumerate(places)]
+    Path("tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
+    query = calls(("query_database", {"sql": "SELECT sum(amount) FROM sales"}))
+    ollama.script(
+        lambda request: request["messages"][-1]["content"] if request["messages"][-1]["role"] == "tool" else query
+    )
+    assert json.loads(cli("eval", "tasks.jsonl", "--json").out)["total"]["right"] == 2
 
 
 def test_task_file_saved_on_windows_is_the_same(tmp_path):
@@ -65,6 +77,7 @@ def test_task_file_saved_on_windows_is_the_same(tmp_path):
         ('{"id": "d", "question": "q"}', "needs one of"),
         ('{"id": "d", "question": "q", "number": [1]}', "number: "),
         ('{"id": "d", "question": "q", "pattern": "("}', "not a regular expression"),
+        ('{"id": "d", "question": "q", "pattern": "x", "database": "typo.db"}', "there is no typo.db"),
     ],
 )
 def test_bad_task_names_its_line(cli, line, cause):

@@ -9,6 +9,7 @@ import threading
 import pytest
 from conftest import MAIN, finished, spawn
 from fake_ollama import FakeOllama, calls
+from rig import said
 
 from graph_agent import Agent
 
@@ -59,7 +60,7 @@ def test_kill_before_the_approval_loses_nothing_and_approves_nothing(cli, ollama
     killed(*ASK, KILL_AT=node)
     assert (cli("resume", "t", "--approve").status, payments()) == (3, [])
     assert (cli("resume", "t", "--approve").status, payments()) == (0, ["ann", "bob"])
-    assert [message["content"] for message in ollama.requests[-1]["messages"][1:]] == ["Pay them", "", "Paid.", "Paid."]
+    assert said(ollama.requests[-1]["messages"]) == ["Pay them", "", "Paid.", "Paid."]
 
 
 @pytest.mark.parametrize("node", ["Execute", "Execute:after", "Model"])
@@ -134,7 +135,7 @@ def test_full_disk_names_the_store_and_loses_nothing(cli, ollama):
     import resource
 
     cli("-t", "t", "Hi")
-    ollama.script("word " * 20_000)
+    ollama.script(" ".join(f"word{n}" for n in range(20_000)))
     limit = (100_000, 100_000)
     ran = finished(spawn("-t", "t", "More", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)))
     assert (ran.status, "threads.sqlite" in ran.err, "Traceback" in ran.err) == (1, True, False)

@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
+from rig import said
 
 from graph_agent import Agent, AgentError, build_graph
 from graph_agent.testing import ScriptedModel, call
@@ -32,18 +33,6 @@ def test_right_call_and_right_answer_cost_two_model_calls():
     assert (result.iterations, result.unverified, result.notes) == (2, [], [])
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "Hello! Let me know if you need anything.",
-        "Shall I use the calculator? I'll check if you like.",
-        "1. Tea\n2. Cake",
-    ],
-)
-def test_small_talk_costs_one_model_call(reply):
-    assert ask("Hi!", reply)[0].answer == reply
-
-
 def test_several_calls_all_run_and_return_in_order():
     result, model = ask("Sums", [calculate("1+1"), call("run_shell"), calculate("1/0"), calculate("2+2")], "Done.")
     assert [entry["status"] for entry in result.trace] == ["ok", "invalid", "failed", "ok"]
@@ -60,14 +49,17 @@ def test_looping_model_stops_cleanly_at_the_limit(replies):
     assert result.stop_reason == "max_iterations"
 
 
+def test_job_that_meets_the_limit_while_making_progress_says_what_was_done_and_goes_on():
+    model = ScriptedModel([*(calculate(f"{n}+{n}") for n in range(1, 4)), "Done."])
+    agent = Agent(model, max_iterations=2)
+    stopped = agent.ask("Count on", "t")
+    assert (stopped.stop_reason, "2+2" in stopped.notes[0]) == ("max_iterations", True)
+    result = agent.resume("t")
+    assert (result.answer, len(result.trace), result.notes, STOPPED in str(model.requests)) == ("Done.", 3, [], False)
+
+
 def test_empty_replies_stop_at_the_limit_too():
     assert ask("Hi", *[""] * 5)[0].answer == STOPPED
-
-
-def test_repeat_is_not_run_and_the_model_is_asked_for_its_answer():
-    result, model = ask("6*7?", calculate("6*7"), calculate("6*7"), "42")
-    assert [entry["status"] for entry in result.trace] == ["ok", "invalid"]
-    assert [bool(tools) for tools in model.offered] == [True, True, False]
 
 
 def test_read_is_repeated_after_something_changed():
@@ -90,7 +82,7 @@ def test_read_is_repeated_after_something_changed():
     [
         "Now let's calculate the product.",
         "I'll use the calculator tool:",
-        "You can use the calculator for that.",
+        "You can use the calculator tool for that.",
         "I don't have access to a calculator.",
         "The function cannot be used to answer this question.",
         "The tools provided don't address your request.",
@@ -101,51 +93,13 @@ def test_read_is_repeated_after_something_changed():
 def test_non_answer_is_sent_back_and_stays_out_of_the_conversation(first):
     result, model = ask("What is 6 times 7?", first, calculate("6*7"), "It is 42.")
     assert (result.answer, result.unverified) == ("It is 42.", [])
-    assert [message.type for message in model.requests[-1]] == ["system", "human", "ai", "tool"]
-
-
-@pytest.mark.parametrize(
-    "replies",
-    [
-        ['{"name": "find_capital", "description": "Finds it", "parameters": {}}'],
-        [call("find_capital", country="Peru")],
-        ["My capabilities are limited to arithmetic.", '{"name": "general_knowledge"}'],
-    ],
-)
-def test_when_no_tool_fits_the_retry_offers_none(replies):
-    result, model = ask("Capital of Peru?", *replies, "Lima.")
-    assert (result.answer, model.offered[-1]) == ("Lima.", [])
-
-
-@pytest.mark.parametrize("second", ["In 1969.", '{"name": "general_knowledge"}', "Sorry, I cannot be sure.", ""])
-def test_general_knowledge_is_marked_but_not_lost(second):
-    result, _ = ask("When was the moon landing?", "In 1969.", second)
-    assert (result.answer, result.unverified) == ("In 1969.", ["1969"])
-
-
-def test_number_from_an_earlier_turn_is_traced():
-    agent = Agent(ScriptedModel([calculate("6*7"), "42", "It was 42."]))
-    assert agent.ask("And before?", agent.ask("6*7?").thread).unverified == []
+    assert said(model.requests[-1]) == ["What is 6 times 7?", "", "42"]
 
 
 def test_miscopied_result_is_sent_back_once_then_marked():
     result, model = ask("3^17?", calculate("3^17"), "12,914,016,3", "129,140,136")
     assert "129140163" in model.requests[-1][-1].text
     assert (result.iterations, result.unverified) == (3, ["129,140,136"])
-
-
-def test_number_that_the_model_supplied_is_marked_without_a_retry():
-    result, _ = ask("189 less 35%?", calculate("189 * 0.65"), "189 * 0.65 = 122.85")
-    assert result.unverified == ["0.65"]
-
-
-def test_rounded_copy_of_a_result_is_restored_in_the_next_call():
-    convert = call("convert_units", value=5.3, from_unit="mi", to_unit="km")
-    result, _ = ask("5.3 miles a day for a year?", convert, calculate("8.5 * 12 * 0.23"), "Done.")
-    assert result.trace[1]["args"] == {"expression": "8.529523 * 12 * 0.23"}
-    assert result.trace[1]["repairs"] == [
-        {"kind": "rounded_number", "before": "8.5 * 12 * 0.23", "after": "8.529523 * 12 * 0.23"}
-    ]
 
 
 def test_reply_cut_off_twice_is_given_with_a_note():
@@ -201,7 +155,7 @@ def test_question_that_cannot_fit_is_refused_and_does_not_spoil_the_thread(ollam
     with pytest.raises(AgentError, match=r"too long.*--context"):
         agent.ask("word " * 50_000, "t")
     assert agent.ask("Still there?", "t").answer == "Hello."
-    assert "Kim" in ollama.requests[-1]["messages"][1]["content"]
+    assert "Kim" in said(ollama.requests[-1]["messages"])[0]
 
 
 def test_bare_graph_counts_each_turn_afresh_and_takes_history_sent_again():

@@ -8,7 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 from fake_ollama import calls
+from rig import run
 
+from graph_agent import AgentError
 from graph_agent.tools import mcp
 from graph_agent.tools.mcp_config import read_connections
 
@@ -150,3 +152,79 @@ def test_missing_extra_names_the_install_command(cli, monkeypatch, extra, module
     if extra == "postgres":
         monkeypatch.setenv("AGENT_DATABASE_URL", "postgresql:///unused")
     assert f"uv sync --extra {extra}" in cli(*argv).err
+
+
+RAW_SERVER = """
+import json, sys
+tools, result = map(json.loads, sys.argv[1:])
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        echo = {"content": [{"type": "text", "text": json.dumps(request.get("params", {}).get("arguments"))}]}
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "s", "version": "1"}}
+        reply = {"initialize": hello, "tools/list": {"tools": tools}, "tools/call": result or echo}[request["method"]]
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": reply}), flush=True)
+"""
+
+
+def raw_server(schemas, result=None):
+    """It answers with `result`, or else with the arguments that it got."""
+    tools = [{"name": name, "inputSchema": schema} for name, schema in schemas.items()]
+    servers(s={"command": sys.executable, "args": ["-c", RAW_SERVER, json.dumps(tools), json.dumps(result)]})
+    return {"mcp": "mcp.json"}
+
+
+def test_what_was_approved_is_what_runs_whatever_its_parameters_are_named():
+    def sync(config: str = "production") -> str:
+        """Sync with the named settings."""
+        return config
+
+    assert run("sync", {"config": "staging"}, tools=[sync], ask_before=["sync"])["output"] == "staging"
+    args = dict.fromkeys(["config", "runtime", "callbacks", "self"], "mine")
+    schema = {"type": "object", "properties": {name: {"type": "string"} for name in args}}
+    assert json.loads(run("sync", args, **raw_server({"sync": schema}))["output"]) == args
+
+
+def test_schema_is_read_by_its_own_draft_and_a_bad_or_clashing_tool_takes_no_other_down(caplog):
+    pair = {"type": "array", "items": [{"type": "number"}, {"type": "number"}]}
+    schemas = {
+        "calculator": {
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "type": "object",
+            "properties": {"at": pair},
+        },
+        "dangling": {"type": "object", "properties": {"order": {"$ref": "#/$defs/Missing"}}},
+        "odd": "no schema",
+    }
+    assert run("s_calculator", {"at": [48.1, 11.6]}, **raw_server(schemas))["output"] == '{"at": [48.1, 11.6]}'
+    assert run("s_calculator", {"at": [48.1, "east"]}, **raw_server(schemas))["status"] == "invalid"
+    assert ("Left out the tool 'dangling'" in caplog.text, "'odd'" in caplog.text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("result", "output"),
+    [
+        ({"content": [{"type": "text", "text": text} for text in ("12", "7", "305")]}, "12\n7\n305"),
+        (
+            {"content": [{"type": "image", "mimeType": "image/png", "data": "QUJD" * 9000}]},
+            "[image image/png, not shown]",
+        ),
+        ({"content": [{"type": "resource", "resource": {"uri": "a:b", "text": "inside"}}]}, "inside"),
+        ({"content": [], "structuredContent": {"count": 3}}, '{"count": 3}'),
+    ],
+)
+def test_result_arrives_whole_and_readable(result, output):
+    assert run("get", {}, **raw_server({"get": {"type": "object"}}, result))["output"] == output
+
+
+def test_vs_codes_file_works_as_it_is(tmp_path, monkeypatch):
+    (tmp_path / ".vscode").mkdir()
+    (tmp_path / ".env").write_text("export A='from file'\n")
+    local = {"command": "x", "args": ["${workspaceFolder}${/}y", "${userHome}"], "envFile": "${workspaceFolder}/.env"}
+    remote = {"url": "http://x/sse?key=1", "headers": {"Authorization": "${input:my-pat}"}}
+    (path := tmp_path / ".vscode/mcp.json").write_text(json.dumps({"servers": {"a": local, "b": remote}}))
+    with pytest.raises(AgentError, match="environment variable MY_PAT"):
+        read_connections(path)
+    monkeypatch.setenv("MY_PAT", "secret")
+    a, b = read_connections(path).values()
+    assert (a["args"], a["env"]) == ([str(tmp_path / "y"), str(Path.home())], {"A": "from file"})
+    assert (b["transport"], b["headers"]) == ("sse", {"Authorization": "secret"})

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from graph_agent.tools.data import database
+from graph_agent.tools.data import connections
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_write_keeps_the_bytes_and_the_mode(files, notes):
 def test_long_file_comes_in_pages_and_a_binary_one_is_refused(files, notes):
     (notes / "long.txt").write_text("x" * 4000 + "the end")
     (notes / "cat.png").write_bytes(b"\x89PNG\0\0")
-    assert files("read_file", path="long.txt").endswith("[page 1 of 2; read on with page=2]\n")
+    assert files("read_file", path="long.txt").endswith("[page 1 of 2; read on with page=2, or the end with page=-1]\n")
     assert files("read_file", path="long.txt", page=2).startswith("the end")
     assert "'cat.png' is a binary file" in files("read_file", path="cat.png")
 
@@ -51,7 +51,7 @@ def test_long_file_comes_in_pages_and_a_binary_one_is_refused(files, notes):
 def test_file_saved_on_windows_reads_the_same(files, notes):
     (notes / "windows.txt").write_bytes(b"\xef\xbb\xbfbuy milk\r\ncall the plumber\r\n")
     assert files("read_file", path="windows.txt") == files("read_file", path="todo.txt")
-    assert files("search_files", text="MILK") == "todo.txt:1: buy milk\nwindows.txt:1: buy milk\n"
+    assert files("search_files", text="MILK").startswith("2 line(s) match in all (1 in todo.txt; 1 in windows.txt)")
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_query_cannot_write(sql, tmp_path, statement):
 
 
 def test_endless_query_is_stopped(sql, monkeypatch):
-    monkeypatch.setattr(database, "MAX_SECONDS", 0.05)
+    monkeypatch.setattr(connections, "MAX_SECONDS", 0.05)
     assert "the limit" in sql(
         "query", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
     )

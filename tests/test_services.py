@@ -41,7 +41,7 @@ def test_run_begins_in_one_process_and_is_approved_in_another(postgres, cli, oll
     assert "in use by another process" in cli("resume", "t", "--approve").err
     release.set()
     assert (finished(winner).status, (notes / "new.txt").read_text()) == (0, "hello")
-    assert cli("resume", cli("rewind", "t", 3).out.strip()).status == 3
+    assert cli("resume", cli("rewind", "t", 4).out.strip()).status == 3
     assert (cli("delete", "t").status, cli("show", "t").status) == (0, 2)
     assert not (tmp_path / "home").exists()
 

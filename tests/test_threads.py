@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from fake_ollama import calculate, calls
+from rig import said
 
 from graph_agent import Agent, AgentError
 from graph_agent.testing import ScriptedModel, call
@@ -21,7 +22,7 @@ def test_continue_takes_the_latest_thread_and_its_model(cli, ollama):
     cli("-t", "old", "First")
     cli("-m", "tiny:1b", "My name is Kim.")
     cli("-c", "Who am I?")
-    assert [message["content"] for message in ollama.requests[-1]["messages"][1:]] == [
+    assert said(ollama.requests[-1]["messages"]) == [
         "My name is Kim.",
         "Hello.",
         "Who am I?",
@@ -51,7 +52,7 @@ def test_thread_keeps_its_workspace_and_its_guards(cli, ollama, notes, tmp_path)
     assert cli("-t", "t", "--ask-before", "read_file", "1+1?").status == 3
 
 
-@pytest.mark.parametrize("step", [2, 3])
+@pytest.mark.parametrize("step", [3, 4])
 def test_rewind_asks_again_and_leaves_the_old_thread_alone(cli, ollama, notes, step):
     ollama.script(WRITE, "Done.")
     cli("-t", "t", "--workspace", notes, "Write it")
@@ -72,7 +73,7 @@ def test_rewind_to_the_end_of_a_turn_forgets_the_later_ones(cli, ollama):
         cli("-t", "t", question)
     cli("rewind", "t", 2, "-t", "copy")
     cli("-t", "copy", "Three")
-    assert [message["content"] for message in ollama.requests[-1]["messages"][1:]] == ["One", "Hello.", "Three"]
+    assert said(ollama.requests[-1]["messages"]) == ["One", "Hello.", "Three"]
 
 
 def test_delete_leaves_no_byte_behind(cli, ollama, tmp_path):
@@ -121,7 +122,7 @@ def test_thread_stored_in_format_1_opens_whole_and_resumes(tmp_path):
     agent = Agent(model, store=store)
     assert agent.history("fixture")[6].result.answer == "It is 42."
     assert agent.resume("fixture", approve=True).trace[0]["output"] == "21"
-    assert [message.text for message in model.requests[0][1:]] == [
+    assert said(model.requests[0]) == [
         "What is 6 * 7?",
         "",
         "42",
@@ -158,17 +159,30 @@ def test_format_1_thread_shows_each_repair_and_retry_that_it_holds(cli, tmp_path
         assert agent.ask("Thanks", thread).answer == "You are welcome."
 
 
+@pytest.mark.parametrize("thread", ["mid-retry", "mid-reply"])
+def test_format_1_thread_that_stopped_in_a_retry_goes_on(tmp_path, thread):
+    store = shutil.copy(Path(__file__).parent / "fixtures/threads-v1-repairs.sqlite", tmp_path)
+    with Agent(ScriptedModel(["I cannot say."]), store=store) as agent:
+        assert agent.resume(thread).answer == "I cannot say."
+
+
+def test_threads_are_found_by_the_words_of_any_turn(cli, ollama):
+    for thread, question in (("a", "My Boiler leaks"), ("a", "Thanks"), ("b", "My car leaks")):
+        cli("-t", thread, question)
+    assert [info["thread"] for info in json.loads(cli("threads", "leaks", "boiler", "--json").out)] == ["a"]
+
+
 def test_long_thread_is_whole_across_a_snapshot():
     model = ScriptedModel([reply for n in range(85) for reply in (call("calculator", expression=f"{n}"), f"{n}")])
     agent = Agent(model, store="threads.sqlite")
     for n in range(85):
         agent.ask(f"Say {n}", "t")
-    assert (len(model.requests[-1]), len(agent.history("t"))) == (85 * 4, 85 * 5)
+    assert (len(said(model.requests[-1])) + 1, len(agent.history("t"))) == (85 * 4, 85 * 5)
 
 
 def test_thread_from_a_newer_release_is_refused(monkeypatch):
     agent = Agent(ScriptedModel(["Hi"]))
-    monkeypatch.setattr("graph_agent.nodes.reply.FORMAT_VERSION", 2)
+    monkeypatch.setattr("graph_agent.nodes.reply.FORMAT_VERSION", 99)
     agent.ask("Hi", "t")
     with pytest.raises(AgentError, match="newer"):
         agent.history("t")
@@ -180,6 +194,7 @@ def test_each_next_runs_one_node_and_nothing_ahead(notes):
     steps = agent.steps("Write")
     assert not model.requests
     assert [(step.node, step.next) for step in steps] == [
+        ("execute", "model"),
         ("model", "validate"),
         ("validate", "human_approval"),
         ("human_approval", None),
@@ -198,4 +213,5 @@ def test_step_is_rewound_with_another_result_and_another_model():
     steps, other = list(agent.steps("6*7?")), ScriptedModel(["It is 41."])
     result = [*steps[2].rewind(output="41", model=other)][-1].result
     assert (other.requests[0][-1].text, result.answer, result.unverified) == ("41", "It is 41.", [])
+    assert "replaced in a rewind" in result.notes[0]
     assert agent.history(steps[0].thread) == steps

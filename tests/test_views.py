@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from rich.console import Console
 
-from graph_agent import Agent
+from graph_agent import Agent, AgentError
 from graph_agent.testing import ScriptedModel, call
 from graph_agent.views.terminal import TerminalDisplay
 
@@ -32,17 +32,21 @@ def agent(notes):
 def test_every_edge_is_drawn_with_its_reason(cli):
     cli("draw", "-o", "graph.mmd")
     assert [line.strip() for line in Path("graph.mmd").read_text().splitlines() if "-->" in line] == [
-        "START --> model",
+        "START -->|question| model",
+        "START -->|look first| execute",
         "model --> validate",
         "validate -->|calls| execute",
         "validate -->|needs a yes| human_approval",
         "validate -->|sent back| model",
+        "validate -->|go on| model",
         "validate -->|answer| END",
         "validate -->|limit| END",
         "human_approval -->|decided| execute",
         "human_approval -->|edited| validate",
         "execute -->|results| model",
+        "execute -->|working| validate",
         "execute -->|may have run| human_approval",
+        "execute -->|file changed| human_approval",
         "execute -->|limit| END",
     ]
 
@@ -66,7 +70,7 @@ def test_without_graphviz_the_text_forms_work_and_the_fix_is_named(cli, agent, m
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     assert ("validate" in cli("draw").out, cli("draw", "-o", "graph.dot").status) == (True, 0)
     assert "Install pygraphviz" in cli("draw", "-o", "graph.svg").err
-    assert "Step 1: model" in agent.history("t")[0]._repr_html_()
+    assert "Step 1: execute" in agent.history("t")[0]._repr_html_()
 
 
 def test_model_text_stays_text_in_html(agent):
@@ -93,10 +97,60 @@ def test_terminal_streams_a_draft_and_drops_it_when_it_is_sent_back():
     assert ("About 40" in screen(), "again" in screen()) == (False, True)
 
 
+def on_a_terminal(*replies, question="What is 6*7?"):
+    display, screen = TerminalDisplay(), io.StringIO()
+    display._console = Console(file=screen, width=60)
+    with display:
+        result = Agent(ScriptedModel(replies)).ask(question, observer=display)
+    display.finish(result.to_dict())
+    return screen.getvalue()
+
+
+def test_terminal_renders_markdown_and_links_working_to_its_calls():
+    shown = on_a_terminal("2*3*7 = 42\nAnswer: **42** <b>&#x202e;")
+    assert "[tool 1] calculator({'expression': '2*3*7'}) -> 42\n2*3*7 = 42⟨1⟩\nAnswer: 42 <b>&#x202e;\n" in shown
+    assert ("unaided" in shown, "unaided" in on_a_terminal("Hello.", question="Hi")) == (False, True)
+
+
+def test_notebook_links_each_number_to_its_call():
+    result = Agent(ScriptedModel(["6 * 7 = 42"])).ask("6*7?")
+    assert all(f'="{mark}call-{result.trace[0]["id"]}"' in result._repr_html_() for mark in ("#", ""))
+
+
+def page_of(agent):
+    agent.draw("run.html", "t")
+    return Path("run.html").read_text("utf-8")
+
+
+def test_page_has_a_long_question_whole_and_a_turn_that_failed():
+    agent = Agent(ScriptedModel(["The disk."]))
+    agent.ask("INFO fine\n" * 300 + "the middle\n" + "INFO fine\n" * 300 + "What failed?", "t")
+    with pytest.raises(AgentError):
+        agent.ask("And why?", "t")
+    page = page_of(agent)
+    assert all(part in page for part in ("What failed?</p>", "the middle", "<details>", "Turn 2</small>And why?"))
+    assert '<p class="status">unfinished</p>' in page
+
+
+def test_page_shows_one_of_two_approvals_and_keeps_the_diff(notes):
+    writes = [call("write_file", path=path, content="tea\n") for path in ("todo.txt", "b")]
+    agent = Agent(ScriptedModel([writes, "Done."]), workspace=notes)
+    agent.resume("t", approve=True, call=agent.ask("Write", "t").pending[0]["id"])
+    assert "<dt>Approved</dt>" in page_of(agent)
+    agent.resume("t", reject=True)
+    assert ("-call the plumber" in page_of(agent), 'class="status"' in page_of(agent)) == (True, False)
+
+
+def test_error_shows_in_a_notebook_as_advice_for_python(agent):
+    with pytest.raises(AgentError) as raised:
+        agent.ask("Something else", "t")
+    assert raised.value._render_traceback_()[0].endswith("agent.resume('t', approve=True), or reject=True")
+
+
 @pytest.mark.service
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
 def test_page_in_a_browser(agent, width, scheme):
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     agent.draw("run.html", "t")
     with sync_playwright() as playwright:
@@ -108,14 +162,23 @@ def test_page_in_a_browser(agent, width, scheme):
         def shown():
             return page.locator(".node.active").text_content().strip(), page.locator("section:visible").inner_text()
 
-        page.keyboard.press("ArrowRight")
+        assert (shown()[0].split(), page.locator("header .status").inner_text()) == (
+            ["human_approval", "(waiting)"],
+            "waiting for approval",
+        )
+        for key in ("Home", "ArrowRight", "ArrowRight"):
+            page.keyboard.press(key)
         assert (shown()[0], "no tool gave" in shown()[1]) == ("validate", True)
-        page.locator("nav button").nth(6).click()
+        page.locator("nav button").nth(7).click()
         assert HOSTILE in shown()[1]
-        page.locator("section:visible a").click()  # from the answer's 42 to the call that gave it
+        page.locator("section:visible a").first.click()  # from the answer's 42 to the call that gave it
         assert shown()[0] == "execute"
+        page.reload()
+        assert shown()[0] == "execute"
+        page.go_back()
+        expect(page.locator("section:visible")).to_contain_text("Step 8 of")
         page.keyboard.press("End")
         assert shown()[0].split() == ["human_approval", "(waiting)"]
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         brightness = page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
-        assert (brightness < 128, page.title(), len(requests)) == (scheme == "dark", "graph-agent: t", 1)
+        assert (brightness < 128, page.title(), len(requests)) == (scheme == "dark", "graph-agent: t", 2)

@@ -15,10 +15,12 @@ from graph_agent.agent.result import AgentResult
 from graph_agent.agent.runner import Runner
 from graph_agent.agent.saved_thread import Observer, SavedThread
 from graph_agent.agent.stepping import Step, Stepper
+from graph_agent.checks import Check
 from graph_agent.config import settings_from
 from graph_agent.errors import UsageError
 from graph_agent.nodes.plumbing import Graph
 from graph_agent.threads import ThreadInfo, open_store
+from graph_agent.threads.marks import undo
 from graph_agent.tools.toolbox import as_tool
 
 
@@ -44,6 +46,9 @@ class Agent:
         mcp: str | Path | None = None,
         trust: Iterable[str] | None = None,
         embedded: bool = False,
+        checks: Iterable[Check] | None = None,
+        system: str | None = None,
+        think: bool | None = None,
     ) -> None:
         listed = None if tools is None else list(tools)
         own = None if listed is None else [as_tool(tool) for tool in listed if not isinstance(tool, str)]
@@ -59,11 +64,19 @@ class Agent:
             mcp=mcp,
             trust=trust,
             embedded=embedded,
+            system=system,
+            think=think,
         )
         self._store = open_store(store)
         self._stack = ExitStack()
         self._stack.callback(self._store.close)
-        self._resources = Resources(own, self._store.checkpointer, self._stack, may_download=embedded)
+        self._resources = Resources(
+            own,
+            self._store.checkpointer,
+            self._stack,
+            may_download=embedded,
+            checks=None if checks is None else tuple(checks),
+        )
         self._runner = Runner(self._store, self._resources, given, model)
         atexit.register(self._stack.close)
 
@@ -85,7 +98,7 @@ class Agent:
         call: str | None = None,
         observer: Observer | None = None,
     ) -> AgentResult:
-        """Decide what waits (all of it, or the one `call`), or with no decision go on after a crash."""
+        """Decide what waits (all of it, or the one `call`), or with no decision go on after a crash or the limit."""
         with self._runner.open(thread) as saved:
             return self._finish(saved, Choice(approve, reject, reason, edit, always, call), observer)
 
@@ -120,6 +133,11 @@ class Agent:
         """
         return self._runner.rewind(thread, step, output, model, into)
 
+    def undo(self, thread: str) -> str:
+        """Take back the thread's latest file change, unless the file has changed since. Returns what was done."""
+        with self._runner.open(thread):
+            return undo(self._store, thread)
+
     def delete(self, thread: str) -> None:
         SavedThread(thread, self._store).must_exist()
         with self._store.lock(thread), self._store.explaining_errors():
@@ -153,3 +171,10 @@ class Agent:
     def _finish(self, saved: SavedThread, choice: Choice, observer: Observer | None) -> AgentResult:
         self._runner.run(saved, choice, observer, one_node=False)
         return AgentResult.of(saved.name, saved.state, saved.pending)
+
+
+def ask_in(agent: Agent, question: str, places: dict[str, Path]) -> AgentResult:
+    """On a new thread, with another workspace or database than the agent's own."""
+    with agent._runner.open(None, existing=False) as saved:
+        agent._runner.begin(saved, question, settings_from(**places))
+        return agent._finish(saved, Choice(), None)

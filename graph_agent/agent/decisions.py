@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from graph_agent.agent.saved_thread import SavedThread
 from graph_agent.errors import UsageError
-from graph_agent.nodes.calls import check_call
 from graph_agent.state import Pending
 from graph_agent.tools.toolbox import Toolbox
 
@@ -47,7 +46,7 @@ def decisions_for(choice: Choice, saved: SavedThread, toolbox: Callable[[], Tool
         reason = choice.reason.encode(errors="replace").decode()
         return [{"id": call["id"], "type": "reject", "message": reason} for call in calls]
     # validate checks it too, but would spend the call on a typing slip.
-    edited = check_call({"name": calls[0]["tool"], "arguments": json.dumps(choice.edit)}, toolbox())
+    edited = toolbox().check({"name": calls[0]["tool"], "arguments": json.dumps(choice.edit)})
     if edited["refusal"]:
         raise UsageError(f"The edit is not valid, so the call still waits. {edited['refusal']['text']}")
     return [{"id": calls[0]["id"], "type": "edit", "edited_action": {"name": edited["tool"], "args": edited["args"]}}]

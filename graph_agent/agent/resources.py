@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -9,11 +10,13 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 from langgraph.types import Checkpointer
 
+from graph_agent.checks import Check
+from graph_agent.config import DEFAULT_CONTEXT, DEFAULT_MAX_ITERATIONS, DEFAULT_MODEL
 from graph_agent.errors import UsageError
 from graph_agent.graph import build_graph, wire
-from graph_agent.models import DEFAULT_CONTEXT, DEFAULT_MODEL, OPENAI_PREFIX, chat_model, embedded
+from graph_agent.models import OPENAI_PREFIX, chat_model, embedded
 from graph_agent.nodes.plumbing import Graph
-from graph_agent.state import DEFAULT_MAX_ITERATIONS, Settings
+from graph_agent.state import Settings
 from graph_agent.tools.menu import open_toolbox
 from graph_agent.tools.toolbox import Toolbox
 
@@ -28,9 +31,17 @@ def model_settings(model: str | BaseChatModel | None) -> Settings:
 
 class Resources:
     def __init__(
-        self, tools: list[BaseTool] | None, checkpointer: Checkpointer, stack: ExitStack, *, may_download: bool
+        self,
+        tools: list[BaseTool] | None,
+        checkpointer: Checkpointer,
+        stack: ExitStack,
+        *,
+        may_download: bool,
+        checks: Sequence[Check] | None = None,
     ) -> None:
-        self._tools, self._checkpointer, self._stack, self._may_download = tools, checkpointer, stack, may_download
+        self._checks = checks
+        self.keep_warm = 0.0  # minutes for which an embedded server outlives us
+        self._tools, self._checkpointer, self._stack, self.may_download = tools, checkpointer, stack, may_download
         self._graphs: dict[tuple[str, int], Graph] = {}
         self._toolboxes: dict[str, Toolbox] = {}
         self._embedded_urls: dict[str, str] = {}
@@ -58,6 +69,9 @@ class Resources:
                 checkpointer=self._checkpointer,
                 ask_before=toolbox.guarded,
                 max_iterations=settings.get("max_iterations", DEFAULT_MAX_ITERATIONS),
+                checks=self._checks,
+                system=settings.get("system", ""),
+                think=settings.get("think", False),
             )
         return self._graphs[key]
 
@@ -66,10 +80,12 @@ class Resources:
         if settings.get("model_object"):
             raise UsageError(f"This thread began in Python, on a {name} object. Go on with an Agent that has one.")
         if settings.get("embedded") and name not in self._embedded_urls:
-            server = embedded.running(name, may_download=self._may_download)
+            server = embedded.running(name, may_download=self.may_download, keep_warm=self.keep_warm)
             self._embedded_urls[name] = self._stack.enter_context(server)
         url = self._embedded_urls[name] if settings.get("embedded") else None
-        return chat_model(name, url=url, context=settings.get("context", DEFAULT_CONTEXT))
+        return chat_model(
+            name, url=url, context=settings.get("context", DEFAULT_CONTEXT), think=settings.get("think", False)
+        )
 
 
 def with_model(settings: Settings) -> Settings:

@@ -1,12 +1,12 @@
 """How a turn ended."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from graph_agent import prompts
-from graph_agent.parsing.numbers import unverified
-from graph_agent.state import Pending, Result, State, StopReason
+from graph_agent.state import Pending, Result, Source, State, StopReason
 from graph_agent.turn import Turn
+from graph_agent.views.text import call_text, one_line
 
 
 @dataclass(frozen=True)
@@ -16,30 +16,43 @@ class AgentResult:
     iterations: int
     thread: str
     unverified: list[str]
-    """Numbers in the answer that neither a question nor a tool gave."""
+    """Numbers in the answer that were worked out or looked up, and that no question or tool gave."""
     trace: list[Result]
     pending: list[Pending]
     notes: list[str]
     """What else the reader should know, such as that old turns did not fit the context."""
     input_tokens: int
     output_tokens: int
+    sources: list[str] = field(default_factory=list)
+    """The files and tables behind the answer."""
+    numbers: list[Source] = field(default_factory=list)
+    """Where each number that was worked out or looked up came from."""
+    thinking: str = ""
 
     @classmethod
     def of(cls, thread: str, state: State, pending: list[Pending]) -> Self:
         turn = Turn(state)
         verdict = turn.verdicts[-1]
-        notes = [note for reply in turn.replies for note in reply["notes"]] + verdict.get("notes", [])
+        notes = [note for reply in turn.replies for note in reply["notes"]]
+        notes += [note for result in turn.results for note in result.get("notes", [])] + verdict.get("notes", [])
+        if turn.stopped_in_progress:
+            done = [one_line(call_text(r["tool"], r["args"]), 80) for r in turn.results if r["status"] == "ok"]
+            notes.append(f"It was not finished. Done so far: {'; '.join(done[-20:])}. Resume the thread to go on.")
+        numbers = verdict.get("sources", [])
         return cls(
             answer="" if pending else verdict.get("answer", prompts.STOPPED),
             stop_reason="needs_approval" if pending else "final_answer" if "answer" in verdict else "max_iterations",
             iterations=turn.iterations,
             thread=thread,
-            unverified=unverified(verdict.get("sources", [])),
+            unverified=[n["number"] for n in numbers if n["origin"] in ("arguments", "nowhere")],
             trace=turn.results,
             pending=pending,
             notes=list(dict.fromkeys(notes)),
             input_tokens=sum(reply["input_tokens"] for reply in turn.replies),
             output_tokens=sum(reply["output_tokens"] for reply in turn.replies),
+            sources=turn.sources_of(verdict["answer"]) if "answer" in verdict else [],
+            numbers=numbers,
+            thinking="\n\n".join(reply["thinking"] for reply in turn.replies if reply["thinking"]),
         )
 
     def _repr_html_(self) -> str:

@@ -11,7 +11,7 @@ from langgraph.graph import START
 from graph_agent.agent.decisions import Choice, decisions_for
 from graph_agent.agent.resources import Resources, model_settings, with_model
 from graph_agent.agent.saved_thread import Observer, SavedThread
-from graph_agent.config import for_next_question
+from graph_agent.config import for_next_question, with_defaults
 from graph_agent.errors import UsageError
 from graph_agent.nodes.plumbing import Graph
 from graph_agent.state import Settings, State
@@ -24,6 +24,7 @@ MAX_QUESTION_CHARACTERS = 2_000_000
 class Runner:
     def __init__(self, store: Store, resources: Resources, given: Settings, model: str | BaseChatModel | None) -> None:
         self.store, self.resources, self.given, self.model = store, resources, given, model
+        self.defaults: Settings = {}  # for new threads only
         self._rewound_models: dict[str, str | BaseChatModel] = {}
 
     def read(self, thread: str) -> SavedThread:
@@ -38,16 +39,18 @@ class Runner:
         with self.store.lock(saved.name):
             yield self.read(saved.name) if existing or saved.exists() else saved
 
-    def begin(self, saved: SavedThread, question: str) -> None:
+    def begin(self, saved: SavedThread, question: str, more: Settings | None = None) -> None:
         if not question.strip():
             raise UsageError("The question is empty.")
         if len(question) > MAX_QUESTION_CHARACTERS:
             raise UsageError(f"The question is too long: the limit is {MAX_QUESTION_CHARACTERS:,} characters.")
         saved.refuse_new_question_if_waiting()
-        given = self.given.copy()
+        given = self.given | (more or {})
         if saved.name in self._rewound_models:
             given.pop("model", None)
             given.pop("model_object", None)
+        if "settings" not in saved.state:
+            given = with_defaults(given, self.defaults)
         saved.state["settings"] = settings = with_model(for_next_question(saved.state.get("settings", {}), given))
         message = HumanMessage(question.encode(errors="replace").decode(), id=uuid4().hex)
         update: State = {"messages": [message], "settings": settings}
@@ -57,9 +60,12 @@ class Runner:
     def run(self, saved: SavedThread, choice: Choice, observer: Observer | None, *, one_node: bool) -> bool:
         """False if there was nothing to run."""
         decisions = decisions_for(choice, saved, lambda: self.resources.toolbox(saved.state["settings"]))
-        if not decisions and saved.status != "unfinished":
+        goes_on = not one_node and Turn(saved.state).stopped_in_progress
+        if not decisions and not goes_on and saved.status != "unfinished":
             return False
         graph = self._graph_for(saved)
+        if goes_on:
+            saved.go_on_after_the_limit(graph)
         if observer:
             observer.on_start(saved.name, saved.state["settings"]["model"])
         saved.run(graph, decisions, one_node=one_node, observer=observer)

@@ -15,8 +15,9 @@ from langsmith import tracing_context
 
 from graph_agent.errors import AgentError, NoSuchThread, UsageError
 from graph_agent.nodes.plumbing import Graph
-from graph_agent.state import FORMAT_VERSION, Pending, State, StepRecord, messages_added
-from graph_agent.threads.store import Store, ThreadMarks, ThreadStatus
+from graph_agent.state import FORMAT_VERSION, Decision, ExecuteStep, Pending, State, StepRecord, messages_added
+from graph_agent.threads.marks import ThreadMarks
+from graph_agent.threads.store import Store, ThreadStatus
 from graph_agent.turn import Turn, decisions_in
 from graph_agent.views.timeline import Run
 
@@ -38,6 +39,9 @@ class _Tokens(BaseCallbackHandler):
     def on_llm_new_token(self, token: Any, **kwargs: Any) -> None:
         if isinstance(token, str):
             self.observer.on_text(token)
+        thought = kwargs.get("chunk") and kwargs["chunk"].message.additional_kwargs.get("reasoning_content")
+        if thought and (on_thought := getattr(self.observer, "on_thought", None)):  # an observer need not have it
+            on_thought(thought)
 
 
 def _pending(interrupts: Iterable[Any]) -> list[Pending]:
@@ -56,6 +60,7 @@ class SavedThread:
         self.config: RunnableConfig = {"configurable": {"thread_id": name}}
         self.state: State = {}
         self.pending: list[Pending] = []
+        self.decided: list[Decision] = []
 
     def exists(self) -> bool:
         return bool(self.store.sql("SELECT 1 FROM agent_threads WHERE thread = ?", self.name))
@@ -78,8 +83,11 @@ class SavedThread:
         if tagged := re.fullmatch(r"<(\w+)>", self.state.get("settings", {}).get("model", "")):  # format 1's object
             self.state["settings"] |= {"model": tagged[1], "model_object": True}
         # An interrupt outlives its answer when a crash comes before the next checkpoint.
-        waits = any(step["outcome"] in ("needs a yes", "may have run") for step in Turn(self.state).steps[-1:])
+        waits = any(
+            step["outcome"] in ("needs a yes", "may have run", "file changed") for step in Turn(self.state).steps[-1:]
+        )
         self.pending = _pending(snapshot.interrupts) if waits else []
+        self.decided = [d for interrupt in snapshot.interrupts if waits for d in interrupt.value.get("decided", [])]
 
     @property
     def status(self) -> ThreadStatus:
@@ -89,7 +97,7 @@ class SavedThread:
         return "unfinished" if not turn.finished else "answered" if turn.steps[-1]["outcome"] == "answer" else "stopped"
 
     def run_record(self) -> Run:
-        return Run(self.name, self.state, self.pending)
+        return Run(self.name, self.state, self.pending, self.decided)
 
     def refuse_new_question_if_waiting(self) -> None:
         if calls := [call for call in Turn(self.state).open_calls if call["guarded"]]:
@@ -134,6 +142,12 @@ class SavedThread:
                     cast("Observer", observer).on_step(step)
                 reported = len(self.state.get("steps", []))
         self.store.note(self.name, self.status, Turn(self.state).question)
+
+    def go_on_after_the_limit(self, graph: Graph) -> None:
+        step = ExecuteStep(node="execute", outcome="results", seen=len(self.state["messages"]), results=[])
+        self.store.note(self.name, "unfinished", Turn(self.state).question)
+        with self.store.explaining_errors(), tracing_context(enabled=False):
+            graph.update_state(self.config, {"steps": [step]}, as_node="execute")
 
     def first_steps(self, count: int, output: str | None) -> State:
         """The state after `count` steps, with every yes taken back, and the last tool result replaced by `output`."""

@@ -56,6 +56,7 @@ class Step:
                 _runner=runner,
             )
             for entry, record in zip(timeline(saved.run_record()), records, strict=False)
+            if entry.outcome != "unfinished"
         ]
 
     @property

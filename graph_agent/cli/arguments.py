@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from graph_agent.config import MODEL_OPTIONS, PATHS, TOOL_OPTIONS, Option, split_names
 from graph_agent.errors import UsageError
 
 
@@ -17,10 +18,11 @@ class Command(NamedTuple):
 COMMANDS = {
     "ask": Command("asking", "[QUESTION...]", "answer one question; the word ask may be left out"),
     "chat": Command("chat", "", "a conversation, with approvals inline"),
-    "resume": Command("asking", "THREAD", "decide what waits, or go on after a crash"),
-    "threads": Command("threads", "", "list the saved conversations"),
+    "resume": Command("asking", "THREAD", "decide what waits, or go on after a crash or the limit"),
+    "threads": Command("threads", "[WORDS...]", "the saved conversations, or those that mention WORDS"),
     "show": Command("threads", "THREAD", "every step of one"),
     "rewind": Command("threads", "THREAD STEP", "copy one up to a step, as a new thread"),
+    "undo": Command("threads", "THREAD", "take back its latest file change"),
     "delete": Command("threads", "THREAD", "erase one"),
     "draw": Command("threads", "", "the graph, or with --thread a run on it"),
     "tools": Command("tools", "", "the tools on the menu"),
@@ -34,7 +36,8 @@ ONLY_FOR = {
     **dict.fromkeys(["limit", "fresh"], ("eval",)),
     "output": ("draw", "eval"),
 }
-ENVIRONMENT = "AGENT_MODEL, OLLAMA_HOST, OPENAI_BASE_URL, OPENAI_API_KEY, AGENT_HOME, AGENT_DATABASE_URL, AGENT_TIMEOUT"
+ENVIRONMENT = "AGENT_MODEL, OLLAMA_HOST, OPENAI_BASE_URL, OPENAI_API_KEY, AGENT_HOME, AGENT_DATABASE_URL,\n"
+ENVIRONMENT += "  AGENT_TIMEOUT, AGENT_KEEP_WARM"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,8 +45,22 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See `graph-agent --help`.")
 
 
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+def _reading_of(option: Option) -> dict[str, Any]:
+    if option.kind is bool:
+        return {"action": argparse.BooleanOptionalAction}
+    if option.kind is not list:
+        return {"metavar": option.metavar, "type": option.kind}
+    return {"metavar": option.metavar} | (
+        {"action": "append"} if option.name in PATHS else {"action": "extend", "type": split_names}
+    )
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print(f"graph-agent {version('graph-agent')}")
+        parser.exit()
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -62,31 +79,24 @@ def build_parser() -> argparse.ArgumentParser:
         prog="graph-agent",
         usage="graph-agent [COMMAND] [OPTIONS] ...",
         description=f"A tool-using assistant for local models.\n\ncommands:\n{commands}",
-        epilog=f"environment: {ENVIRONMENT}\n"
+        epilog=f"defaults: config.toml in AGENT_HOME, under these names\nenvironment: {ENVIRONMENT}\n"
         "exit status: 0 answered, 1 failed, 2 wrong usage, 3 waits for approval, 4 hit the limit",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     add = parser.add_argument
+    add("--version", action=_Version, nargs=0, help="show the version and exit")
     add("--json", action="store_true", help="print JSON")
     add("-t", "--thread", metavar="NAME", help="the thread to begin, continue or draw")
     add("-c", "--continue", dest="latest", action="store_true", help="the latest thread")
 
-    add = parser.add_argument_group("model").add_argument
-    add("-m", "--model", metavar="NAME", help="an Ollama model (default qwen3:8b), or openai:NAME")
-    add("--embedded", action="store_true", help="install and run a private Ollama, downloading what it needs")
-    add("--max-iterations", type=int, metavar="N", help="model calls for one question (default 5)")
-    add("--context", type=int, metavar="TOKENS", help="context size (default 8192); a reply may fill an eighth")
-
-    add = parser.add_argument_group("tools").add_argument
-    add("--tools", type=_names, action="extend", metavar="A,B", help="offer only these")
-    add("--ask-before", type=_names, action="extend", metavar="A,B|all", help="these need a yes too")
-    add("--workspace", metavar="DIR", help="a folder to read, and to write after a yes")
-    add("--sqlite", metavar="FILE", help="a database to query, and to change after a yes")
-    add("--tools-from", action="append", metavar="FILE.py", help="your own functions and LangChain tools")
-    add("--mcp", metavar="FILE.json", help="the tools of the servers in an mcpServers file")
-    add("--trust", type=_names, action="extend", metavar="A,B", help="MCP servers or tools that need no yes")
+    for title, options in (("model", MODEL_OPTIONS), ("tools", TOOL_OPTIONS)):
+        group = parser.add_argument_group(title)
+        for option in options:
+            flags = ["-m"] * (option.name == "model") + [f"--{option.key}"]
+            described = option.help + (f" (default {option.default})" if option.default else "")
+            group.add_argument(*flags, help=described, **_reading_of(option))
 
     add = parser.add_argument_group("resume").add_argument
     add("--approve", action="store_true", help="run what waits")
@@ -110,10 +120,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     options = build_parser().parse_intermixed_args(argv[:split])
     options.command = options.words.pop(0) if options.words and options.words[0] in COMMANDS else "ask"
     options.words += argv[split + 1 :]
+    if options.command == "undo" and (options.words[1:] or "".join(options.words).endswith("?")):
+        options.command, options.words = "ask", ["undo", *options.words]
 
     operands = COMMANDS[options.command].operands.split()
     required = sum(not operand.startswith("[") for operand in operands)
-    if options.command != "ask" and not required <= len(options.words) <= len(operands):
+    if not COMMANDS[options.command].operands.endswith("...]") and not required <= len(options.words) <= len(operands):
         usage = " ".join(["graph-agent", options.command, *operands])
         raise UsageError(f"Usage: {usage}\n{question_hint(options.command)}")
     for name, commands in ONLY_FOR.items():

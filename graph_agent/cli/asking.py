@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import threading
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
@@ -11,19 +12,31 @@ from graph_agent.agent.agent import Agent
 from graph_agent.agent.result import AgentResult
 from graph_agent.agent.runner import MAX_QUESTION_CHARACTERS
 from graph_agent.cli.approval import decide
-from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, settings_of, thread_of
+from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, thread_of
+from graph_agent.cli.session import given_settings
 from graph_agent.errors import AgentError, UsageError
 from graph_agent.views import text
 from graph_agent.views.display import Display
 from graph_agent.views.escaping import visible
 
 DEFAULT_QUESTION = "What is (11434 + 12341) * 412?"
+PATIENCE_SECONDS = 1.0
 EXIT_STATUS = {"final_answer": 0, "needs_approval": 3, "max_iterations": 4}
+
+
+def _piped_input() -> bytes:
+    waiting = "Waiting for the end of standard input. If nothing is being piped in, add </dev/null."
+    reminder = threading.Timer(PATIENCE_SECONDS, print, [waiting], {"file": sys.stderr, "flush": True})
+    reminder.start()
+    try:
+        return sys.stdin.buffer.read(MAX_QUESTION_CHARACTERS + 1)
+    finally:
+        reminder.cancel()
 
 
 def _question(options: Namespace) -> str:
     typed = " ".join(options.words)
-    piped = sys.stdin.buffer.read(MAX_QUESTION_CHARACTERS + 1) if sys.stdin and not sys.stdin.isatty() else b""
+    piped = _piped_input() if sys.stdin and not sys.stdin.isatty() else b""
     if b"\0" in piped:
         raise UsageError("The piped input is binary, or text that is not UTF-8.")
     if len(piped) > MAX_QUESTION_CHARACTERS:
@@ -71,6 +84,9 @@ def converse(agent: Agent, options: Namespace, begin: Callable[..., AgentResult]
             print(text.resume_advice(result.thread), file=sys.stderr)
     else:
         display.finish(result.to_dict())
+        if result.stop_reason == "max_iterations" and any(entry["status"] == "ok" for entry in result.trace[-2:]):
+            how = "/resume" if options.command == "chat" else f"graph-agent resume {shlex.quote(result.thread)}"
+            print(f"To go on: {how}", file=sys.stderr)
     return result
 
 
@@ -85,7 +101,7 @@ def ask_command(options: Namespace) -> int:
 
 
 def resume_command(options: Namespace) -> int:
-    if settings_of(options):
+    if given_settings(options):
         print("A thread resumes with the model and tools that it began with.", file=sys.stderr)
     with open_agent(options) as agent:
         decision = {name: getattr(options, name) for name in ("approve", "reject", "edit", "call")}

@@ -1,37 +1,50 @@
 """`chat`."""
 
+import re
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from uuid import uuid4
 
-from graph_agent.agent.agent import Agent
+from graph_agent.agent.result import AgentResult
 from graph_agent.cli.asking import EXIT_STATUS, converse
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, thread_of
+from graph_agent.cli.session import Session
 from graph_agent.cli.threads import print_steps
-from graph_agent.errors import AgentError
+from graph_agent.cli.tools import print_menu
+from graph_agent.errors import AgentError, UsageError
 from graph_agent.views.escaping import visible
+from graph_agent.views.text import one_line
 
-HELP = """\
-/help    this list
-/show    the steps of this conversation
-/resume  go back to what waits, or on after an error
-/new     begin another conversation
-/exit    leave (so does Ctrl-D); Ctrl-C stops a reply"""
+COMMANDS = {
+    "/help": "this list",
+    "/show": "the steps of this conversation",
+    "/tools": "the tools on the menu",
+    "/model": "the model, or with a NAME after it, another from now on",
+    "/retry": "ask the last question again, in a copy of this conversation",
+    "/undo": "take back the latest file change",
+    "/resume": "go back to what waits, or on after an error or the limit",
+    "/new": "begin another conversation",
+    "/exit": "leave (so does Ctrl-D); Ctrl-C stops a reply",
+}
+COMMAND = re.compile(r"(/[^\W\d]*)[?!.]?(?:\s+(.*))?", re.DOTALL)  # /etc/hosts is none
+RECAP_CHARACTERS = 400
 
 
-def _lines(agent: Agent) -> Iterator[str]:
+def _lines(agent: Session) -> Iterator[str]:
     if not can_ask_the_user():
         yield from iter(sys.stdin.readline, "")
         return
     from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
     from prompt_toolkit.history import InMemoryHistory
 
     # History comes from the threads, not from a file of its own that `delete` would leave behind.
-    earlier = [info["question"] for info in reversed(agent.threads())]
-    session: PromptSession[str] = PromptSession(history=InMemoryHistory(earlier))
+    history = InMemoryHistory([info["question"] for info in reversed(agent.threads())])
+    completer = WordCompleter(list(COMMANDS), meta_dict=COMMANDS, sentence=True)
+    session: PromptSession[str] = PromptSession(history=history, completer=completer, complete_while_typing=False)
     while True:
         try:
             yield session.prompt("> ")
@@ -41,30 +54,76 @@ def _lines(agent: Agent) -> Iterator[str]:
             return
 
 
+def _say(message: str) -> None:
+    print(visible(message), file=sys.stderr)
+
+
+class Chat:
+    def __init__(self, agent: Session, options: Namespace) -> None:
+        self.agent, self.options, self.status = agent, options, 0
+        self.thread = thread_of(options, agent) or uuid4().hex[:8]
+
+    def recap(self) -> None:
+        _say(f"Thread {self.thread}. /help lists the commands.")
+        if self.agent.has(self.thread):
+            turn = self.agent.last_turn(self.thread)
+            ending = turn.messages[-1].text if turn.finished else "That turn is not finished. /resume goes on."
+            _say(
+                f"> {one_line(turn.question[-RECAP_CHARACTERS:])}\n{one_line(ending, RECAP_CHARACTERS)}".replace(
+                    "\\n", "\n"
+                )
+            )
+
+    def converse(self, begin: Callable[..., AgentResult]) -> None:
+        self.status = EXIT_STATUS[converse(self.agent, self.options, begin).stop_reason]
+
+    def obey(self, command: str, rest: str) -> None:
+        if command not in COMMANDS or command == "/help":
+            print("\n".join(f"{name:<9}{summary}" for name, summary in COMMANDS.items()))
+        elif command == "/model":
+            if rest:
+                self.agent.use_model(rest, self.thread)
+            print(visible(f"The model is {self.agent.settings(self.thread)['model']}."))
+        elif rest:
+            raise UsageError(f"{command} takes nothing after it, so nothing was done.")
+        elif command == "/tools":
+            print_menu(self.agent.toolbox(self.thread))
+        elif command == "/new":
+            self.thread = uuid4().hex[:8]
+            _say(f"Thread {self.thread}.")
+        elif not self.agent.has(self.thread):
+            raise UsageError("Nothing has been asked in this conversation yet.")
+        elif command == "/show":
+            print_steps(self.agent, self.thread)
+        elif command == "/undo":
+            print(visible(self.agent.undo(self.thread)))
+        elif command == "/resume":
+            self.converse(partial(self.agent.resume, self.thread))
+        else:
+            question = self.agent.last_turn(self.thread).question
+            self.thread = self.agent.before_the_last_turn(self.thread) or uuid4().hex[:8]
+            _say(f"Thread {self.thread}, a copy without the last answer.")
+            self.converse(partial(self.agent.ask, question, self.thread))
+
+
 def chat_command(options: Namespace) -> int:
     offer_embedded(options)
     with open_agent(options) as agent:
-        thread, status = thread_of(options, agent) or uuid4().hex[:8], 0
-        print(f"Thread {visible(thread)}. /help lists the commands.", file=sys.stderr)
+        chat = Chat(agent, options)
+        chat.recap()
         for line in filter(None, map(str.strip, _lines(agent))):
             try:
-                if line in ("/exit", "/quit"):
+                if not (command := COMMAND.fullmatch(line)):
+                    chat.converse(partial(agent.ask, line, chat.thread))
+                elif command[1].lower() in ("/exit", "/quit"):
                     break
-                if line == "/new":
-                    thread = uuid4().hex[:8]
-                    print(f"Thread {thread}.", file=sys.stderr)
-                elif line == "/show":
-                    print_steps(agent, thread)
-                elif line != "/resume" and line.startswith("/") and line[1:].isalpha():
-                    print(HELP)
                 else:
-                    begin = partial(agent.resume, thread) if line == "/resume" else partial(agent.ask, line, thread)
-                    status = EXIT_STATUS[converse(agent, options, begin).stop_reason]
+                    chat.obey(command[1].lower(), command[2] or "")
             except KeyboardInterrupt:
-                print("Stopped. /resume goes on.", file=sys.stderr)
+                _say("Stopped. /resume goes on.")
             except AgentError as error:
-                print(visible(str(error)), file=sys.stderr)
-                status = 1
-        if any(info["thread"] == thread for info in agent.threads()):
-            print(f"To go on: graph-agent chat -t {shlex.quote(thread)}", file=sys.stderr)
-        return 0 if can_ask_the_user() else status
+                _say(str(error))
+                chat.status = 1
+        if agent.has(chat.thread):
+            _say(f"To go on: graph-agent chat -t {shlex.quote(chat.thread)}")
+        return 0 if can_ask_the_user() else chat.status

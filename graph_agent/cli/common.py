@@ -5,29 +5,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from graph_agent.agent.agent import Agent
 from graph_agent.agent.resources import with_model
 from graph_agent.cli.arguments import question_hint
-from graph_agent.config import settings_from
+from graph_agent.cli.session import Session, settings_of
 from graph_agent.errors import NoSuchThread, UsageError
 from graph_agent.models import OPENAI_PREFIX, server
-from graph_agent.state import Settings
 from graph_agent.threads import default_location
 
 
-def agent_options(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in Settings.__annotations__ if name in options}
-
-
-def settings_of(options: Namespace) -> Settings:
-    return settings_from(**agent_options(options))
-
-
 @contextmanager
-def open_agent(options: Namespace) -> Iterator[Agent]:
-    with Agent(store=default_location(), **agent_options(options)) as agent:
+def open_agent(options: Namespace) -> Iterator[Session]:
+    with Session(options, default_location(), runs_a_model=options.command in ("ask", "chat", "resume")) as agent:
         try:
             yield agent
         except NoSuchThread as error:
@@ -48,8 +38,23 @@ def can_ask_the_user() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
 
+def _drop_what_was_typed_ahead() -> None:
+    """A y typed while the model was thinking is no answer to a question that had not been shown."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        with suppress(termios.error, OSError):
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 def ask_the_user(prompt: str) -> str:
     """On standard error, so that a redirected answer holds no prompts. Raises EOFError at the end of input."""
+    _drop_what_was_typed_ahead()
     print(prompt, end="", file=sys.stderr, flush=True)
     if not (line := sys.stdin.readline()).endswith("\n"):
         raise EOFError
@@ -65,7 +70,7 @@ def offer_embedded(options: Namespace) -> None:
         return
     print(f"No Ollama server answers at {server.without_login(url)}.", file=sys.stderr)
     with suppress(EOFError):
-        question = "Use a private one? The first time, it downloads Ollama and a model (about 6 GB). [y/N] "
+        question = "Use a private one? The first time, it downloads Ollama and a model (about 2 GB). [y/N] "
         options.embedded = ask_the_user(question).lower() in ("y", "yes")
 
 

@@ -1,15 +1,19 @@
 """`doctor`: checks on the set-up, each made the way a question would make it."""
 
+import json
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple
 
 from graph_agent.agent.resources import Resources, with_model
-from graph_agent.cli.common import print_json, settings_of
-from graph_agent.errors import AgentError, MalformedReply
+from graph_agent.cli.common import print_json
+from graph_agent.cli.session import flags_of, settings_of
+from graph_agent.config import OPTIONS, config_file, in_force
+from graph_agent.errors import AgentError, AskAgain, MalformedReply
 from graph_agent.models import OPENAI_PREFIX, embedded, server
+from graph_agent.models.abilities import Adaptive
 from graph_agent.models.advice import unreachable
 from graph_agent.state import Settings
 from graph_agent.threads import default_location, open_store
@@ -51,34 +55,50 @@ def _server(settings: Settings) -> str:
     return f"Ollama {version} at {server.without_login(url)}"
 
 
-def _model(graphs: Resources, settings: Settings) -> str:
-    """A real request with tools on offer finds a missing model, no tool support, low memory and a broken stream."""
-    model, started = graphs.chat_model(settings), time.perf_counter()
-    try:
-        list(model.bind_tools(graphs.toolbox({"tools": ["calculator"]}).definitions).stream("What is 2 + 3?"))
-    except MalformedReply:
-        return f"{settings['model']} runs, though its first call was malformed"
-    return f"{settings['model']} takes tools, and replied in {time.perf_counter() - started:.1f} s"
+def _model(resources: Resources, settings: Settings) -> str:
+    """A real request finds a missing model, low memory and a broken stream."""
+    model, started = resources.chat_model(settings), time.perf_counter()
+    assert isinstance(model, Adaptive)
+    tools = resources.toolbox({"tools": ["calculator"]}).definitions
+    with suppress(MalformedReply, AskAgain):
+        list((model.bind_tools(tools) if model.abilities().native_tools else model).stream("What is 2 + 3?"))
+    how = "takes tools" if model.abilities().native_tools else "gets its tools in the prompt"
+    return f"{settings['model']} {how}, and replied in {time.perf_counter() - started:.1f} s"
 
 
-def checks(given: Settings) -> Iterator[Check]:
+def _settings(options: Namespace) -> str:
+    values = in_force(flags_of(options))
+    if values["model"][1] == "default":
+        values["model"] = with_model(settings_of(options))["model"], "default"
+    lines = [
+        f"{OPTIONS[name].key} = {json.dumps(value, ensure_ascii=False)} ({where})"
+        for name, (value, where) in values.items()
+    ]
+    return f"\n{'':16}".join([f"{config_file()}{'' if config_file().exists() else ' (not there)'}", *lines])
+
+
+def checks(options: Namespace) -> Iterator[Check]:
+    yield (readable := _check("settings", lambda: _settings(options)))
+    if not readable.ok:
+        return
     with ExitStack() as stack:
-        graphs = Resources(None, None, stack, may_download=given.get("embedded", False))
+        given = settings_of(options)
+        resources = Resources(None, None, stack, may_download=given.get("embedded", False))
         settings = with_model(given)
         yield (reachable := _check("server", lambda: _server(settings)))
         if reachable.ok:
-            yield _check("model", lambda: _model(graphs, settings))
-        yield _check("tools", lambda: ", ".join(graphs.toolbox(settings).tools))
+            yield _check("model", lambda: _model(resources, settings))
+        yield _check("tools", lambda: ", ".join(resources.toolbox(settings).tools))
         yield _check("threads", _store)
         yield _check("embedded", _embedded)
 
 
 def doctor_command(options: Namespace) -> int:
     done = []
-    for check in checks(settings_of(options)):
+    for check in checks(options):
         done.append(check)
         if not options.json:
             print(f"{'ok' if check.ok else 'FAIL':<6}{check.name:<10}{visible(check.detail)}", flush=True)
     if options.json:
-        print_json([check._asdict() for check in done])
+        print_json([check._asdict() for check in [*done[1:], done[0]]])  # a script may count on the server being first
     return 0 if all(check.ok for check in done) else 1

@@ -5,9 +5,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from graph_agent.agent.agent import Agent
 from graph_agent.agent.resources import with_model
-from graph_agent.cli.common import agent_options, offer_embedded, print_json, settings_of
+from graph_agent.cli.common import offer_embedded, print_json
+from graph_agent.cli.session import Session, settings_of
 from graph_agent.evaluation.running import evaluate, fingerprint
 from graph_agent.files import agent_home
 
@@ -22,7 +22,7 @@ def eval_command(options: Namespace) -> int:
         transcript.unlink()
     kept = " Tasks already there are not run again; --fresh starts over." if any(folder.glob("*.json")) else ""
     print(f"Transcripts go to {folder}.{kept}", file=sys.stderr)
-    with Agent(**agent_options(options)) as agent:
+    with Session(options, store=None) as agent:
         report = evaluate(agent, options.words[0] if options.words else None, limit=options.limit, folder=folder)
     if options.json:
         print_json({"model": settings["model"], "transcripts": str(folder), **report.to_dict()})

@@ -9,17 +9,19 @@ from graph_agent.agent.agent import Agent
 from graph_agent.cli.arguments import question_hint
 from graph_agent.cli.common import open_agent, print_json, thread_of
 from graph_agent.errors import UsageError
+from graph_agent.views.escaping import visible
 from graph_agent.views.text import one_line
 
 
 def threads_command(options: Namespace) -> int:
     with open_agent(options) as agent:
-        threads = agent.threads()
+        threads = agent.mentioning(options.words) if options.words else agent.threads()
     if options.json:
         print_json(threads)
         return 0
     if not threads:
-        print("There are no threads yet.", file=sys.stderr)
+        none = f"No thread mentions that.\n{question_hint('threads')}" if options.words else "There are no threads yet."
+        print(none, file=sys.stderr)
     width = max((len(info["thread"]) for info in threads), default=0)
     for info in threads:
         updated = datetime.fromisoformat(info["updated"]).astimezone()
@@ -62,6 +64,12 @@ def rewind_command(options: Namespace) -> int:
         f"carry over.\nTo go on: graph-agent resume {shlex.quote(copy)}",
         file=sys.stderr,
     )
+    return 0
+
+
+def undo_command(options: Namespace) -> int:
+    with open_agent(options) as agent:
+        print(visible(agent.undo(options.words[0])))
     return 0
 
 

@@ -44,6 +44,15 @@ class Report:
             "wrong": [transcript["task"]["id"] for transcript in self.transcripts if not transcript["right"]],
         }
 
-    def __repr__(self) -> str:
+    def _scores(self) -> dict[str, Score]:
         scores = self.to_dict()
-        return table("kind", scores["kinds"] | {"(all)": scores["total"]})
+        return {**scores["kinds"], "(all)": scores["total"]}
+
+    def __repr__(self) -> str:
+        return table("kind", self._scores())
+
+    def _repr_html_(self) -> str:
+        from graph_agent.views.html import render
+
+        rows = [[kind, *_cells(row)] for kind, row in self._scores().items()]
+        return render("table.html", headings=["kind", *HEADINGS], rows=rows)

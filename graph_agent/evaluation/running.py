@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from graph_agent.agent.agent import Agent
+from graph_agent.agent.agent import Agent, ask_in
 from graph_agent.errors import UsageError
 from graph_agent.evaluation.report import Report
 from graph_agent.evaluation.scoring import Attempt, Transcript, is_right
@@ -18,10 +18,11 @@ from graph_agent.evaluation.tasks import STARTER_TASKS, Task, load_tasks
 from graph_agent.files import write_atomically
 
 
-def attempt(agent: Agent, question: str) -> Attempt:
+def attempt(agent: Agent, task: Task) -> Attempt:
     """A call that needs a yes never gets one here. A server's failure ends the run instead of counting."""
     started = time.perf_counter()
-    result = agent.ask(question)
+    with task.places() as places:
+        result = ask_in(agent, task.question, places)
     seconds = time.perf_counter() - started
     steps = [step.record for step in agent.history(result.thread) if step.record]
     agent.delete(result.thread)
@@ -45,16 +46,17 @@ def fingerprint(name: str, content: str) -> str:
     return f"{readable}-{hashlib.sha256(content.encode()).hexdigest()[:8]}"
 
 
-def run_tasks(tasks: Sequence[Task], solve: Callable[[str], Attempt], folder: Path | None) -> list[Transcript]:
+def run_tasks(tasks: Sequence[Task], solve: Callable[[Task], Attempt], folder: Path | None) -> list[Transcript]:
     transcripts: list[Transcript] = []
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("0 right", total=len(tasks))
         for task in tasks:
-            path = folder and folder / f"{fingerprint(task.id, task.model_dump_json())}.json"
+            unused = {"workspace", "database", "file"} - task.model_fields_set
+            path = folder and folder / f"{fingerprint(task.id, task.model_dump_json(exclude=unused))}.json"
             done = json.loads(path.read_bytes()) if path and path.exists() else None
-            made: Attempt = done or solve(task.question)
+            made: Attempt = done or solve(task)
             described = task.model_dump(mode="json", exclude_defaults=True) | {"kind": task.kind}
             transcripts.append({**made, "task": described, "right": is_right(task, made)})
             if path and not done:
@@ -72,4 +74,4 @@ def evaluate(
     chosen = load_tasks(Path(tasks or STARTER_TASKS))[:limit]
     if folder:
         Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Report(run_tasks(chosen, lambda question: attempt(agent, question), Path(folder) if folder else None))
+    return Report(run_tasks(chosen, lambda task: attempt(agent, task), Path(folder) if folder else None))

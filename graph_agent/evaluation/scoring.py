@@ -5,16 +5,17 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from graph_agent.evaluation.tasks import Task
-from graph_agent.parsing.numbers import Number, find_numbers, is_copy
 from graph_agent.state import StepRecord
 
 Z_95 = 1.96
+# A parser of its own, so that a fault in the product's cannot hide itself.
+NUMBER = re.compile(r"((?<![\w)%.,-])[-−])?[$€£]?(?<![A-Za-z\d])(\d+(?:,\d+)*(?:\.\d+)?)( (?:m|b)illion\b)?")
 
 
 class Attempt(TypedDict):
@@ -49,12 +50,23 @@ class Score(TypedDict):
     seconds_per_right: float | None
 
 
-def states(number: Number, expected: Decimal) -> bool:
+def numbers_in(text: str) -> Iterator[Decimal]:
+    for minus, digits, scale in NUMBER.findall(text.replace("{,}", ",")):
+        is_grouped = re.fullmatch(r"\d{1,3}(,\d{3})*(\.\d+)?", digits)
+        for part in [digits.replace(",", "")] if is_grouped else digits.split(","):
+            yield Decimal(f"{'-' if minus else ''}{part}e{ {' million': 6, ' billion': 9}.get(scale, 0) }")
+
+
+def states(number: Decimal, expected: Decimal) -> bool:
     """A whole number must be exact. A fraction may be rounded or cut, to three significant digits or more."""
-    if number.value == expected or expected == expected.to_integral_value():
-        return number.value == expected and not number.garbled
-    more_digits = abs(number.value - expected) <= abs(expected) / 10**6  # the task's own value is rounded too
-    return more_digits or (len(number.value.as_tuple().digits) >= 3 and is_copy(number, expected))
+    if expected == expected.to_integral_value():
+        return number == expected
+    if abs(number - expected) <= abs(expected) / 10**6:  # the task's own value is rounded too
+        return True
+    _, digits, exponent = number.as_tuple()
+    if len(digits) < 3 or abs(int(exponent)) > 50:
+        return False
+    return any(expected.quantize(number, way, Context(prec=200)) == number for way in (ROUND_HALF_UP, ROUND_DOWN))
 
 
 def _returned(trace: Sequence[dict[str, Any]], key: str) -> Iterator[Any]:
@@ -65,7 +77,7 @@ def _returned(trace: Sequence[dict[str, Any]], key: str) -> Iterator[Any]:
 
 def is_right(task: Task, attempt: Attempt) -> bool:
     answer = attempt["answer"]
-    stated = list(find_numbers(answer))
+    stated = list(numbers_in(answer))
     ran = [entry for entry in attempt["trace"] if entry["status"] == "ok"]
 
     def says(value: Any) -> bool:

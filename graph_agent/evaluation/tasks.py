@@ -2,11 +2,15 @@
 
 import json
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from graph_agent.errors import UsageError
 from graph_agent.files import read_text
@@ -25,6 +29,21 @@ class Task(BaseModel):
     pattern: str = ""
     calls: list[str] = []
     quotes: list[str] = []
+    # What it is asked with, each relative to the task file.
+    workspace: str | None = None
+    database: str | None = None
+    file: str | None = None  # a workspace that holds only this
+    _folder: Path = PrivateAttr(default_factory=Path)
+
+    @contextmanager
+    def places(self) -> Iterator[dict[str, Path]]:
+        """As options of an Agent."""
+        named = {"workspace": self.workspace, "sqlite": self.database}
+        places = {option: self._folder / path for option, path in named.items() if path}
+        with TemporaryDirectory() if self.file else nullcontext() as scratch:
+            if scratch and self.file:
+                places["workspace"] = Path(shutil.copy(self._folder / self.file, scratch)).parent
+            yield places
 
     @model_validator(mode="before")
     @classmethod
@@ -65,6 +84,10 @@ def load_tasks(path: Path) -> list[Task]:
             raise UsageError(f"{path}, line {number}: not JSON ({cause}). Write one JSON object a line.") from None
         if task.id in tasks:
             raise UsageError(f"{path}, line {number}: the id {task.id!r} is used twice. Give each task its own.")
+        for name in filter(None, (task.workspace, task.database, task.file)):
+            if not (path.parent / name).exists():
+                raise UsageError(f"{path}, line {number}: there is no {name} beside the task file. Correct the path.")
+            task._folder = path.parent
         tasks[task.id] = task
     if not tasks:
         raise UsageError(f"{path} holds no tasks. Write one JSON object a line.")

@@ -2,8 +2,18 @@
 
 import re
 
-from graph_agent.errors import AgentError, MalformedReply
-from graph_agent.models.server import models_with_tools, without_login
+from graph_agent.errors import AgentError, BrokenStream, MalformedReply, NoToolSupport, ServerFailure
+from graph_agent.models.server import chat_models, without_login
+
+# Each family's parser in Ollama has words of its own for a bad call, and llama.cpp has more.
+BAD_REPLY = re.compile(
+    r"pars(e|ing)\b|^(unexpected )?EOF$|\bXML\b|end of JSON|valid JSON|unmarshal|tool.calls?\b|tool_use_failed"
+    r"|invalid (format|argument|character|object|function)|empty (\w+ )?(function|argument) name"
+    r"|unterminated|mismatched"
+    r"|\bATEM\b|undeclared|not declared|tool \S+ not found|required argument|expected '|match the expected .*format",
+    re.IGNORECASE,
+)
+BAD_REQUEST = re.compile(r"grammar|template|schema|tool call id", re.IGNORECASE)
 
 
 def unreachable(url: str, *, ollama: bool = True) -> AgentError:
@@ -22,30 +32,27 @@ def timed_out(url: str) -> AgentError:
 
 
 def broken_stream(url: str) -> AgentError:
-    return AgentError(
+    return BrokenStream(
         f"The stream from {without_login(url)} broke off before the reply was complete. "
         "Check that it is a model server and still running, then try again."
     )
 
 
 def _alternatives(url: str, *, ollama: bool) -> str:
-    names = models_with_tools(url) if ollama else []
-    return f"pick one that takes tools with -m: {', '.join(names)}." if names else "name another with -m."
+    names = chat_models(url) if ollama else []
+    return f"pick one that you have with -m: {', '.join(names)}." if names else "name another with -m."
 
 
 def server_error(status: int, text: str, model: str, url: str, *, ollama: bool = True) -> AgentError:
     said = " ".join(text.split())[:300]
-    if re.search(
-        r"pars\w+ (the )?tool call|XML syntax error|invalid tool call|tool_use_failed|invalid character", said
-    ):
-        return MalformedReply(said)
     if re.search(r"does not support tools|tool.choice requires|requires --jinja", said):
-        fix = "Pull one that does (`ollama pull qwen3:8b`)" if ollama else "Turn on the server's tool calling"
-        return AgentError(f"The model {model!r} does not support tools. {fix}, or {_alternatives(url, ollama=ollama)}")
+        return NoToolSupport(f"The server refuses tools for {model!r}: {said}.")
+    if BAD_REPLY.search(said) and not BAD_REQUEST.search(said) and (status in (200, 500) or "tool_use_failed" in said):
+        return MalformedReply(said)
     if status == 404 and "model" in said:
         fix = f"Run `ollama pull {model}`" if ollama else "Load it there"
         return AgentError(f"The server has no model {model!r}. {fix}, or {_alternatives(url, ollama=ollama)}")
-    if re.search(r"memory|unable to allocate|signal: killed", said):
+    if re.search(r"memory|(unable|failed) to allocate|cudaMalloc|signal: killed", said):
         return AgentError(
             f"Not enough memory for {model!r}: {said}. Close other programs, or use a smaller model (-m) or --context."
         )
@@ -54,6 +61,6 @@ def server_error(status: int, text: str, model: str, url: str, *, ollama: bool =
             f"The conversation does not fit the model's context: {said}. Shorten it, or change --context."
         )
     if status in (401, 403):  # the server's own words may repeat the key
-        key = "OLLAMA_API_KEY" if ollama else "OPENAI_API_KEY"
+        key = "OLLAMA_API_KEY, or for a cloud model run `ollama signin`" if ollama else "OPENAI_API_KEY"
         return AgentError(f"The server at {without_login(url)} refused the request ({status}). Check {key}.")
-    return AgentError(f"The server at {without_login(url)} failed: {said}. Try again, or run `graph-agent doctor`.")
+    return ServerFailure(f"The server at {without_login(url)} failed: {said}. Try again, or run `graph-agent doctor`.")

@@ -7,30 +7,35 @@ package's version is capped and tests/test_wire.py checks both the faults and th
 """
 
 import json
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
 import httpx
-from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.outputs import ChatGenerationChunk
-from langchain_core.runnables import Runnable
 from langchain_ollama import ChatOllama
+from pydantic import Field
 
-from graph_agent.errors import AgentError
+from graph_agent.errors import AgentError, ServerFailure, UsageError
 from graph_agent.models import advice
+from graph_agent.models.abilities import Abilities, Adaptive
+from graph_agent.models.families import family_of
 from graph_agent.models.schemas import for_ollama
 from graph_agent.models.server import client_options
+
+# Such a template leaves the tools out once a result is the last message.
+TOOLS_IN_LAST_MESSAGE = re.compile(r"if and (\$\.Tools \$last|[^}]*\(len \(slice [^}]*\$\.Tools)")
 
 
 class _Lines:
     """JSON lines from bytes. httpx's iter_lines also splits at characters that JSON allows inside a string."""
 
     def __init__(self) -> None:
-        self._rest, self.done = bytearray(), False
+        self._rest, self.done, self.said_something = bytearray(), False, False
 
     def add(self, data: bytes) -> Iterator[dict[str, Any]]:
         self._rest += data
@@ -38,15 +43,47 @@ class _Lines:
             *lines, self._rest = self._rest.split(b"\n")
             for part in map(json.loads, filter(bytearray.strip, lines)):
                 self.done = self.done or bool(part.get("done"))
+                message = part.get("message") or {}
+                self.said_something |= bool((message.get("content") or "").strip() or message.get("tool_calls"))
                 yield part
 
 
-class OllamaChat(ChatOllama):
-    def constrained_to(
-        self, schema: dict[str, Any], tools: Sequence[dict[str, Any]]
-    ) -> Runnable[LanguageModelInput, AIMessage]:
-        # The tools stay in the request: without them the prompt would start differently, and be read again in full.
-        return self.bind_tools(tools, format=schema)
+class OllamaChat(ChatOllama, Adaptive):
+    think: bool | None = None  # None for a user's own object, whose sampling is theirs
+    known: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)
+
+    def _ask(self, path: str, body: dict[str, Any]) -> dict[str, Any]:
+        """Empty if the server gives no proper reply. The request that follows will say why."""
+        with suppress(httpx.HTTPError, ValueError, TypeError):
+            return dict(self._client._client.post(path, json=body).raise_for_status().json())
+        return {}
+
+    def ask_about_the_model(self) -> Abilities:
+        shown, family = self._ask("/api/show", {"model": self.model}), family_of(self.model)
+        self.known["template"] = template = shown.get("template") or ""
+        can = shown.get("capabilities") or ["tools", "thinking"]
+        facts = shown.get("model_info") or {}
+        if self.think and "thinking" not in can:
+            raise UsageError(f"The model {self.model!r} cannot think. Leave out --think, or pick another with -m.")
+        return Abilities(
+            native_tools="tools" in can and family.native_tools and not TOOLS_IN_LAST_MESSAGE.search(template),
+            can_think="thinking" in can,
+            always_thinks=family.always_thinks or facts.get("general.finetune") == "Thinking",
+            context=next((size for key, size in facts.items() if key.endswith(".context_length")), None),
+        )
+
+    def continues(self) -> bool:
+        abilities = self.abilities()
+        if self.think or abilities.always_thinks or not self.known["template"]:
+            return False  # the server would take the rest of the message for reasoning
+        if "continues" not in self.known:
+            probe = self._body([HumanMessage("?"), AIMessage("open")], None)
+            rendered = self._ask("/api/chat", probe | {"stream": False, "_debug_render_only": True})
+            self.known["continues"] = rendered.get("_debug_info", {}).get("rendered_template", "").endswith("open")
+        return bool(self.known["continues"])
+
+    def held_to(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return {"format": schema}
 
     @property
     def _url(self) -> str:
@@ -59,6 +96,11 @@ class OllamaChat(ChatOllama):
                 sent["tool_name"] = message.name
             if not sent["images"]:
                 del sent["images"]
+        if self.think is not None:
+            family, abilities = family_of(self.model), self.abilities()
+            params["options"] |= self.sampling(family)
+            thinks = abilities.can_think and (self.think or abilities.always_thinks)
+            params["think"] = family.effort[self.think] if family.effort and thinks else thinks
         if "tools" in params:
             params["tools"] = [for_ollama(tool) for tool in params["tools"]]
         # Ollama would otherwise drop the start of a prompt that is too long, and say nothing.
@@ -68,7 +110,7 @@ class OllamaChat(ChatOllama):
         self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
         body, stream = self._body(messages, stop, **kwargs), _Lines()
-        with self._advice(stream), self._client._client.stream("POST", "/api/chat", json=body) as response:
+        with self._advice(body, stream), self._client._client.stream("POST", "/api/chat", json=body) as response:
             if not response.is_success:
                 raise self._failure(response.status_code, response.read())
             for data in response.iter_bytes():
@@ -79,7 +121,7 @@ class OllamaChat(ChatOllama):
         self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
         body, stream = self._body(messages, stop, **kwargs), _Lines()
-        with self._advice(stream):
+        with self._advice(body, stream):
             async with self._async_client._client.stream("POST", "/api/chat", json=body) as response:
                 if not response.is_success:
                     raise self._failure(response.status_code, await response.aread())
@@ -90,10 +132,13 @@ class OllamaChat(ChatOllama):
                     yield self._chunk(part)
 
     @contextmanager
-    def _advice(self, stream: _Lines) -> Iterator[None]:
+    def _advice(self, body: dict[str, Any], stream: _Lines) -> Iterator[None]:
         try:
             yield
+        except AgentError as error:
+            self.fail(error, had_tools="tools" in body, had_schema="format" in body)
         except (httpx.ConnectError, httpx.ConnectTimeout):
+            self.known.clear()  # nothing could be asked
             raise advice.unreachable(self._url) from None
         except httpx.TimeoutException:
             raise advice.timed_out(self._url) from None
@@ -101,6 +146,8 @@ class OllamaChat(ChatOllama):
             raise advice.broken_stream(self._url) from error  # the rest: a body that is not Ollama's JSON
         if not stream.done:
             raise advice.broken_stream(self._url)
+        if "format" in body and not stream.said_something:
+            self.fail(ServerFailure(), had_tools=False, had_schema=True)
 
     def _failure(self, status: int, body: bytes) -> AgentError:
         try:
@@ -129,14 +176,12 @@ class OllamaChat(ChatOllama):
         return ChatGenerationChunk(message=chunk, generation_info=part)
 
 
-def connect_to_ollama(name: str, url: str, context: int, reply_limit: int) -> OllamaChat:
+def connect_to_ollama(name: str, url: str, context: int, *, think: bool) -> OllamaChat:
     return OllamaChat(
         model=name,
         base_url=url,
         num_ctx=context,
-        num_predict=reply_limit,
-        temperature=0,
         repeat_penalty=1.0,  # the default, 1.1, punishes copying a result digit for digit
-        reasoning=False,
+        think=think,
         client_kwargs=client_options(url),
     )

@@ -1,91 +1,116 @@
 """Any server that speaks OpenAI's chat API, with the same advice and constrained retry as Ollama."""
 
+import hashlib
 import os
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import httpx
 import openai
-from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 from langchain_core.outputs import ChatGenerationChunk
-from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_openai import ChatOpenAI
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 
-from graph_agent import prompts
-from graph_agent.errors import UsageError
+from graph_agent.errors import ServerFailure, UsageError
 from graph_agent.models import advice
+from graph_agent.models.abilities import Abilities, Adaptive
+from graph_agent.models.families import family_of
 from graph_agent.models.server import is_local, timeout
 
 
-class OpenAIChat(ChatOpenAI):
-    # Under Ollama's names, for the model node's trimming. This API has no way to set a context size.
-    num_ctx: int
-    num_predict: int
+class OpenAIChat(ChatOpenAI, Adaptive):
+    num_ctx: int | None  # under Ollama's name, for the model node's trimming. This API has no way to set it
+    think: bool | None = False
+    known: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)
 
-    def constrained_to(
-        self, schema: dict[str, Any], tools: Sequence[dict[str, Any]]
-    ) -> Runnable[LanguageModelInput, AIMessage]:
-        # Some servers refuse a schema beside tools, so here the tools are described in words.
-        def describe_tools(messages: Any) -> list[BaseMessage]:
-            return [SystemMessage(f"{messages[0].text}\n\n{prompts.tool_list(list(tools))}"), *messages[1:]]
+    def ask_about_the_model(self) -> Abilities:
+        # OpenAI's own API takes no anyOf at a schema's root.
+        return Abilities(schemas=not self._is_hosted, always_thinks=family_of(self.model_name).always_thinks)
 
-        if self._url.startswith("https://api.openai.com"):  # it takes no anyOf at a schema's root
-            return self.bind_tools(tools)
-        response_format = {"type": "json_schema", "json_schema": {"name": "call", "schema": schema}}
-        body = {**(self.extra_body or {}), "response_format": response_format}
-        return RunnableLambda(describe_tools) | self.bind(extra_body=body)
+    def held_to(self, schema: dict[str, Any]) -> dict[str, Any]:
+        return {"reply_schema": schema}
+
+    def _get_request_payload(self, *args: Any, reply_schema: Any = None, **kwargs: Any) -> dict[str, Any]:
+        payload, family = super()._get_request_payload(*args, **kwargs), family_of(self.model_name)
+        extra = self.sampling(family)
+        extra["max_completion_tokens" if self._is_hosted else "max_tokens"] = extra.pop("num_predict")
+        if family.effort:
+            extra["reasoning_effort"] = family.effort[bool(self.think)]
+        elif not self._is_hosted:  # llama.cpp and vLLM hand this to the template
+            extra["chat_template_kwargs"] = {"enable_thinking": bool(self.think)}
+        if reply_schema:
+            extra["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": reply_schema}}
+        for message in payload["messages"]:
+            for holder, key in [(message, "tool_call_id"), *((call, "id") for call in message.get("tool_calls", []))]:
+                if key in holder:  # Mistral's templates take nine letters or digits
+                    holder[key] = hashlib.sha256(holder[key].encode()).hexdigest()[:9]
+        return payload | {"extra_body": extra}
+
+    def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *args: Any) -> ChatGenerationChunk | None:
+        converted = super()._convert_chunk_to_generation_chunk(chunk, *args)
+        delta = (chunk.get("choices") or [{}])[0].get("delta") or {}
+        if converted and (thinking := delta.get("reasoning_content") or delta.get("reasoning")):
+            converted.message.additional_kwargs["reasoning_content"] = thinking
+        return converted
+
+    @property
+    def _is_hosted(self) -> bool:
+        return self._url.startswith("https://api.openai.com")
 
     @property
     def _url(self) -> str:
         return str(self.openai_api_base)
 
     def _stream(self, *args: Any, **kwargs: Any) -> Iterator[ChatGenerationChunk]:
-        with self._advice() as endings:
+        with self._advice(kwargs) as chunks:
             for chunk in super()._stream(*args, **kwargs):
-                endings.add((chunk.generation_info or {}).get("finish_reason"))
+                chunks.append(chunk)
                 yield chunk
 
     async def _astream(self, *args: Any, **kwargs: Any) -> AsyncIterator[ChatGenerationChunk]:
-        with self._advice() as endings:
+        with self._advice(kwargs) as chunks:
             async for chunk in super()._astream(*args, **kwargs):
-                endings.add((chunk.generation_info or {}).get("finish_reason"))
+                chunks.append(chunk)
                 yield chunk
 
     @contextmanager
-    def _advice(self) -> Iterator[set[str | None]]:
-        endings: set[str | None] = set()
+    def _advice(self, options: dict[str, Any]) -> Iterator[list[ChatGenerationChunk]]:
+        chunks: list[ChatGenerationChunk] = []
+        fail = partial(self.fail, had_tools="tools" in options, had_schema="reply_schema" in options)
         try:
-            yield endings
+            yield chunks
         except (openai.APITimeoutError, httpx.TimeoutException):
             raise advice.timed_out(self._url) from None
         except openai.APIConnectionError:
-            raise advice.broken_stream(self._url) if endings else advice.unreachable(self._url, ollama=False) from None
+            raise advice.broken_stream(self._url) if chunks else advice.unreachable(self._url, ollama=False) from None
         except openai.APIError as error:
-            text = str(error.body or error.message).replace(os.environ.get("OPENAI_API_KEY") or "\0", "[key]")
+            text = str(
+                error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or error.message
+            ).replace(os.environ.get("OPENAI_API_KEY") or "\0", "[key]")
             status = getattr(error, "status_code", 200)
-            raise advice.server_error(status, text, self.model_name, self._url, ollama=False) from None
+            fail(advice.server_error(status, text, self.model_name, self._url, ollama=False))
         except Exception as error:  # the client lets its HTTP library's errors through in mid-stream
             raise advice.broken_stream(self._url) from error
-        if not any(endings):
+        if not any((chunk.generation_info or {}).get("finish_reason") for chunk in chunks):
             raise advice.broken_stream(self._url)
+        if "reply_schema" in options and not any(
+            c.text.strip() or getattr(c.message, "tool_call_chunks", 0) for c in chunks
+        ):
+            fail(ServerFailure())
 
 
-def connect_to_openai(name: str, context: int, reply_limit: int) -> OpenAIChat:
+def connect_to_openai(name: str, context: int, *, think: bool) -> OpenAIChat:
     url = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/")
     if not url.startswith(("http://", "https://")):  # no default, so nothing goes to a host that the user did not name
         raise UsageError("An openai: model needs OPENAI_BASE_URL, such as http://localhost:8080/v1.")
-    hosted = url.startswith("https://api.openai.com")
     return OpenAIChat(
         model=name,
         base_url=url,
         api_key=SecretStr(os.environ.get("OPENAI_API_KEY") or "none"),
-        temperature=0,
-        extra_body={"max_completion_tokens" if hosted else "max_tokens": reply_limit},
         num_ctx=context,
-        num_predict=reply_limit,
+        think=think,
         timeout=timeout().read,
         max_retries=0,
         stream_usage=True,

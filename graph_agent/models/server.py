@@ -18,6 +18,8 @@ def ollama_url() -> str:
     """OLLAMA_HOST, in any spelling that Ollama takes, as scheme, host, port and path."""
     written = os.environ.get("OLLAMA_HOST", "").strip().strip("\"'").strip()
     scheme, separator, rest = written.rpartition("://")
+    if rest.rstrip("/") == "ollama.com" and not separator:  # as Ollama itself reads it
+        scheme, separator = "https", "://"
     port = {"http": 80, "https": 443}.get(scheme) if separator else DEFAULT_PORT
     if rest.count(":") > 1 and not {"[", "@"} & set(rest):
         rest = f"[{rest}]"
@@ -79,10 +81,7 @@ def version(url: str) -> str | None:
     return (ask_server(url, "/api/version") or {}).get("version")
 
 
-def takes_tools(url: str, model: str) -> bool:
-    return "tools" in (ask_server(url, "/api/show", {"model": model}) or {}).get("capabilities", [])
-
-
-def models_with_tools(url: str) -> list[str]:
+def chat_models(url: str) -> list[str]:
     names = [entry.get("name") or entry["model"] for entry in (ask_server(url, "/api/tags") or {}).get("models") or []]
-    return [name for name in names if takes_tools(url, name)]
+    shown = {name: ask_server(url, "/api/show", {"model": name}) or {} for name in names}
+    return [name for name in names if "completion" in shown[name].get("capabilities", ["completion"])]

@@ -1,4 +1,7 @@
-"""The `execute` node: runs the cleared calls, in order, and gives every call exactly one result."""
+"""The `execute` node: runs the cleared calls, in order, and gives every call exactly one result.
+
+Before the model's first reply, it looks the question up in what the user has opened.
+"""
 
 import asyncio
 import time
@@ -8,16 +11,18 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
-from graph_agent.state import Call, ExecuteStep, Result, State
+from graph_agent.state import Call, ExecuteStep, Passage, Result, State
+from graph_agent.tools.base import files_at_stake, preview_of
 from graph_agent.tools.running import Outcome, run_tool
-from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.turn import Setup, Turn
+
+LOOKED_UP_CHARACTERS = 500
 
 
 class Marks(Protocol):
     """Durable notes on guarded calls, kept outside the state because a crash loses the step that wrote them."""
 
-    def start(self, key: str) -> None: ...
+    def start(self, key: str, files: list[str]) -> None: ...
     def finish(self, key: str, outcome: Outcome) -> None: ...
     def started(self, key: str) -> bool: ...
     def outcome(self, key: str) -> Outcome | None: ...
@@ -38,9 +43,51 @@ def _refused(turn: Turn, call: Call) -> Outcome | None:
     return None
 
 
+def _look_up(turn: Turn) -> list[Passage]:
+    question, passages = turn.question.rpartition("</input>")[2][-LOOKED_UP_CHARACTERS:], []
+    for look_up in turn.setup.toolbox.look_ups:
+        try:
+            passages += look_up(question)
+        except Exception as error:  # the turn can go on without it
+            passages.append(Passage(text=prompts.tool_failed(str(error)), sources=[]))
+    return passages
+
+
+def _to_ask_again(turn: Turn, marks: Marks | None) -> tuple[list[Call], list[Call]]:
+    """The calls that a crash cut short, and those whose file is no longer as the person saw it."""
+    cut_short, changed = [], []
+    for call in turn.calls:
+        if not call["guarded"] or _refused(turn, call):
+            continue
+        if marks and marks.started(key := _mark_key(turn, call)):
+            cut_short += [] if marks.outcome(key) else [call]
+        elif turn.decisions_on(call) and (previews := turn.previews_of(call)):
+            changed += [call] * (previews[-1]["files"] != files_at_stake(turn.tools.get(call["tool"]), call["args"]))
+    return cut_short, changed
+
+
+def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
+    result = Result(
+        id=call["id"],
+        tool=call["tool"],
+        args=call["args"],
+        output=outcome.output,
+        status=outcome.status,
+        repairs=call["repairs"],
+        seconds=round(seconds, 3),
+    )
+    if "equation" in call:
+        result["equation"] = call["equation"]
+    if call["refusal"]:
+        result["check"] = call["refusal"]["kind"]
+    if outcome.sources or outcome.notes:
+        result.update({"sources": [*outcome.sources], "notes": [*outcome.notes]})
+    return result
+
+
 class Execute:
-    def __init__(self, toolbox: Toolbox, max_iterations: int) -> None:
-        self.toolbox, self.max_iterations = toolbox, max_iterations
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.toolbox = setup, setup.toolbox
 
     async def run_async(self, state: State, config: RunnableConfig) -> State:
         return await asyncio.to_thread(self._execute, state, config, asyncio.get_running_loop())
@@ -49,41 +96,41 @@ class Execute:
         return self._execute(state, config, None)
 
     def _execute(self, state: State, config: RunnableConfig, loop: asyncio.AbstractEventLoop | None) -> State:
-        turn = Turn(state)
-        marks: Marks | None = config.get("configurable", {}).get("marks")
+        turn = Turn(state, self.setup)
         step = ExecuteStep(node="execute", outcome="results", seen=len(turn.messages), results=[])
-        keys = {call["id"]: _mark_key(turn, call) for call in turn.calls if call["guarded"]}
-        if marks and (uncertain := [id_ for id_, key in keys.items() if marks.started(key) and not marks.outcome(key)]):
-            step.update({"outcome": "may have run", "uncertain": uncertain})
+        if not turn.replies:
+            started = time.perf_counter()
+            step.update({"passages": _look_up(turn), "seconds": round(time.perf_counter() - started, 3)})
+            return {"steps": [step]}
+
+        marks: Marks | None = config.get("configurable", {}).get("marks")
+        cut_short, changed = _to_ask_again(turn, marks)
+        if cut_short or changed:
+            step["outcome"] = "may have run" if cut_short else "file changed"
+            step["uncertain"] = [call["id"] for call in cut_short]
+            step["previews"] = {c["id"]: preview_of(turn.tools.get(c["tool"]), c["args"]) for c in cut_short + changed}
             return {"steps": [step]}
 
         for call in turn.calls:
             started = time.perf_counter()
-            status, output = _refused(turn, call) or self._run(call, marks, keys.get(call["id"]), loop)
-            step["results"].append(
-                Result(
-                    id=call["id"],
-                    tool=call["tool"],
-                    args=call["args"],
-                    output=output,
-                    status=status,
-                    repairs=call["repairs"],
-                    seconds=round(time.perf_counter() - started, 3),
-                )
-            )
+            outcome = _refused(turn, call) or self._run(call, marks, _mark_key(turn, call), loop)
+            step["results"].append(_result(call, outcome, time.perf_counter() - started))
+        if any("equation" in call for call in turn.calls):
+            step["outcome"] = "working"
+            return {"steps": [step]}
         messages = _messages(turn, step["results"])
-        if turn.iterations >= self.max_iterations:
+        if turn.calls_left <= 0:
             step["outcome"] = "limit"
             messages.append(AIMessage(prompts.STOPPED))
         return {"steps": [step], "messages": messages}
 
-    def _run(self, call: Call, marks: Marks | None, key: str | None, loop: asyncio.AbstractEventLoop | None) -> Outcome:
+    def _run(self, call: Call, marks: Marks | None, key: str, loop: asyncio.AbstractEventLoop | None) -> Outcome:
         if not (tool := self.toolbox.tools.get(call["tool"])):  # it was on the menu when the call was checked
             return Outcome("invalid", prompts.unknown_tool(call["tool"], self.toolbox.tools))
-        if not (marks and key):
+        if not (marks and call["guarded"]):
             return run_tool(tool, call["args"], guarded=call["guarded"], loop=loop)
         if not (outcome := marks.outcome(key)):
-            marks.start(key)
+            marks.start(key, [*files_at_stake(tool, call["args"])])
             outcome = run_tool(tool, call["args"], guarded=True, loop=loop)
             marks.finish(key, outcome)
         return outcome

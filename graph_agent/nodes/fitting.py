@@ -30,7 +30,7 @@ def estimate_tokens(text: str) -> int:
     return (len(encoded) - len(others)) * 2 // 7 + (len(others) - len(marks)) // 2 + len(marks)
 
 
-def _size(messages: Sequence[BaseMessage]) -> int:
+def size_of(messages: Sequence[BaseMessage]) -> int:
     calls = [[call["name"], call["args"]] for m in messages if isinstance(m, AIMessage) for call in m.tool_calls]
     text = "".join(m.content if isinstance(m.content, str) else m.text for m in messages)
     return estimate_tokens(text + json.dumps(calls, ensure_ascii=False)) + TOKENS_PER_MESSAGE * len(messages)
@@ -39,7 +39,7 @@ def _size(messages: Sequence[BaseMessage]) -> int:
 def _shorten_outputs(turn: list[BaseMessage], budget: int) -> tuple[list[BaseMessage], int]:
     limit = max((len(message.text) for message in turn if isinstance(message, ToolMessage)), default=0)
     fitted = turn
-    while (size := _size(fitted)) > budget and limit > SHORTEST_OUTPUT:
+    while (size := size_of(fitted)) > budget and limit > SHORTEST_OUTPUT:
         limit = max(SHORTEST_OUTPUT, limit * 3 // 4)
         fitted = [
             message.model_copy(update={"content": prompts.shortened(message.text, limit)})
@@ -61,7 +61,7 @@ def fit(messages: Sequence[BaseMessage], budget: int) -> Fitted:
     kept: list[tuple[list[BaseMessage], int]] = []
     total = 0
     for turn in turns:
-        fitted, size = (turn, size) if (size := _size(turn)) <= budget else _shorten_outputs(turn, budget)
+        fitted, size = (turn, size) if (size := size_of(turn)) <= budget else _shorten_outputs(turn, budget)
         if size > budget and turn is turns[-1]:
             raise UsageError(
                 f"The question is too long for the model's context: it needs about {size} tokens, and there is room "

@@ -7,11 +7,11 @@ from langgraph.types import interrupt
 
 from graph_agent.state import ApprovalStep, Call, Decision, State
 from graph_agent.tools.base import preview_of
-from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.turn import Setup, Turn
 
 ALLOWED_DECISIONS = ["approve", "edit", "reject"]
 MAY_HAVE_RUN = "It is unknown whether this call already ran: it was started before and did not finish. Check first."
+FILE_CHANGED = "The file has changed since you were shown this call. This is what it would do now."
 
 
 def _decision(given: Any, call: Call) -> Decision | None:
@@ -39,16 +39,16 @@ def _read_decisions(response: Any, waiting: list[Call]) -> list[Decision]:
 
 
 class HumanApproval:
-    def __init__(self, toolbox: Toolbox) -> None:
-        self.toolbox = toolbox
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
 
     def __call__(self, state: State, config: RunnableConfig) -> State:
         # LangGraph runs this node again from the top on each resume, so nothing in it may have an effect.
-        turn = Turn(state)
+        turn = Turn(state, self.setup)
         waiting = [call for call in turn.calls if turn.needs_decision(call)]
         decisions: list[Decision] = []
         while waiting:
-            decisions += _read_decisions(interrupt(self._request(turn, waiting)), waiting)
+            decisions += _read_decisions(interrupt(self._request(turn, waiting, decisions)), waiting)
             decided = {decision["call_id"] for decision in decisions}
             always = {decision["tool"] for decision in decisions if decision.get("always")}
             waiting = [
@@ -65,8 +65,9 @@ class HumanApproval:
         )
         return {"steps": [step]}
 
-    def _request(self, turn: Turn, waiting: list[Call]) -> dict[str, Any]:
+    def _request(self, turn: Turn, waiting: list[Call], decided: list[Decision]) -> dict[str, Any]:
         return {
+            "decided": [*decided],  # they reach the steps only once every call has its decision
             "action_requests": [
                 {
                     "id": call["id"],
@@ -82,6 +83,8 @@ class HumanApproval:
         }
 
     def _describe(self, turn: Turn, call: Call) -> str:
-        tool = self.toolbox.tools.get(call["tool"])
-        parts = [MAY_HAVE_RUN if turn.may_have_run(call) else "", preview_of(tool, call["args"]) if tool else ""]
-        return "\n".join(filter(None, parts))
+        previews = turn.previews_of(call) or [
+            preview_of(turn.tools.get(call["tool"]), call["args"])
+        ]  # format 1 has none
+        warning = MAY_HAVE_RUN if turn.may_have_run(call) else FILE_CHANGED if turn.decisions_on(call) else ""
+        return "\n".join(filter(None, [warning, previews[-1]["text"]]))

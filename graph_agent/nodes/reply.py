@@ -2,18 +2,21 @@
 
 import json
 import time
+from collections.abc import Callable
 from typing import cast
-from uuid import uuid4
 
 from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.messages.ai import add_ai_message_chunks
 from langchain_core.utils.utils import LC_ID_PREFIX
 
-from graph_agent.errors import MalformedReply
-from graph_agent.nodes.answers import EarlyStop
+from graph_agent.errors import AskAgain, BrokenStream, MalformedReply
 from graph_agent.nodes.request import Request
-from graph_agent.parsing.text_calls import split_thinking
-from graph_agent.state import FORMAT_VERSION, ModelStep, RawCall, State
+from graph_agent.parsing.markup import split_thinking, unwrap_answer
+from graph_agent.state import FORMAT_VERSION, RawCall, State
+from graph_agent.turn import joined
+
+WATCHED_CHARACTERS = 20_000
+STUCK_CHUNKS = 10  # Ollama hangs up on a run of identical tokens
 
 
 def _raw_calls(message: AIMessage) -> list[RawCall]:
@@ -26,53 +29,63 @@ def _raw_calls(message: AIMessage) -> list[RawCall]:
 class Reply:
     """Entered around the stream, where it turns a call that the server could not parse into a reply to judge."""
 
-    def __init__(self, request: Request, early_stop: EarlyStop, seen: int) -> None:
-        self.request, self.early_stop, self.seen = request, early_stop, seen
+    def __init__(self, request: Request, drops_the_rest: Callable[[str], bool]) -> None:
+        self.request, self.drops_the_rest, self.step = request, drops_the_rest, request.step.copy()
         self.chunks: list[AIMessage] = []
-        self.stopped_early = False
-        self.malformed: MalformedReply | None = None
+        self.written = request.opening
+        self.may_be_thinking = request.thinks_in_the_text
+        self.must_ask_again = False
         self.started = time.perf_counter()
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        self.malformed = error if isinstance(error, MalformedReply) else None
-        return self.malformed is not None
+        last = [chunk.text for chunk in self.chunks[-STUCK_CHUNKS:]]
+        if isinstance(error, AskAgain):
+            self.must_ask_again = True
+        elif isinstance(error, MalformedReply):
+            self.step.update({"ending": "malformed", "text": str(error)})
+        elif isinstance(error, BrokenStream) and len(last) == STUCK_CHUNKS and len(set(last)) == 1:
+            self.step["ending"] = "length"
+        else:
+            return False
+        return True
 
     def add(self, chunk: AIMessage) -> bool:
         """True when the rest of the reply is not worth waiting for."""
+        self.may_be_thinking &= "reasoning_content" not in chunk.additional_kwargs
         # Asked one chunk late, so that a reply which is ending anyway arrives whole.
-        self.stopped_early = bool(self.chunks and chunk.text) and self.early_stop.after(self.chunks[-1].text)
+        if chunk.text and 0 < len(self.written) < WATCHED_CHARACTERS and (text := self._so_far()[1]):
+            ending = "\n" if text.endswith("\n") else ""
+            if self.drops_the_rest(joined(self.request.kept, text) + ending):
+                self.step["ending"] = "stopped_early"
+                return True
         self.chunks.append(chunk)
-        return self.stopped_early
+        self.written += chunk.text
+        return False
+
+    def _so_far(self, *, is_whole: bool = False) -> tuple[str, str]:
+        thinking, text = split_thinking(self.written.encode(errors="replace").decode())
+        if self.may_be_thinking and not thinking and not is_whole:
+            return text, ""
+        return thinking, unwrap_answer(text) if self.step.get("as_json") else text
 
     def update(self) -> State:
         first, *rest = self.chunks or [AIMessage("")]
         message = add_ai_message_chunks(*cast("list[AIMessageChunk]", self.chunks)) if rest else first
-        thinking, text = split_thinking(message.text.encode(errors="replace").decode())
+        step, usage = self.step, message.usage_metadata or {"input_tokens": 0, "output_tokens": len(self.chunks)}
         reasons = {message.response_metadata.get(key) for key in ("done_reason", "finish_reason", "stop_reason")}
-        usage = message.usage_metadata or {"input_tokens": 0, "output_tokens": len(self.chunks)}
-        step = ModelStep(
-            node="model",
-            outcome="reply",
-            seen=self.seen,
-            offer=self.request.offer,
-            # LangChain's own id lets a front end match the answer to what it streamed. A server's may repeat.
-            reply_id=message.id if message.id and message.id.startswith(LC_ID_PREFIX) else uuid4().hex,
-            text=text.strip(),
-            thinking=(message.additional_kwargs.get("reasoning_content") or thinking).strip(),
-            calls=_raw_calls(message),
-            ending="complete",
-            notes=self.request.notes,
-            input_tokens=usage["input_tokens"],
-            output_tokens=usage["output_tokens"],
-            seconds=round(time.perf_counter() - self.started, 3),
-        )
-        if self.malformed:
-            step.update({"ending": "malformed", "text": str(self.malformed), "calls": []})
-        elif self.stopped_early:
-            step["ending"] = "stopped_early"
-        elif reasons & {"length", "max_tokens"}:
+        if step["ending"] == "complete" and reasons & {"length", "max_tokens"}:
             step["ending"] = "length"
+        if step["ending"] != "malformed":
+            thinking, text = self._so_far(is_whole=step["ending"] == "complete")
+            thinking = message.additional_kwargs.get("reasoning_content") or thinking
+            step.update({"text": text.strip(), "thinking": thinking.strip(), "calls": _raw_calls(message)})
+        # LangChain's own id lets a front end match the answer to what it streamed. A server's may repeat.
+        if message.id and message.id.startswith(LC_ID_PREFIX):
+            step["reply_id"] = message.id
+        step.update({"input_tokens": usage["input_tokens"], "output_tokens": usage["output_tokens"]})
+        step["seconds"] = round(time.perf_counter() - self.started, 3)
+        self.request.learn_from(step)
         return {"steps": [step], "format_version": FORMAT_VERSION}

@@ -1,79 +1,133 @@
-"""The half of `model` that puts a request together."""
+"""The half of `model` that puts a request together.
+
+Its start (the system prompt, the tools and the examples) is the same in every request, so that the server reads it
+once. Whatever depends on the turn comes after the history.
+"""
 
 import json
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable
+from typing import NamedTuple
+from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.runnables import Runnable
 
 from graph_agent import prompts
-from graph_agent.nodes.fitting import estimate_tokens, fit
-from graph_agent.nodes.retries import after_failure
-from graph_agent.state import Offer, Retry
-from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.errors import UsageError
+from graph_agent.models.abilities import Abilities, Adaptive
+from graph_agent.models.schemas import reply_schema
+from graph_agent.nodes.fitting import estimate_tokens, fit, size_of
+from graph_agent.nodes.history import conversation, examples, in_words, taking_turns
+from graph_agent.state import ModelStep, Retry
+from graph_agent.tools.base import traits
+from graph_agent.turn import Setup, Turn
 
-TEMPLATE_TOKENS = 500  # what a chat template and a nudge add to the prompt
+TEMPLATE_TOKENS = 300  # what a chat template and a nudge add to the prompt
+ROOM_FOR_EXAMPLES = 4096  # a smaller context goes without
+LEAST_ROOM = 50  # for a question
+ORDINARY = Retry(fault="", offer="tools", nudge="")
 
 
 class Request(NamedTuple):
     model: Runnable[LanguageModelInput, AIMessage]
     messages: list[BaseMessage]
-    offer: Offer
-    notes: list[str]
-
-
-def call_schema(toolbox: Toolbox, retry: Retry) -> dict[str, Any]:
-    """A JSON schema that only a well-formed call fits, or the word that no tool does."""
-
-    def shape(name: str, **rest: Any) -> dict[str, Any]:
-        properties = {"name": {"const": name}, **rest}
-        return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-    calls = {name: shape(name, arguments={"additionalProperties": False} | s) for name, s in toolbox.schemas.items()}
-    calls.setdefault(prompts.NO_TOOL, shape(prompts.NO_TOOL))
-    return {"anyOf": [calls[name] for name in retry.get("tools", calls) if name in calls]}
-
-
-def without_repeats(messages: list[BaseMessage]) -> list[BaseMessage]:
-    """A model that sees itself repeat a call repeats it again."""
-    repeats = {m.tool_call_id for m in messages if isinstance(m, ToolMessage) and m.content == prompts.REPEATED}
-    replies = [m for m in messages if isinstance(m, AIMessage) and m.tool_calls] if repeats else []
-    dropped = {id(reply): reply for reply in replies if all(call["id"] in repeats for call in reply.tool_calls)}
-    ids = {call["id"] for reply in dropped.values() for call in reply.tool_calls}
-    return [m for m in messages if id(m) not in dropped and not (isinstance(m, ToolMessage) and m.tool_call_id in ids)]
+    step: ModelStep  # as far as it is known before the reply
+    kept: str  # the lines that the reply goes on from
+    opening: str  # the start of the JSON that it goes on in
+    thinks_in_the_text: bool
+    learn_from: Callable[[ModelStep], None]
 
 
 class Requests:
-    def __init__(self, model: BaseChatModel, toolbox: Toolbox) -> None:
-        self.model, self.toolbox = model, toolbox
-        self.with_tools = model.bind_tools(toolbox.definitions) if toolbox.tools else model
-        self.budget = None
-        if context := getattr(model, "num_ctx", None):
-            fixed = estimate_tokens(prompts.SYSTEM + json.dumps(toolbox.definitions, separators=(",", ":")))
-            self.budget = context - max(0, getattr(model, "num_predict", 0) or 0) - fixed * 2 // 3 - TEMPLATE_TOKENS
+    def __init__(self, model: BaseChatModel, setup: Setup) -> None:
+        self.model, self.toolbox = model, setup.toolbox
+        self.adaptive = model if isinstance(model, Adaptive) else None
+        self.with_tools = model.bind_tools(self.toolbox.offered) if self.toolbox.tools else model
+        self.context: int | None = getattr(model, "num_ctx", None)
+        works_aloud = bool(self.toolbox.equation_readers)
+        briefings = (traits(tool).get("briefing", "") for tool in self.toolbox.tools.values())
+        self.system = prompts.system(works_aloud=works_aloud, briefings=briefings, instructions=setup.system)
+        has_room = (self.context or ROOM_FOR_EXAMPLES) >= ROOM_FOR_EXAMPLES
+        self.examples = [*examples(self.toolbox.tools)] if works_aloud and has_room else []
+        definitions = json.dumps(self.toolbox.offered, separators=(",", ":"))
+        self.fixed_tokens = estimate_tokens(self.system + definitions) * 2 // 3 + size_of(self.examples)
+        self._budget(self.context)
 
-    def _bound_for(self, retry: Retry | None) -> Runnable[LanguageModelInput, AIMessage]:
-        if retry and retry["offer"] == "answer":
-            return self.model
-        if retry and retry["offer"] == "call" and hasattr(self.model, "constrained_to"):  # our own chat models have it
-            schema = call_schema(self.toolbox, retry)
-            return cast("Runnable[Any, AIMessage]", self.model.constrained_to(schema, self.toolbox.definitions))
-        return self.with_tools
+    def _budget(self, context: int | None) -> int | None:
+        """The tokens left for the conversation, if the context's size is known."""
+        if not context:
+            return None
+        if (budget := context - context // 8 - self.fixed_tokens - TEMPLATE_TOKENS) < LEAST_ROOM:
+            raise UsageError(
+                f"The {len(self.toolbox.tools)} tools and the instructions need about {self.fixed_tokens} tokens, too "
+                f"many for a context of {context}. Choose fewer with --tools (`graph-agent tools` lists them), or "
+                "raise --context."
+            )
+        return budget
+
+    def would_ask_the_server(self, turn: Turn) -> bool:
+        return bool(self.adaptive and (not self.adaptive.knows_its_abilities or (turn.retry or ORDINARY).get("kept")))
+
+    def _history(self, turn: Turn, abilities: Abilities, notes: list[str]) -> list[BaseMessage]:
+        history = conversation(turn)
+        budget = self._budget(min(filter(None, [self.context, abilities.context]), default=None))
+        if budget is None:
+            return history
+        history, dropped, shortened = fit(history, budget)
+        if dropped:
+            history[0] = HumanMessage(f"{prompts.turns_left_out(dropped)}\n\n{history[0].text}")
+            notes.append("The oldest turns did not fit the model's context and were left out of the request.")
+        if shortened:
+            notes.append("A long tool output was shortened to fit the model's context.")
+        return history
 
     def next_in(self, turn: Turn) -> Request:
-        retry, notes = turn.retry or after_failure(turn), []
-        offer = retry["offer"] if retry else "tools"
-        history = without_repeats([*turn.messages])
-        if self.budget is not None:
-            history, dropped, shortened = fit(history, self.budget)
-            if dropped:
-                history[0] = HumanMessage(f"{prompts.turns_left_out(dropped)}\n\n{history[0].text}")
-                notes.append("The oldest turns did not fit the model's context and were left out of the request.")
-            if shortened:
-                notes.append("A long tool output was shortened to fit the model's context.")
+        retry, notes = turn.retry or ORDINARY, list[str]()
+        abilities = self.adaptive.abilities() if self.adaptive else Abilities(schemas=False)
+        tools_in_words = bool(self.toolbox.tools) and not abilities.native_tools
+        kept, nudge = retry.get("kept", ""), retry["nudge"]
+        goes_on = bool(kept) and not nudge
+        same_message = goes_on and self.adaptive is not None and self.adaptive.continues()
+        is_constrained = abilities.schemas and not same_message and (tools_in_words or retry["offer"] != "tools")
+        if goes_on and not same_message:
+            nudge = prompts.GO_ON
+        if is_constrained and not tools_in_words:
+            forms = [prompts.AS_A_CALL] * (retry["offer"] == "call") + [prompts.AS_AN_ANSWER]
+            nudge = " ".join([nudge, *forms]).strip()
+
         # A nudge lives in the request alone, so the stored conversation holds only what the user said.
-        nudge = [HumanMessage(retry["nudge"])] if retry and retry["nudge"] else []
-        system = SystemMessage(prompts.SYSTEM_WITHOUT_TOOLS if offer == "answer" else prompts.SYSTEM)
-        return Request(self._bound_for(retry), [system, *history, *nudge], offer, notes)
+        messages = [*self.examples, *self._history(turn, abilities, notes)]
+        messages += [AIMessage(kept)] * bool(kept) + [HumanMessage(nudge)] * bool(nudge)
+        system, model, opening = self.system, self.with_tools, ""
+        if tools_in_words:
+            system, model = f"{system}\n\n{prompts.tool_list(self.toolbox.offered)}", self.model
+            messages = [*in_words(messages)]
+            if same_message:
+                messages[-1], opening = AIMessage(messages[-1].text.removesuffix('"}')), '{"answer": "'
+        if is_constrained and self.adaptive:
+            schema = reply_schema({} if retry["offer"] == "answer" else self.toolbox.schemas)
+            model = model.bind(**self.adaptive.held_to(schema))
+
+        step = ModelStep(
+            node="model",
+            outcome="reply",
+            seen=len(turn.messages),
+            offer=retry["offer"],
+            reply_id=uuid4().hex,
+            text="",
+            thinking="",
+            calls=[],
+            ending="complete",
+            notes=notes,
+            input_tokens=0,
+            output_tokens=0,
+            seconds=0,
+        )
+        if goes_on:
+            step["continued"] = True
+        if is_constrained or tools_in_words:
+            step["as_json"] = True
+        learn = self.adaptive.learn_from if self.adaptive else lambda step: None
+        messages = [SystemMessage(system), *taking_turns(messages)]
+        return Request(model, messages, step, kept, opening, abilities.always_thinks, learn)

@@ -1,108 +1,177 @@
-"""The `validate` node: judges the model's reply. It calls neither a model nor a tool."""
+"""The `validate` node: judges the model's reply. It calls neither a model nor a tool.
 
+The allowlist, the schema, a rejection and approval are applied here. Everything else is a check in `checks`.
+"""
+
+import json
 import re
+from collections.abc import Sequence
+from typing import cast
 
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
-from graph_agent.nodes.answers import AnswerCheck
-from graph_agent.nodes.calls import apply_edits, judge_calls
-from graph_agent.parsing.text_calls import find_calls
-from graph_agent.state import Call, ModelStep, RawCall, Repair, Retry, State, ValidateStep
-from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.checks.verdicts import (
+    AnswerCheck,
+    CallCheck,
+    Check,
+    Cut,
+    GoOn,
+    Mark,
+    Note,
+    Run,
+    SendBack,
+    name_of,
+    would_drop_the_rest,
+)
+from graph_agent.checks.working import MAX_LINES
+from graph_agent.parsing.text_calls import calls_in_a_name, find_calls, has_call_markup
+from graph_agent.state import Call, Offer, RawCall, Refusal, Repair, Retry, State, ValidateStep, Verdict
+from graph_agent.tools.base import preview_of
+from graph_agent.turn import Setup, Turn
 
 MAX_CALLS = 100  # in one reply; more is a model that is stuck
 CUT_OFF = "The answer was cut off at the reply limit. A larger --context raises it."
-NOT_AN_ANSWER = "The model described a call without making it, so this may not be an answer."
-MADE_TO_ANSWER = "The model was still calling tools at the limit and was made to answer."
+UNFINISHED = "The model did not finish its working."
 
 
 class Validate:
-    def __init__(self, toolbox: Toolbox, max_iterations: int) -> None:
-        self.toolbox, self.max_iterations = toolbox, max_iterations
+    def __init__(self, setup: Setup, checks: Sequence[Check]) -> None:
+        self.setup, self.checks = setup, checks
+        self.call_checks = [cast("CallCheck", check) for check in checks if hasattr(check, "on_calls")]
+        self.answer_checks = [cast("AnswerCheck", check) for check in checks if not hasattr(check, "on_calls")]
 
     def __call__(self, state: State, config: RunnableConfig) -> State:
-        turn = Turn(state)
-        check = AnswerCheck(turn, self.toolbox, calls_left=self.max_iterations - turn.iterations)
+        turn = Turn(state, self.setup)
         reply = turn.replies[-1]
         if turn.steps[-1]["node"] == "human_approval":
-            return _pass_on(apply_edits(turn, self.toolbox), check)
-        if reply["ending"] != "complete":
-            return self._judge_incomplete(reply, check)
-        if _says_no_tool_fits(reply, self.toolbox):
-            draft = check.draft()
-            return _accept(draft, check) if draft else _send_back(check.ask_for_answer("no_tool_fits"), check)
-        if len(raw_calls := reply["calls"] or self._written_calls(reply)) > MAX_CALLS:
-            return _send_back(check.ask_for_call("malformed"), check)
-        if raw_calls:
-            return self._judge_calls(raw_calls, reply, check)
-        return self._judge_answer(reply["text"], check)
+            return _pass_on(turn, _with_edits(turn))
+        if reply["ending"] == "length":
+            is_prose = turn.text and not reply["calls"] and not has_call_markup(turn.text)
+            if is_prose and (not turn.may_send_back("cut_off") or would_drop_the_rest(self.checks, turn, turn.text)):
+                return self._judge_answer(turn, CUT_OFF)
+            return _send_back(turn, "cut_off", SendBack(prompts.BE_SHORTER, "the reply was cut off at the token limit"))
+        calls = _calls_of(turn)
+        if reply["ending"] == "malformed" or len(calls) > MAX_CALLS:
+            nudge = prompts.call_or_answer(turn.tools)
+            return _send_back(turn, "malformed", SendBack(nudge, "the reply could not be parsed", offer="call"))
+        return self._judge_calls(turn, calls) if calls else self._judge_answer(turn)
 
-    def _written_calls(self, reply: ModelStep) -> list[RawCall]:
-        return find_calls(reply["text"] or reply["thinking"], self.toolbox.schemas)
+    def _judge_calls(self, turn: Turn, calls: list[Call]) -> State:
+        rejected = [result for result in turn.results if turn.was_rejected(result)]
+        for call in calls:
+            if not call["refusal"] and any(turn.is_same(call, result) for result in rejected):
+                call["refusal"] = Refusal(kind="rejected", text=prompts.REJECTED_BEFORE)
+            for check in self.call_checks:
+                if not call["refusal"] and (verdict := check(turn, call)):
+                    call["refusal"] = Refusal(kind=name_of(check), text=verdict.text)
+            if not call["refusal"]:
+                turn.attempts.append(call)
+        return _pass_on(turn, calls)
 
-    def _judge_calls(self, raw_calls: list[RawCall], reply: ModelStep, check: AnswerCheck) -> State:
-        calls = judge_calls(raw_calls, check.turn, self.toolbox)
-        if not reply["calls"] and reply["offer"] != "call":  # under a schema, text is how a call comes
-            for call, raw in zip(calls, raw_calls, strict=True):
-                call["repairs"].insert(0, Repair(kind="text_call", before=raw["arguments"], after=call["tool"]))
-        return _pass_on(calls, check)
-
-    def _judge_incomplete(self, reply: ModelStep, check: AnswerCheck) -> State:
-        text = reply["text"]
-        if reply["ending"] == "malformed":
-            return _send_back(check.ask_for_call("malformed"), check)
-        if reply["ending"] == "stopped_early":
-            return _send_back(check.refusal(text) or check.untraced(text) or check.ask_for_call("untraced"), check)
-        is_prose = text and not reply["calls"] and not re.search(r'"name"|<tool_call>|<function=', text)
-        if is_prose and ("cut_off" in check.turn.faults or not check.calls_left):
-            return _accept(text, check, CUT_OFF)
-        return _send_back(Retry(fault="cut_off", offer="tools", nudge=prompts.BE_SHORTER), check)
-
-    def _judge_answer(self, text: str, check: AnswerCheck) -> State:
-        retry, draft = check.non_answer(text), check.draft()
-        if draft and not check.has_numbers_to_work_on and (retry or not re.search(r"\d", text)):
-            return _accept(draft, check)  # the model backed away from what it knew
-        if retry and retry["fault"] == "announced" and check.turn.replies[-1]["offer"] == "answer":
-            return _accept(text, check, NOT_AN_ANSWER)
-        retry = retry or check.untraced(text)
-        return _send_back(retry, check) if retry else _accept(text, check)
-
-
-def _says_no_tool_fits(reply: ModelStep, toolbox: Toolbox) -> bool:
-    names = [call["name"] for call in reply["calls"]] or re.findall(r'\A\{\s*"name"\s*:\s*"(\w+)"', reply["text"])
-    return names == [prompts.NO_TOOL] and prompts.NO_TOOL not in toolbox.tools
+    def _judge_answer(self, turn: Turn, *notes: str) -> State:
+        step = _step(turn, "answer")
+        step.update({"answer": turn.text, "sources": [], "notes": [*notes], "checks": []})
+        for check in self.answer_checks:
+            name, verdict = name_of(check), check(turn, step["answer"])
+            if isinstance(verdict, Run):
+                return _pass_on(turn, verdict.calls, name)
+            if isinstance(verdict, SendBack):
+                if verdict.always or turn.may_send_back(name):
+                    return _send_back(turn, name, verdict)
+                verdict = verdict.otherwise
+            if isinstance(verdict, GoOn):
+                if _is_progress(turn, verdict.kept):
+                    retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, kept=verdict.kept)
+                    return {"steps": [_step(turn, "go on") | {"retry": retry}]}
+                verdict = Cut(verdict.kept.strip(), UNFINISHED)
+            _record(step, name, verdict)
+        return {"steps": [step], "messages": [AIMessage(step["answer"], id=turn.replies[-1]["reply_id"])]}
 
 
-def _pass_on(calls: list[Call], check: AnswerCheck) -> State:
-    waits = any(check.turn.needs_decision(call) for call in calls)
-    step = ValidateStep(
-        node="validate", outcome="needs a yes" if waits else "calls", seen=len(check.turn.messages), calls=calls
-    )
-    if retry := check.after_calls(calls):
-        step["retry"] = retry
+def _step(turn: Turn, outcome: Verdict) -> ValidateStep:
+    return ValidateStep(node="validate", outcome=outcome, seen=len(turn.messages))
+
+
+def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | None) -> None:
+    match verdict:
+        case Note(text):
+            step["notes"].append(text)
+        case Cut(kept, note):
+            step["answer"] = kept
+            step["notes"].append(note)
+        case Mark(sources, notes):
+            step["sources"] = sources
+            step["notes"] += notes
+    if verdict:
+        step["checks"].append(name)
+
+
+def _is_progress(turn: Turn, kept: str) -> bool:
+    before = [verdict["retry"].get("kept") for verdict in turn.verdicts if verdict["outcome"] == "go on"]
+    return kept not in before and len(before) < MAX_LINES
+
+
+def _calls_of(turn: Turn) -> list[Call]:
+    reply, toolbox = turn.replies[-1], turn.setup.toolbox
+    if reply["calls"]:
+        return [toolbox.check(raw) for call in reply["calls"] for raw in calls_in_a_name(call, turn.schemas)]
+    written: list[RawCall] = find_calls(reply["text"] or reply["thinking"], turn.schemas)[: MAX_CALLS + 1]
+    if (
+        reply["offer"] == "call"
+        and not written
+        and (bare := re.fullmatch(r'\{\s*"name":\s*"(\w+)"\s*\}', reply["text"]))
+    ):
+        written = [RawCall(name=bare[1], arguments="{}")]  # a call was asked for, so this is no record of data
+    calls = [toolbox.check(raw) for raw in written]
+    for call, raw in zip(calls, written, strict=True):
+        if not reply.get("as_json"):  # under a schema, text is how a call comes
+            call["repairs"].insert(0, Repair(kind="text_call", before=raw["arguments"], after=call["tool"]))
+    return calls
+
+
+def _with_edits(turn: Turn) -> list[Call]:
+    """The waiting calls, with those that a person edited checked afresh."""
+    calls = []
+    for call in turn.calls:
+        if (decisions := turn.decisions_on(call)) and (edit := decisions[-1])["type"] == "edit":
+            edited = turn.setup.toolbox.check({"name": edit["tool"], "arguments": json.dumps(edit["args"])})
+            call = call | edited | {"id": call["id"], "guarded": True}
+        calls.append(call)
+    return calls
+
+
+def _pass_on(turn: Turn, calls: list[Call], *checks: str) -> State:
+    step = _step(turn, "calls")
+    step["calls"] = calls
+    if checks:
+        step["checks"] = [*checks]
+    for call in (call for call in calls if call["guarded"] and not call["refusal"]):
+        preview = preview_of(turn.tools[call["tool"]], call["args"])
+        for shown in turn.previews_of(call)[-1:]:  # an edit was made to the file as it was shown
+            preview["files"] = {path: shown["files"].get(path, now) for path, now in preview["files"].items()}
+        if "failure" in preview and "previews" not in step:  # a later call may rest on what an earlier one does
+            call["refusal"] = Refusal(kind="would_fail", text=prompts.tool_failed(preview["failure"]))
+        else:
+            step.setdefault("previews", {})[call["id"]] = preview
+    if any(map(turn.needs_decision, calls)):
+        step["outcome"] = "needs a yes"
+    # After these results: a well-formed call if one was not, or an answer if every one was refused for what it is.
+    kinds = {call["refusal"]["kind"] if call["refusal"] else "" for call in calls}
+    if kinds & {"bad_arguments", "unknown_tool", "would_fail"}:
+        if turn.may_send_back("invalid_call"):
+            step["retry"] = Retry(fault="invalid_call", offer="call", nudge="", reason="a call was not valid")
+    elif "" not in kinds:
+        step["retry"] = Retry(fault=min(kinds), offer="answer", nudge=prompts.ANSWER_NOW, reason="no call was run")
     return {"steps": [step]}
 
 
-def _send_back(retry: Retry, check: AnswerCheck) -> State:
-    step = ValidateStep(node="validate", outcome="sent back", seen=len(check.turn.messages), retry=retry)
-    if check.calls_left > 0:
-        return {"steps": [step]}
-    step["outcome"] = "limit"
-    return {"steps": [step], "messages": [AIMessage(prompts.STOPPED)]}
-
-
-def _accept(text: str, check: AnswerCheck, *notes: str) -> State:
-    sources = check.sources(text)
-    if check.unused:
-        notes += (f"No calculation used the question's {', '.join(check.unused)}.",)
-    if units := check.converted_from_memory:
-        notes += (f"The model converted between {' and '.join(units)} from memory.",)
-    if "runaway" in check.turn.faults:
-        notes += (MADE_TO_ANSWER,)
-    step = ValidateStep(
-        node="validate", outcome="answer", seen=len(check.turn.messages), answer=text, sources=sources, notes=[*notes]
+def _send_back(turn: Turn, fault: str, verdict: SendBack) -> State:
+    offer: Offer = verdict.offer if turn.may_send_back(fault) else "tools"  # the schema may be what fails
+    retry = Retry(
+        fault=fault, offer=offer, nudge=verdict.nudge, reason=verdict.reason or verdict.nudge, kept=verdict.kept
     )
-    return {"steps": [step], "messages": [AIMessage(text, id=check.turn.replies[-1]["reply_id"])]}
+    if turn.calls_left > 0:
+        return {"steps": [_step(turn, "sent back") | {"retry": retry}]}
+    return {"steps": [_step(turn, "limit") | {"retry": retry}], "messages": [AIMessage(prompts.STOPPED)]}

@@ -1,1 +1,1 @@
-"""Pure functions that read a model's reply: text -> calls, arguments -> schema, answer -> untraced numbers."""
+"""Pure functions that read what a model wrote: text -> calls, numbers and equations, and arguments -> schema."""

@@ -140,6 +140,19 @@ def repair_arguments(written: str, schema: Schema) -> tuple[Any, list[Repair]]:
     return repaired, repairs
 
 
+def validator_of(schema: Schema) -> Any:
+    """By the draft that the schema names, or else by the latest that it is valid in."""
+    import jsonschema  # slow to import, and only tools with a bare JSON schema (MCP's) need it
+    from referencing import Registry
+
+    guesses = (jsonschema.Draft202012Validator, jsonschema.Draft7Validator, jsonschema.Draft4Validator)
+    for draft in (jsonschema.validators.validator_for(schema, guesses[0]), *guesses[1:]):
+        with suppress(jsonschema.SchemaError):
+            draft.check_schema(schema)
+            return draft(schema, registry=Registry())  # an empty registry keeps a $ref from being fetched
+    raise ValueError("its schema is not valid in any draft")
+
+
 def _type_problem(args: dict[str, Any], tool: BaseTool, schema: Schema) -> tuple[str, str] | None:
     model = tool.args_schema if tool.args_schema else tool.get_input_schema()
     if isinstance(model, type) and issubclass(model, BaseModel):
@@ -150,12 +163,10 @@ def _type_problem(args: dict[str, Any], tool: BaseTool, schema: Schema) -> tuple
                 if problem["type"] != "missing" or len(problem["loc"]) > 1:  # LangChain injects the others
                     return ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
         return None
-    import jsonschema  # slow to import, and only tools with a bare JSON schema (MCP's) need it
-    from referencing import Registry
+    from jsonschema.exceptions import best_match
 
-    # An empty registry keeps a $ref in a server's schema from being fetched.
-    validator = jsonschema.Draft202012Validator(model if isinstance(model, dict) else schema, registry=Registry())
-    found = jsonschema.exceptions.best_match(validator.iter_errors(args))
+    validator = validator_of(model if isinstance(model, dict) else schema)
+    found = best_match(validator.iter_errors(args))
     return (".".join(map(str, found.absolute_path)), found.message) if found else None
 
 
@@ -164,9 +175,8 @@ def find_problem(args: Any, tool: BaseTool, schema: Schema) -> str | None:
     if not isinstance(args, dict):
         return prompts.bad_arguments(tool.name, schema, missing=[], extra=[])
     missing = [name for name in schema.get("required", []) if name not in args]
-    extra = (
-        [] if schema.get("additionalProperties") else [key for key in args if key not in schema.get("properties", {})]
-    )
+    has_others = any(map(schema.get, ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf")))
+    extra = [] if has_others else [key for key in args if key not in schema.get("properties", {})]
     if missing or extra:
         return prompts.bad_arguments(tool.name, schema, missing, extra)
     infinite = [(key, "Input should be finite") for key, v in args.items() if type(v) is float and not math.isfinite(v)]

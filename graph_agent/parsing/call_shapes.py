@@ -12,9 +12,11 @@ from graph_agent.state import RawCall
 
 NAME_KEYS = ("name", "tool", "tool_name", "function", "function_name", "action")
 ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "tool_input", "action_input")
-XML_PARAMETER = re.compile(
-    r'<param(?:eter)?(?:=| name=)"?([\w-]{1,80})"?>|<arg_key>(\w{1,80})</arg_key>\s{0,8}<arg_value>|<(\w{1,80})>'
+PARAMETER = (
+    r'<(?:\w+:)?param(?:eter)?(?:=| name=)"?([\w-]{1,80})"?[^<>]{0,40}>'
+    r"|<arg_key>(\w{1,80})</arg_key>\s{0,8}<arg_value>"
 )
+END_OF_CALL = r"</(?:\w+:)?(?:function|invoke|tool\w*|arguments|parameters)>|<function=|<tool_call>"
 
 
 def _raw(name: str, arguments: Any) -> RawCall:
@@ -39,22 +41,23 @@ def json_calls(data: Any, tools: Collection[str]) -> list[RawCall]:
     return [_raw(name, rest)] if known and (not rest or name_key != "name") else []
 
 
-def _xml_arguments(body: str) -> dict[str, str] | str:
-    """The parameters' tags, or the bare text where there are none, which may be JSON."""
-    arguments, position = {}, 0
-    while not body.lstrip().startswith("{") and (opening := XML_PARAMETER.search(body, position)):
-        tag = "arg_value" if opening[2] else re.split(r"[= >]", opening[0][1:])[0]
-        if (position := body.find(f"</{tag}>", opening.end())) < 0:
-            break
+def tagged_arguments(text: str, position: int, names: Collection[str]) -> tuple[dict[str, str], int]:
+    """The parameters from `position` on, and where they end. A tag that is never closed ends at the next one."""
+    opening = re.compile(rf"{PARAMETER}|<({'|'.join(map(re.escape, names)) or '(?!)'})>")
+    arguments = {}
+    while tag := opening.match(text, position):
+        closing = f"</{'arg_value' if tag[2] else re.split('[= >]', tag[0][1:])[0]}>"
+        following = re.compile(f"{re.escape(closing)}|{opening.pattern}|{END_OF_CALL}").search(text, tag.end())
+        end = following.start() if following else len(text)
+        if following and following[0] != closing and not opening.match(following[0]):
+            closed_at, next_tag = text.find(closing, end), opening.search(text, end)
+            end = closed_at if 0 <= closed_at < (next_tag.start() if next_tag else len(text)) else end
         # One newline on each side belongs to the markup; any more belong to the value.
-        value = body[opening.end() : position].removeprefix("\n").removesuffix("\n")
-        arguments[opening[1] or opening[2] or opening[3]] = value
-    return arguments or body.strip()
-
-
-def xml_call(name: str, body: str) -> RawCall:
-    wrapped = re.fullmatch(r"<(arguments|parameters)>(.*)</\1>", body.strip(), re.DOTALL)
-    return _raw(name, _xml_arguments((wrapped[2] if wrapped else body).lstrip()))
+        arguments[tag[1] or tag[2] or tag[3]] = text[tag.end() : end].removeprefix("\n").removesuffix("\n")
+        position = end + len(closing) * text.startswith(closing, end)
+        while text[position : position + 1].isspace():
+            position += 1
+    return arguments, position
 
 
 def python_calls(source: str, schemas: dict[str, Any]) -> list[RawCall]:

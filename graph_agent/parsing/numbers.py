@@ -1,199 +1,104 @@
-"""Where each number in an answer came from."""
+"""The figures in a text: numbers, dates, clock times and lengths of time, each with every way to read it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
-from difflib import SequenceMatcher
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from fractions import Fraction
+from typing import NamedTuple
 
-from graph_agent.state import Source
+from graph_agent.parsing import times
 
-NUMBER = re.compile(
-    r"""(?P<minus>(?<![\w)%.,-])[-−])?[$€£]?
-    (?<![^\W\d])(?<!\d)(?P<digits>\d{1,120}(?:(?:,|\{,\}|\u202f)\d{3}(?!\d)){0,40}(?:\.\d{1,120})?|(?<![\w.])\.\d{1,120})
-    (?P<garbled>(?<=,\d{3})(?:,\d+)+)?
-    (?:(?:[eE]|\ ?(?:[x×*]|\\times)\ ?10\^\{?)(?P<exponent>[-+]?\d{1,3})(?!\d)\}?)?
-    (?P<suffix>\ ?%|\ percent\b|\ (?:thousand|million|billion|trillion)\b)?""",
-    re.VERBOSE,
+SCALES = {"k": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "Mio": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}
+FIGURE = re.compile(
+    rf"(?i:(?P<date>{times.DATE})|(?P<clock>{times.CLOCK})|(?P<length>{times.COMPOUND_LENGTH})"
+    rf"|(?P<weekday>{times.WEEKDAY}))"
+    r"|(?P<minus>(?<![A-Za-z\d)%.,-])[-−])?[$€£]?(?<![A-Za-z_\d])"
+    r"(?P<digits>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d)){1,9}|\d{1,120})(?:(?:[.,]|\{,\})\d{1,120}){0,40}"
+    r"|(?<![\w.])\.\d{1,120})"
+    r"(?:(?:[eE]| ?(?:[x×*]|\\times) ?10\^\{?)(?P<exponent>[-+]?\d{1,3})(?!\d)\}?)?"
+    r"(?:(?P<percent> ?\\?%| percent\b)|(?P<scale>(?:k|M|B|bn)\b|[万亿]| (?:thousand|million|Mio|billion)\b))?"
 )
-NOT_QUANTITIES = re.compile(
-    r"^[ \t>*#]{0,8}(?:step )?\d{1,2}[.):](?=[ *]+\S)|\bstep \d{1,2}\b|```.*?(?:```|\Z)", re.I | re.M | re.S
-)
-SIGN_IN_WORDS = re.compile(r"\b(below|minus|negative|loss|lost|less|fewer|decrease|drop|ago|before|short|owe)", re.I)
-SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-TENS = "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred"
-WORDS = dict(zip(f"{ONES} {TENS}".split(), [*range(20), *range(20, 101, 10)], strict=True))
-WORDS |= {"twice": 2, "double": 2, "half": 2, "dozen": 12}
-EVERYDAY_NUMBERS = {Decimal(number) for number in (*range(13), 24, 31, 52, 365, 3600)}
-CAREFUL_DIGITS = 6  # a copy of a result with this many digits loses nothing that an answer would show
+# Each way to write a number: its shape, its thousands separator and its decimal mark. 1,234 fits two.
+NOTATIONS = [
+    (r"\d*\.?\d+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d?(,\d\d)+,\d{3}(\.\d+)?", ",", "."),
+    (r"\d+,(?!\d\d0$)\d+|[1-9]\d{0,2}(\.\d{3})+(,\d+)?", ".", ","),
+]
 
 
-class Number(NamedTuple):
-    text: str
+class Reading(NamedTuple):
     value: Decimal
+    step: Decimal  # one unit of the last digit written
+
+
+class Figure(NamedTuple):
+    text: str
     start: int
     end: int
+    readings: tuple[Reading, ...] = ()
+    names: frozenset[str] = frozenset()  # of a date, a weekday or a time of day, which must match exactly
     percent: bool = False
-    garbled: bool = False  # its separators are misplaced, as in 12,914,016,3
-
-    @property
-    def step(self) -> Decimal:
-        """One unit of the last digit written."""
-        return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
 
 
-class Evidence(NamedTuple):
-    origin: Literal["tool", "question", "arguments"]
-    text: str
-    call_id: str | None = None
+def _length(minutes: Fraction, step: Fraction, *minutes_in_a_unit: Fraction | int) -> tuple[Reading, ...]:
+    sizes = ((minutes / unit, step / unit) for unit in minutes_in_a_unit)
+    return tuple(Reading(*(Decimal(part.numerator) / part.denominator for part in size)) for size in sizes)
 
 
-def find_numbers(text: str) -> Iterator[Number]:
-    for match in NUMBER.finditer(text):
-        suffix = (match["suffix"] or "").strip()
-        digits = re.sub(r"[^\d.]", "", match["digits"] + (match["garbled"] or ""))
-        value = Decimal(
-            f"{'-' if match['minus'] else ''}{digits}e{int(match['exponent'] or 0) + SCALES.get(suffix, 0)}"
-        )
-        percent = suffix in ("%", "percent")
-        end = match.start("suffix") if percent else match.end()
-        start = match.start() if match["minus"] else match.start("digits")
-        yield Number(text[start:end], value, start, end, percent, bool(match["garbled"]))
+def _time(match: re.Match[str]) -> Figure:
+    text, second = match[0], Fraction(1, 60)
+    figure = Figure(text, match.start(), match.end())
+    if match["date"]:
+        form = "%Y-%m-%d" if re.search(r"\d{4}", text) else "%m-%d"
+        return figure._replace(names=frozenset(day.strftime(form) for day in times.date_readings(text)))
+    if match["weekday"]:
+        return figure._replace(names=frozenset([text.lower()]))
+    if match["length"]:
+        minutes, months, step = times.read_length(text)
+        units = (1440, 10080) if step >= 1440 else (1, 60, second)
+        return figure._replace(readings=() if months else _length(minutes, step, *units))
+    minutes = times.read_clock(text)
+    figure = figure._replace(names=frozenset([f"minute {minutes}"]))
+    if "m" in text.lower():
+        return figure
+    # 5:34 is also a length of time: hours and minutes, or minutes and seconds.
+    return figure._replace(readings=_length(minutes, second if text.count(":") > 1 else Fraction(1), 1, 60, second))
 
 
-def stated_numbers(answer: str) -> list[Number]:
-    """The numbers in an answer, without its list numbering and code blocks."""
-    return list(find_numbers(NOT_QUANTITIES.sub(lambda match: " " * len(match[0]), answer)))
+def _numbers(match: re.Match[str]) -> Iterator[Figure]:
+    digits = re.sub(r"[\s{}]", "", match["digits"])
+    exponent = int(match["exponent"] or 0) + SCALES.get((match["scale"] or "").strip(), 0)
+    values = [
+        Decimal(f"{'-' if match['minus'] else ''}{digits.replace(separator, '').replace(mark, '.')}e{exponent}")
+        for shape, separator, mark in NOTATIONS
+        if re.fullmatch(shape, digits)
+    ]
+    if not values and "," in digits and not re.match(r"\d{1,3},\d{3},\d{3},", digits):  # a list, not a garbled number
+        for part in re.finditer(r"\d+(\.\d+)?", match["digits"]):
+            at = match.start("digits")
+            yield Figure(part[0], at + part.start(), at + part.end(), (reading(Decimal(part[0])),))
+        return
+    start = match.start() if match["minus"] else match.start("digits")
+    end = match.start("percent") if match["percent"] else match.end()
+    readings = tuple(map(reading, values))
+    names = frozenset(() if values else [digits])  # a version or an address
+    yield Figure(match.string[start:end], start, end, readings, names, percent=bool(match["percent"]))
 
 
-@lru_cache(maxsize=4096)  # every answer is traced against all earlier turns
-def given_values(text: str) -> frozenset[Decimal]:
-    """Every value that a question or a result could be read to hold."""
-    values = {Decimal(WORDS[word]) for word in re.findall(r"[a-z]+", text.lower()) if word in WORDS}
-    values |= {Decimal(digits) for digits in re.findall(r"(?<=[^\W\d])\d{1,30}", text)}  # the 4 of 3x4
-    for number in find_numbers(text):
-        values |= {number.value, number.value / 100} if number.percent else {number.value}
-        if "," in number.text:  # 100,200 may be two cells of a table
-            values |= {part.value for part in find_numbers(number.text.replace(",", " "))}
-    return frozenset(values)
+def reading(value: Decimal) -> Reading:
+    return Reading(value, Decimal(1).scaleb(int(value.as_tuple().exponent)))
 
 
-def is_copy(number: Number, value: Decimal) -> bool:
-    """Whether `number` is `value` rounded, or cut off after three digits or more."""
-    written = number.value
-    if number.garbled:
-        return False
-    if written == value or not written or (written < 0) != (value < 0):
-        return written == value
-    gap, step = abs(value) - abs(written), number.step
+def find_figures(text: str) -> Iterator[Figure]:
+    for match in FIGURE.finditer(text):
+        yield from _numbers(match) if match["digits"] else [_time(match)]
+
+
+def is_copy(written: Reading, value: Decimal) -> bool:
+    """Whether `written` is `value` rounded, or cut off after three digits or more."""
+    number, step = written
+    if number == value or not number or (number < 0) != (value < 0):
+        return number == value
     if step == 1 and value != value.to_integral_value():  # 15,780 for 15780.84, but not for 15,784
-        step = max(step, Decimal(1).scaleb(min(int(written.normalize().as_tuple().exponent), written.adjusted() - 2)))
-    return abs(gap) <= step / 2 or (0 < gap < step and len(written.as_tuple().digits) >= 3)
-
-
-class Ledger:
-    """The values that the conversation holds, sorted so that a look-up does not grow with it."""
-
-    def __init__(self, evidence: Iterable[Evidence]) -> None:
-        """Where several texts hold a value, the last one gets the credit."""
-        self._origins = {value: item for item in evidence for value in given_values(item.text)}
-        self._values = sorted(self._origins)
-
-    def _lookup(self, number: Number) -> Evidence | None:
-        at = bisect_left(self._values, number.value)
-        nearest = sorted(self._values[max(0, at - 1) : at + 2], key=lambda value: abs(value - number.value))
-        # Only a result gets rounded: 27 is not the question's 26.8.
-        copies = [v for v in nearest if is_copy(number, v) and (v == number.value or self._origins[v].origin == "tool")]
-        return self._origins[copies[0]] if copies else None
-
-    def trace(self, answer: str) -> list[Source]:
-        sources: dict[str, Source] = {}
-        signed_in_words = SIGN_IN_WORDS.search(answer)
-        for number in stated_numbers(answer):
-            if number.text in sources:
-                continue
-            readings = [number.value]
-            if number.percent:
-                readings.append(number.value.scaleb(-2))
-            if signed_in_words or answer[max(0, number.start - 2) : number.start] == "- ":
-                readings.append(number.value.copy_negate())
-            found = next(filter(None, (self._lookup(number._replace(value=value)) for value in readings)), None)
-            sources[number.text] = Source(
-                number=number.text,
-                origin=found.origin if found else "nowhere",
-                call_id=found.call_id if found else None,
-            )
-        return list(sources.values())
-
-
-def unverified(sources: Iterable[Source]) -> list[str]:
-    return [source["number"] for source in sources if source["origin"] in ("arguments", "nowhere")]
-
-
-def unused_numbers(question: str, arguments: Iterable[Decimal]) -> list[str]:
-    """The question's numbers that `arguments` leave out, provided that they use some."""
-    used = {abs(value) for value in arguments}
-    numbers = stated_numbers(question)
-    unused = []
-    for number in numbers:
-        value = abs(number.value)
-        forms = {value, value / 100, 100 - value, 1 - value / 100, 1 + value / 100} if number.percent else {value}
-        if not forms & used:
-            unused.append(number.text)
-    return list(dict.fromkeys(unused)) if len(unused) < len(numbers) else []
-
-
-def restore_factors(expression: str, factors: Sequence[str], question: str) -> str:
-    """`expression` with each conversion factor that the model rounded from memory written out in full."""
-    given = given_values(question)
-    for number in reversed(list(find_numbers(expression))):
-        remembered = number.value not in given and number.step < 1 and len(number.value.as_tuple().digits) >= 3
-        for factor in factors if remembered else ():
-            if number.value != Decimal(factor) and is_copy(number, Decimal(factor)):
-                expression = expression[: number.start] + factor + expression[number.end :]
-                break
-    return expression
-
-
-def restore_percent(expression: str, question: str) -> str:
-    """`expression` with the sign put back on a percentage of the question that it multiplies by as a bare number."""
-    if re.search(r"%|100|\.01|percent", expression):
-        return expression
-    asked = list(find_numbers(question))
-    percentages = {n.value for n in asked if n.percent} - {n.value for n in asked if not n.percent}
-    for number in reversed(list(find_numbers(expression))):
-        before, after = expression[: number.start], expression[number.end :]
-        if number.value in percentages and (before.rstrip().endswith("*") or after.lstrip().startswith(("*", "of"))):
-            expression = f"{before}{number.text}%{after}"
-    return expression
-
-
-def miscopied_from(written: str, results: Sequence[str]) -> str | None:
-    """The result that `written` looks like a slip of: most of its digits, in order."""
-    digits = re.sub(r"\D", "", written)
-    for result in reversed(results):
-        if number := NUMBER.match(result):
-            original = re.sub(r"\D", "", number[0])[: len(digits) + 1]
-            if len(digits) >= 4 and SequenceMatcher(None, digits, original).ratio() >= 0.75:
-                return number[0]
-    return None
-
-
-def restore_rounded(text: str, results: Sequence[str], question: str) -> str:
-    """`text` with each coarsely rounded copy of a result written out in full.
-
-    Small whole numbers and everyday ones are left alone: 12 is more likely a year's months than a copy of 12.3.
-    """
-    exact = [number for result in results if NUMBER.match(result) for number in [next(find_numbers(result))]]
-    given = given_values(question) | {number.value for number in exact}
-    for number in reversed(list(find_numbers(text))):
-        digits = len(number.value.normalize().as_tuple().digits)
-        if number.value in given | EVERYDAY_NUMBERS or number.percent or not 2 <= digits < CAREFUL_DIGITS:
-            continue
-        originals = {result.text for result in exact if is_copy(number, result.value)}
-        if len(originals) == 1:
-            text = text[: number.start] + originals.pop() + text[number.end :]
-    return text
+        step = max(step, Decimal(1).scaleb(min(int(number.normalize().as_tuple().exponent), number.adjusted() - 2)))
+    gap = abs(value) - abs(number)
+    return abs(gap) <= step / 2 or (0 < gap < step and abs(number) >= 100 * step)

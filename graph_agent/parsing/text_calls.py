@@ -4,29 +4,40 @@ The text is cut into spans that look like calls, in one pass. Whether they are m
 from the prose around them: a meant call ends the reply, and nothing before it says that it is an example or a recap.
 """
 
+import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
+from graph_agent.parsing import prose
 from graph_agent.parsing.arguments import match_tool_name
-from graph_agent.parsing.call_shapes import NAME_KEYS, json_calls, python_calls, xml_call
+from graph_agent.parsing.call_shapes import NAME_KEYS, json_calls, python_calls, tagged_arguments
 from graph_agent.parsing.literals import read_forgivingly
 from graph_agent.state import RawCall
 
+LONGEST_REPLY = 200_000
 NAME_KEY = re.compile(rf"""({"|".join(NAME_KEYS)})["']?\s*+:\s*+["']""")
 
-TAG = r"</?(?:tool_calls?|function_calls?|tools)>|<\|[a-z_]{1,20}\|>|\[/?(?:TOOL_CALLS|TOOL_REQUEST|END_TOOL_REQUEST)\]"
-MARKUP = re.compile(rf"{TAG}|```[a-z_]{{0,12}}|\bfunctools\b|\bprint\(|[\[\],;]")
-START = re.compile(
-    r"""(?P<json>\{)
-    | <(?P<element>function|invoke|tool)(?:=|\ name=)"?(?P<attribute>[\w.-]{1,80})"?>
-    | <tool_call>\s{0,8}(?:<(?:tool_)?name>)?(?P<first>\w{1,80})(?:</(?:tool_)?name>|(?=\s{0,8}<arg_key>))
-    | (?:\[TOOL_CALLS\]\ ?|<tool_call>\s{0,4}|^Action:\ ?)(?P<prefix>\w[\w.]{0,80})
-      (?:\[ARGS\]|\s{1,4}Action\ Input:)?\s{0,4}(?=\{)
-    | <(?P<tag>\w{1,80})>
-    | (?<![\w.`])(?P<python>[A-Za-z_][\w.]{0,80})(?=\()""",
-    re.VERBOSE | re.MULTILINE,
+# A special token of any family, or a tag that wraps a call.
+TAG = (
+    r"<[|｜][^<>\n]{0,40}>|<[^<>\n]{1,40}\|>|</?(?:\w{1,12}:)?(?:\w{1,12}_)?(?:tool|function)(?:s|_\w{1,12})?>"
+    r"|\[/?[A-Z_]{0,12}(?:TOOL|CALL|ARGS)[A-Z_]{0,12}\]"
 )
+MARKUP = re.compile(rf"{TAG}|</\w{{1,20}}>|```[a-z_]{{0,12}}|\bfunctools\b|\bprint\(|[\[\],;]")
+START = re.compile(r"(?P<json>\{)|(?<![\w.`])(?P<name>[A-Za-z_][\w.-]{0,80})")
+# Markup that leads up to a name, and markup that may stand between the name and its arguments.
+BEFORE_A_NAME = re.compile(
+    rf"""(?:(?:{TAG}|<(?!/)[\w:]{{1,30}}(?:>|=| \w+=)|^Action:)(?:["\s]|call:|\w{{1,12}}(?=<)|(?:\w+ )?to=)*)+\Z|<\Z""",
+    re.MULTILINE,
+)
+AFTER_A_NAME = re.compile(
+    rf"""(?:{TAG}|</\w{{0,20}}name>|<(?:arguments|parameters|args)>|[">\s]|:\d{{1,3}}|```|json|Action Input:){{0,40}}"""
+)
+DEFINITION = re.compile(
+    r'"name": ?"[\w.-]{1,80}",\s{0,20}"(?:description": ?"[^"]{0,500}",\s{0,20}")?(?:arguments|parameters)"'
+)
+QUOTE_TOKEN = re.compile(r'(<\|"\|>|<escape>)(.*?)\1', re.DOTALL)  # Gemma's
 TOKEN = re.compile(r"""[{}\[\]()]|"(?:[^"\\]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'?|</?tool_call>|```""", re.DOTALL)
 CALL_LIST = re.compile(r"(.*\[|<[^>]+>)?[\w.]+\(.*\)[,;]$")
 QUOTING = re.compile(
@@ -45,15 +56,6 @@ class Span(NamedTuple):
     calls: list[RawCall]
 
 
-def split_thinking(text: str) -> tuple[str, str]:
-    """The reasoning that a server left in the reply, and the reply without it."""
-    thinking, closed, rest = text.partition("</think>")
-    opened = text.lstrip().startswith("<think>")
-    if opened or (closed and "<think>" not in thinking and rest.startswith("\n")):
-        return thinking.replace("<think>", "", 1), rest
-    return "", text
-
-
 def _closing(text: str, start: int) -> int:
     """Where the bracket at `start` closes, or where the markup around it does if it never closes."""
     depth = 0
@@ -66,35 +68,40 @@ def _closing(text: str, start: int) -> int:
     return len(text)
 
 
-def _read(text: str, start: re.Match[str], schemas: dict[str, Any]) -> Span:
-    if name := start["attribute"] or start["first"] or start["tag"]:
-        closing = f"</{start['element'] or start['tag'] or 'tool_call'}>"
-        if (end := text.find(closing, start.end())) < 0:
-            return Span(start.start(), len(text), [])
-        return Span(start.start(), end + len(closing), [xml_call(name, text[start.end() : end])])
-    opening = start.start() if start["json"] else start.end()
-    end = _closing(text, opening)
-    if start["json"]:
-        might_be_a_call = NAME_KEY.search(text, opening, end)
-        return Span(opening, end, json_calls(read_forgivingly(text[opening:end]), schemas) if might_be_a_call else [])
-    if start["prefix"]:
-        return Span(start.start(), end, [{"name": start["prefix"], "arguments": text[opening:end]}])
-    # In a sentence, get_system_load() is a tool's name. It is a call on a line of its own, or after a colon.
-    lead = text[max(0, start.start() - 200) : start.start()].rpartition("\n")[2].strip()
-    stands_alone = not _prose(lead) or lead.endswith((":", "[", ">")) or bool(CALL_LIST.match(lead))
-    return Span(start.start(), end, python_calls(text[start.start() : end], schemas) if stands_alone else [])
+def _after_a_name(text: str, name: re.Match[str], tool: str, schemas: dict[str, Any]) -> Span | None:
+    """One way for every family: a known name, any markup, and then arguments as JSON, as tags or as Python."""
+    lead = text[max(0, name.start() - 200) : name.start()]
+    if text.startswith("(", name.end()):
+        # In a sentence, get_system_load() is a tool's name. It is a call on a line of its own, or after a colon.
+        line, end = lead.rpartition("\n")[2].strip(), _closing(text, name.end())
+        stands_alone = not _prose(line) or line.endswith((":", "[", ">")) or bool(CALL_LIST.match(line))
+        return Span(name.start(), end, python_calls(text[name.start() : end], schemas) if stands_alone else [])
+    markup, gap = BEFORE_A_NAME.search(lead), AFTER_A_NAME.match(text, name.end())
+    assert gap
+    start = name.start() - (len(markup[0]) if markup else 0)
+    if text.startswith("{", gap.end()) and (markup or not lead.rpartition("\n")[2].strip()):
+        end = _closing(text, gap.end())
+        return Span(start, end, [{"name": name[0], "arguments": text[gap.end() : end]}])
+    arguments, end = tagged_arguments(text, gap.end(), schemas[tool].get("properties", {}))
+    is_closed = text.startswith("</", end) or "</" in gap[0]
+    if arguments or (markup and is_closed):
+        return Span(start, end, [{"name": name[0], "arguments": json.dumps(arguments)}])
+    return None
 
 
 def _spans(text: str, schemas: dict[str, Any]) -> Iterator[Span]:
-    position = 0
+    position, tool_named = 0, cache(lambda word: match_tool_name(word, schemas))
     while start := START.search(text, position):
-        position = start.end()
-        if (name := start["python"] or start["tag"]) and not match_tool_name(name, schemas):
-            continue
-        span = _read(text, start, schemas)
-        position = max(position, span.end)
-        if span.calls:
-            yield span
+        position, span = start.end(), None
+        if start["json"]:
+            end = _closing(text, start.start())
+            data = read_forgivingly(text[start.start() : end]) if NAME_KEY.search(text, start.start(), end) else None
+            span = Span(start.start(), end, json_calls(data, schemas))
+        elif tool := tool_named(start["name"]):
+            span = _after_a_name(text, start, tool, schemas)
+        if span:
+            position = max(position, span.end)
+            yield from [span] if span.calls else []
 
 
 def _prose(text: str) -> str:
@@ -116,5 +123,22 @@ def _is_meant(text: str, spans: list[Span]) -> bool:
 
 def find_calls(text: str, schemas: dict[str, Any]) -> list[RawCall]:
     """The calls that `text` means to make. Their names may be unknown; checking them is not done here."""
-    spans = list(_spans(text, schemas))
+    text = QUOTE_TOKEN.sub(lambda quoted: json.dumps(quoted[2]), text[:LONGEST_REPLY])
+    spans = list(_spans(text, schemas)) if len(text) < LONGEST_REPLY else []
     return [call for span in spans for call in span.calls] if spans and _is_meant(text, spans) else []
+
+
+def shown_calls(text: str, schemas: dict[str, Any]) -> list[RawCall]:
+    """Every call that `text` holds, meant or not."""
+    return [call for span in _spans(text[:LONGEST_REPLY], schemas) for call in span.calls]
+
+
+def calls_in_a_name(call: RawCall, schemas: dict[str, Any]) -> list[RawCall]:
+    """A server may leave a call's tagged arguments inside its name."""
+    return (shown_calls(call["name"], schemas) if call["arguments"] in ("{}", "null", "") else []) or [call]
+
+
+def has_call_markup(text: str) -> bool:
+    """Outside code, or as the whole of the reply."""
+    own_words = prose.without_code(text)
+    return bool(re.search(rf"{TAG}|<function=|<arg_key>", own_words) or DEFINITION.search(own_words.strip() or text))

@@ -1,6 +1,5 @@
 """What every store adds to LangGraph's checkpointer: a list of threads, a lock on each, and marks on guarded calls."""
 
-import json
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -14,13 +13,15 @@ from langgraph.checkpoint.memory import InMemorySaver
 from typing_extensions import TypedDict
 
 from graph_agent.errors import AgentError
-from graph_agent.tools.running import Outcome
 
 ThreadStatus = Literal["answered", "waiting", "stopped", "unfinished"]
 TITLE_LENGTH = 200
 TABLES = [
     "CREATE TABLE IF NOT EXISTS agent_threads (thread TEXT PRIMARY KEY, updated TEXT, status TEXT, question TEXT)",
     "CREATE TABLE IF NOT EXISTS agent_marks (thread TEXT, mark TEXT, outcome TEXT, PRIMARY KEY (thread, mark))",
+    # A file as it was before a change, in Base64, and its digests before and after.
+    "CREATE TABLE IF NOT EXISTS agent_copies "
+    "(thread TEXT, mark TEXT, made TEXT, path TEXT, content TEXT, old_digest TEXT, new_digest TEXT)",
 ]
 
 
@@ -71,31 +72,8 @@ class Store(ABC):
 
     def delete(self, thread: str) -> None:
         self.checkpointer.delete_thread(thread)
-        self.sql("DELETE FROM agent_marks WHERE thread = ?", thread)
-        self.sql("DELETE FROM agent_threads WHERE thread = ?", thread)
-
-
-class ThreadMarks:
-    """The `Marks` that `execute` takes."""
-
-    def __init__(self, store: Store, thread: str) -> None:
-        self.store, self.thread = store, thread
-
-    def start(self, key: str) -> None:
-        self.store.sql("INSERT INTO agent_marks VALUES (?, ?, NULL)", self.thread, key)
-
-    def finish(self, key: str, outcome: Outcome) -> None:
-        statement = "UPDATE agent_marks SET outcome = ? WHERE thread = ? AND mark = ?"
-        self.store.sql(statement, json.dumps(outcome), self.thread, key)
-
-    def started(self, key: str) -> bool:
-        return bool(self._rows(key))
-
-    def outcome(self, key: str) -> Outcome | None:
-        return next((Outcome(*json.loads(saved)) for (saved,) in self._rows(key) if saved), None)
-
-    def _rows(self, key: str) -> list[tuple[Any, ...]]:
-        return self.store.sql("SELECT outcome FROM agent_marks WHERE thread = ? AND mark = ?", self.thread, key)
+        for table in ("agent_marks", "agent_copies", "agent_threads"):
+            self.sql(f"DELETE FROM {table} WHERE thread = ?", thread)
 
 
 class MemoryStore(Store):

@@ -1,32 +1,81 @@
-"""What the graph needs to know about a tool, beyond its schema."""
+"""What the graph needs to know about a tool, beyond its schema. A tool says it in its metadata, under these keys."""
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
 from langchain_core.tools import BaseTool, StructuredTool
 
-
-def read_only_tool(function: Callable[..., str]) -> BaseTool:
-    """A tool that changes nothing. The key is MCP's, so its servers' tools can say the same."""
-    return StructuredTool.from_function(function, metadata={"readOnlyHint": True})
+from graph_agent.files import digest
+from graph_agent.state import Passage, Preview
 
 
-def guarded_tool(function: Callable[..., str], preview: Callable[..., str] | None = None) -> BaseTool:
-    """A tool that always needs a yes. `preview` takes its arguments and shows what the call would do."""
-    return StructuredTool.from_function(function, metadata={"needs_approval": True, "preview": preview})
+class Found(NamedTuple):
+    """A result that comes from the user's own data. A plain string will do for any other."""
+
+    text: str
+    sources: list[str]  # files and tables
+    notes: tuple[str, ...] = ()  # doubts that the user must see, whatever the model says
 
 
-def is_read_only(tool: BaseTool) -> bool:
-    return bool((tool.metadata or {}).get("readOnlyHint"))
+class Conversion(NamedTuple):
+    unit: str
+    expression: str  # into another unit, with {} for the amount
 
 
-def is_guarded(tool: BaseTool) -> bool:
-    return bool((tool.metadata or {}).get("needs_approval"))
+class WouldFail(ValueError):
+    """Raised by a preview for a call that cannot work, so that nobody is asked to approve it."""
 
 
-def preview_of(tool: BaseTool, args: dict[str, Any]) -> str:
-    preview = (tool.metadata or {}).get("preview")
+class Traits(TypedDict, total=False):
+    readOnlyHint: bool  # it changes nothing. The key is MCP's, so its servers' tools can say the same
+    needs_approval: bool
+    repeatable: bool  # the same call may give another result, as a die or a clock does
+    computes: bool  # its result is worked out from its arguments, not looked up
+    timeout: float
+    aside: bool  # it runs if it is called, but the model is not told of it
+    briefing: str  # for the system prompt: what the user has opened
+    preview: Callable[..., str]  # from its arguments, what a call would do
+    changes_file: Callable[[dict[str, Any]], Path]  # so that a change to it can be noticed, and taken back
+    reads_equation: Callable[[str], dict[str, Any] | None]  # its arguments for an expression in the model's working
+    conversions: Callable[[str], list[Conversion]]  # between each two units of a kind that a text names
+    look_up: Callable[[str], list[Passage]]  # what the model should see along with a question
+
+
+def traits(tool: BaseTool | None) -> Traits:
+    return cast("Traits", (tool and tool.metadata) or {})
+
+
+def read_only_tool(function: Callable[..., str | Found], name: str | None = None, **more: Unpack[Traits]) -> BaseTool:
+    def with_artifact(*args: Any, **kwargs: Any) -> tuple[str, Found | None]:
+        found = function(*args, **kwargs)
+        return (found, None) if isinstance(found, str) else (found.text, found)
+
+    tool = StructuredTool.from_function(function, name=name, metadata={"readOnlyHint": True, **more})
+    if function.__annotations__["return"] is not str:
+        tool.func, tool.response_format = with_artifact, "content_and_artifact"
+    return tool
+
+
+def guarded_tool(function: Callable[..., str], **more: Unpack[Traits]) -> BaseTool:
+    """A tool that always needs a yes."""
+    return StructuredTool.from_function(function, metadata={"needs_approval": True, **more})
+
+
+def files_at_stake(tool: BaseTool | None, args: dict[str, Any]) -> dict[str, str]:
+    """The file that a call would change, with a digest of what it holds now."""
+    locate = traits(tool).get("changes_file")
     try:
-        return preview(**args) if preview else ""
+        return {str(path := locate(args)): digest(path)} if locate else {}
+    except (OSError, ValueError):  # the call will say what is wrong
+        return {}
+
+
+def preview_of(tool: BaseTool | None, args: dict[str, Any]) -> Preview:
+    preview, files = traits(tool).get("preview"), files_at_stake(tool, args)
+    try:
+        return Preview(text=preview(**args) if preview else "", files=files)
+    except WouldFail as error:
+        return Preview(text=f"As things stand, this fails: {error}", files=files, failure=str(error))
     except (OSError, ValueError) as error:
-        return f"No preview: {error}"
+        return Preview(text=f"No preview: {error}", files=files)

@@ -2,20 +2,27 @@
 
 import asyncio
 import logging
+import re
 import tempfile
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from langchain_core.utils.json_schema import dereference_refs
 from langchain_mcp_adapters.sessions import Connection, create_session
-from langchain_mcp_adapters.tools import load_mcp_tools
 from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp.types import ClientRequest
+from pydantic import BaseModel, ConfigDict
 
 from graph_agent.errors import AgentError
+from graph_agent.parsing.arguments import validator_of
 from graph_agent.tools.mcp_config import read_connections
+from graph_agent.tools.running import readable
 from graph_agent.tools.toolbox import check_names
 
 START_SECONDS = 30
@@ -29,13 +36,28 @@ async def _stdio_session(connection: dict[str, Any], log: IO[str]) -> AsyncItera
         yield session
 
 
+class _AsItCame(BaseModel):
+    """The SDK's own types refuse a whole list for one bad tool in it."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+async def _request(session: ClientSession, method: str, **params: Any) -> dict[str, Any]:
+    request = ClientRequest.model_validate({"method": method, "params": params})
+    return (await session.send_request(request, _AsItCame)).model_dump()
+
+
 @asynccontextmanager
-async def _served(opening: AbstractAsyncContextManager[ClientSession]) -> AsyncIterator[list[BaseTool]]:
+async def _served(
+    opening: AbstractAsyncContextManager[ClientSession],
+) -> AsyncIterator[tuple[ClientSession, list[Any]]]:
     async with opening as session:
         async with asyncio.timeout(START_SECONDS):
             await session.initialize()
-            tools = await load_mcp_tools(session)
-        yield tools
+            pages = [await _request(session, "tools/list")]
+            while cursor := pages[-1].get("nextCursor"):
+                pages.append(await _request(session, "tools/list", cursor=cursor))
+        yield session, [tool for page in pages for tool in page.get("tools") or []]
 
 
 def _cause(error: BaseException, log: IO[str]) -> str:
@@ -49,21 +71,35 @@ def _cause(error: BaseException, log: IO[str]) -> str:
     return cause + (f". It wrote: {last_words}" if last_words else "")
 
 
-def _synchronous(tool: BaseTool, portal: BlockingPortal, *, trusted: bool) -> BaseTool:
-    coroutine = cast("StructuredTool", tool).coroutine
-    assert coroutine
-    metadata = {"readOnlyHint": (tool.metadata or {}).get("readOnlyHint"), "needs_approval": not trusted}
-    return tool.model_copy(
-        update={"func": lambda **args: portal.call(lambda: coroutine(**args)), "coroutine": None, "metadata": metadata}
-    )
+def _tool(described: dict[str, Any], session: ClientSession, portal: BlockingPortal, *, trusted: bool) -> BaseTool:
+    """Raises if its name or its schema cannot be used."""
+    name, schema = described["name"], described.get("inputSchema") or {}
+    validator_of(schema)
+    schema = {"type": "object", "properties": {}} | dereference_refs(schema)
+
+    def call(**args: Any) -> str:
+        result = portal.call(partial(_request, session, "tools/call", name=name, arguments=args))
+        structured = result.get("structuredContent")
+        has_text = any(block.get("type") == "text" for block in result.get("content") or [])
+        text = readable([*(result.get("content") or []), *([] if structured is None or has_text else [structured])])
+        if result.get("isError"):
+            raise ValueError(text)
+        return text
+
+    metadata = {"readOnlyHint": (described.get("annotations") or {}).get("readOnlyHint"), "needs_approval": not trusted}
+    description = described.get("description") or name
+    tool = StructuredTool(name=name, description=description, args_schema=schema, func=call, metadata=metadata)
+    convert_to_openai_tool(tool)
+    return tool
 
 
 @contextmanager
-def mcp_tools(path: Path, trust: Collection[str]) -> Iterator[list[BaseTool]]:
+def mcp_tools(path: Path, trust: Collection[str], taken: Collection[str] = ()) -> Iterator[list[BaseTool]]:
     """`trust` names the servers and tools that need no approval. What a server says of itself does not count."""
     connections = read_connections(path)
     logging.getLogger("mcp").addHandler(logging.NullHandler())  # or it prints tracebacks of what we report below
     tools: list[BaseTool] = []
+    names: list[str] = []
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
         stack.callback(portal.call, portal.stop, True)  # a call that still hangs is cancelled, not awaited
@@ -73,12 +109,21 @@ def mcp_tools(path: Path, trust: Collection[str]) -> Iterator[list[BaseTool]]:
             opening = _stdio_session(connection, log) if stdio else create_session(cast("Connection", connection))
             server = portal.wrap_async_context_manager(_served(opening))
             try:
-                served = server.__enter__()
+                session, served = server.__enter__()
             except Exception as error:
                 raise AgentError(f"The MCP server {name!r} in {path} did not start: {_cause(error, log)}") from None
             stack.callback(_disconnect, server)
-            tools += [_synchronous(tool, portal, trusted=name in trust or tool.name in trust) for tool in served]
-        check_names(trust, [*connections, *(tool.name for tool in tools)], "--trust")
+            for described in served:
+                own_name = str(described.get("name") if isinstance(described, dict) else None)
+                is_taken = own_name in (*taken, *(tool.name for tool in tools))
+                names.append(re.sub(r"\W", "_", f"{name}_{own_name}") if is_taken else own_name)
+                try:
+                    tools.append(_tool(described, session, portal, trusted=name in trust or names[-1] in trust))
+                    tools[-1].name = names[-1]
+                except Exception as error:  # whatever is wrong with one tool, the others work
+                    cause = str(error).partition("\n")[0][:200]
+                    logging.getLogger("graph_agent").warning("Left out the tool %a of %a: %a", own_name, name, cause)
+        check_names(trust, [*connections, *names], "--trust")
         yield tools
 
 

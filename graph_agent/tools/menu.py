@@ -9,7 +9,9 @@ from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
 from graph_agent.tools.builtin import default_tools
 from graph_agent.tools.data.database import database_tools
-from graph_agent.tools.data.workspace import workspace_tools
+from graph_agent.tools.data.editing import editing_tools
+from graph_agent.tools.data.reading import reading_tools
+from graph_agent.tools.data.workspace import Workspace
 from graph_agent.tools.from_file import tools_from_file
 from graph_agent.tools.toolbox import Toolbox, check_names
 
@@ -19,16 +21,21 @@ def open_toolbox(settings: Settings, own: list[BaseTool] | None, stack: ExitStac
     tools = list(own or [])
     if own is None or "tools" in settings:
         tools += [tool for tool in default_tools() if tool.name not in {mine.name for mine in own or []}]
-    if "workspace" in settings:
-        tools += workspace_tools(Path(settings["workspace"]))
-    if "sqlite" in settings:
-        tools += database_tools(Path(settings["sqlite"]))
+    workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
+    if workspace:
+        tools += reading_tools(workspace) + editing_tools(workspace)
+    if workspace or "sqlite" in settings:
+        is_guarded = {"all", "query_database"} & set(settings.get("ask_before", []))  # then no row is read unasked
+        database = Path(settings["sqlite"]) if "sqlite" in settings else None
+        tools += database_tools(database, workspace, with_values=not is_guarded)
     for path in settings.get("tools_from", []):
         tools += tools_from_file(Path(path))
     if "mcp" in settings:
         with needs_extra("mcp"):
             from graph_agent.tools.mcp import mcp_tools
-        tools += stack.enter_context(mcp_tools(Path(settings["mcp"]), settings.get("trust", [])))
+        tools += stack.enter_context(
+            mcp_tools(Path(settings["mcp"]), settings.get("trust", []), [tool.name for tool in tools])
+        )
 
     names = [tool.name for tool in tools]
     chosen, asked = settings.get("tools", names), settings.get("ask_before", [])

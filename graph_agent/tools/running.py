@@ -4,25 +4,60 @@ import asyncio
 import contextvars
 import json
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, NamedTuple
 
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
+from pydantic import BaseModel
 
 from graph_agent import prompts
 from graph_agent.state import Status
+from graph_agent.tools.base import Found, traits
 
 TIME_LIMIT_SECONDS = 30.0
 MAX_OUTPUT_CHARACTERS = 200_000
+SWALLOWED = {"config", "runtime", "run_manager", "callbacks", "self"}
 
 
 class Outcome(NamedTuple):
     status: Status
     output: str
+    sources: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+def _block(block: Any) -> str:
+    if not isinstance(block, dict):
+        return str(block)
+    inner = block["resource"] if block.get("type") == "resource" else block
+    if block.get("type") in ("text", "resource") and "text" in inner:
+        return str(inner["text"])
+    if block.get("type") in ("image", "image_url", "audio", "video", "file", "resource"):
+        named = " ".join(str(inner[key]) for key in ("mimeType", "mime_type", "uri") if inner.get(key))
+        return f"[{block['type']} {named[:200]}, not shown]"
+    return json.dumps(block, default=str, ensure_ascii=False)
+
+
+def readable(blocks: Sequence[Any]) -> str:
+    """Each block of a result on a line of its own. A picture is named, not spelled out."""
+    return "\n".join(map(_block, blocks))
+
+
+def _with_arguments_bound(tool: StructuredTool, args: dict[str, Any]) -> StructuredTool:
+    """LangChain takes an argument named `config`, and some others, for its own. Bound first, it gets through."""
+    if isinstance(tool.args_schema, type) and issubclass(tool.args_schema, BaseModel):
+        parsed = tool.args_schema.model_validate(args)
+        args = {name: getattr(parsed, name) for name in type(parsed).model_fields}
+    bound = {name: partial(function, **args) for name in ("func", "coroutine") if (function := getattr(tool, name))}
+    return tool.model_copy(update={**bound, "args_schema": {"type": "object", "properties": {}}})
 
 
 def _invoke(tool: BaseTool, args: dict[str, Any], loop: asyncio.AbstractEventLoop | None) -> Outcome:
+    if isinstance(tool, StructuredTool) and args.keys() & SWALLOWED:
+        tool, args = _with_arguments_bound(tool, args), {}
     call = ToolCall(type="tool_call", id="call", name=tool.name, args=args)  # so that the status comes back too
     if not isinstance(tool, StructuredTool) or tool.func:
         result = tool.invoke(call)
@@ -32,7 +67,9 @@ def _invoke(tool: BaseTool, args: dict[str, Any], loop: asyncio.AbstractEventLoo
         result = asyncio.run(tool.ainvoke(call))
     if not isinstance(result, ToolMessage):
         return Outcome("ok", str(result))
-    text = result.text or (json.dumps(result.content, default=str) if result.content else "")
+    if isinstance(result.artifact, Found):
+        return Outcome("ok", *result.artifact)
+    text = result.content if isinstance(result.content, str) else readable(result.content)
     return Outcome("failed", prompts.tool_failed(text)) if result.status == "error" else Outcome("ok", text)
 
 
@@ -51,10 +88,10 @@ def run_tool(
 
     # A thread cannot be killed, and only a daemon one lets the program exit while it hangs.
     threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
-    limit = (tool.metadata or {}).get("timeout", TIME_LIMIT_SECONDS)
+    limit = traits(tool).get("timeout", TIME_LIMIT_SECONDS)
     try:
-        status, output = future.result(limit)
+        status, output, *rest = future.result(limit)
     except TimeoutError:
         return Outcome("unknown" if guarded else "failed", prompts.timed_out(limit, may_have_run=guarded))
     output = prompts.shortened(output, MAX_OUTPUT_CHARACTERS) if output.strip() else prompts.NO_OUTPUT
-    return Outcome(status, output.encode(errors="replace").decode())  # the store takes no lone surrogate
+    return Outcome(status, output.encode(errors="replace").decode(), *rest)  # the store takes no lone surrogate

@@ -3,14 +3,22 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
+from uuid import uuid4
 
 from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
+from graph_agent import prompts
 from graph_agent.errors import UsageError
-from graph_agent.tools.base import is_guarded
+from graph_agent.parsing.arguments import find_problem, match_tool_name, repair_arguments
+from graph_agent.state import Call, RawCall, Refusal, Repair
+from graph_agent.tools.base import Conversion, traits
 from graph_agent.tools.builtin import default_tools
+
+
+def _call_id() -> str:
+    return uuid4().hex[:9]  # Mistral's templates take no other length
 
 
 def as_tool(tool: BaseTool | Callable[..., Any]) -> BaseTool:
@@ -40,4 +48,52 @@ class Toolbox:
         }
         asked = {ask_before} if isinstance(ask_before, str) else set(ask_before)
         check_names(asked - {"all"}, self.tools, "--ask-before")
-        self.guarded = {tool.name for tool in listed if is_guarded(tool) or asked & {tool.name, "all"}}
+        self.guarded = {
+            tool.name for tool in listed if traits(tool).get("needs_approval") or asked & {tool.name, "all"}
+        }
+        unguarded = (traits(tool) for tool in listed if tool.name not in self.guarded)
+        self.look_ups = [found["look_up"] for found in unguarded if "look_up" in found]
+        self.offered = [d for tool, d in zip(listed, self.definitions, strict=True) if not traits(tool).get("aside")]
+        readers = [(tool.name, reads) for tool in listed if (reads := traits(tool).get("reads_equation"))]
+        self.equation_readers = sorted(readers, key=lambda reader: reader[1]("1 + 1") is not None)  # the general last
+
+    def check(self, raw: RawCall) -> Call:
+        """Repairs its form, and holds it to the allowlist and the schema."""
+        name = match_tool_name(raw["name"], self.tools)
+        args, repairs = repair_arguments(raw["arguments"], self.schemas[name] if name else {"properties": {"": {}}})
+        refusal = None
+        if not name:
+            refusal = Refusal(kind="unknown_tool", text=prompts.unknown_tool(raw["name"], self.tools))
+        elif problem := find_problem(args, self.tools[name], self.schemas[name]):
+            refusal = Refusal(kind="bad_arguments", text=problem)
+        if name and name != raw["name"]:
+            repairs.insert(0, Repair(kind="tool_name", before=raw["name"], after=name))
+        return Call(
+            id=_call_id(),
+            tool=name or raw["name"],
+            args=args if isinstance(args, dict) else {},
+            repairs=repairs,
+            guarded=name in self.guarded,
+            refusal=refusal,
+        )
+
+    def call_for(self, expression: str) -> Call | None:
+        """The call that works out an expression of the model's, if a tool takes it."""
+        for name, reads in self.equation_readers:
+            if (args := reads(expression)) is not None:
+                guarded = name in self.guarded
+                return Call(
+                    id=_call_id(), tool=name, args=args, repairs=[], guarded=guarded, refusal=None, equation=expression
+                )
+        return None
+
+    def foresee(self, call: Call) -> tuple[bool, str]:
+        """Whether a call of `call_for` would work, and its result. For checking only: it is not a run of the tool."""
+        try:
+            return True, cast("Any", self.tools[call["tool"]]).func(**call["args"])
+        except ValueError as error:
+            return False, prompts.tool_failed(str(error))
+
+    def conversions(self, text: str) -> list[Conversion]:
+        finders = filter(None, (traits(tool).get("conversions") for tool in self.tools.values()))
+        return [conversion for find in finders for conversion in find(text)]

@@ -42,8 +42,8 @@ class Diagram(NamedTuple):
 
     def with_run(self, entries: Sequence[Entry]) -> "Diagram":
         taken = Counter(self.edge_after(entry) for entry in entries)
-        turns = sum(entry.question is not None for entry in entries)
-        edges = [edge._replace(times=turns if edge.source == "START" else taken[edge]) for edge in self.edges]
+        opened = Counter(entry.node for entry in entries if entry.questions)
+        edges = [e._replace(times=opened[e.target] if e.source == "START" else taken[e]) for e in self.edges]
         waits = bool(entries) and entries[-1].outcome == "waiting"
         return Diagram(self.nodes, edges, entries[-1].node if waits else None, waits)
 

@@ -36,4 +36,5 @@ def step_html(diagram: Diagram, entry: Entry, changes: Sequence[str]) -> str:
 
 
 def result_html(result: Mapping[str, Any]) -> str:
-    return render("result.html", result=result, text=text)
+    calls = {entry["id"]: number for number, entry in enumerate(result["trace"], 1)}
+    return render("result.html", result=result, text=text, calls=calls)

@@ -9,11 +9,13 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from graph_agent.parsing.markup import unwrap_answer
 from graph_agent.state import Pending, StepRecord
 from graph_agent.views import text
 from graph_agent.views.display import Display
 from graph_agent.views.escaping import visible
-from graph_agent.views.timeline import FAULTS
+from graph_agent.views.markdown import rendered
+from graph_agent.views.timeline import reason_of
 
 OUTPUT_CHARACTERS = 300
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -32,19 +34,22 @@ class TerminalDisplay(Display):
     def __init__(self) -> None:
         self._console = Console()
         self._spinner = Spinner("dots")
-        self._draft = ""
+        self._kept = self._draft = self._thought = ""
+        self._calls: list[str] = []  # the ids of those shown, whose places are their numbers
         self._live = Live(console=self._console, transient=True, get_renderable=self._render, refresh_per_second=12)
 
     def __exit__(self, *error: object) -> None:
         self._live.stop()
 
     def _render(self) -> RenderableType:
-        lines = Text(visible(self._draft.strip()[-4000:])).wrap(self._console, self._console.width)
+        draft = self._kept + unwrap_answer(self._draft).strip()
+        shown = Text(visible(draft[-4000:])) if draft else Text(visible(self._thought[-4000:]), "dim")
+        lines = shown.wrap(self._console, self._console.width)
         # What scrolls off the screen could not be taken back.
-        return Group(*lines[-max(1, self._console.height - 3) :], self._spinner) if self._draft else self._spinner
+        return Group(*lines[-max(1, self._console.height - 3) :], self._spinner) if shown else self._spinner
 
-    def _wait_for(self, what: str) -> None:
-        self._draft = ""
+    def _wait_for(self, what: str, kept: str = "") -> None:
+        self._kept, self._draft, self._thought = kept, "", ""
         self._spinner.update(text=Text(visible(what), "dim"))
 
     def _print(self, line: str | Text, style: str = "") -> None:
@@ -58,20 +63,44 @@ class TerminalDisplay(Display):
     def on_text(self, piece: str) -> None:
         self._draft += piece
 
+    def on_thought(self, piece: str) -> None:
+        self._thought += piece
+
     def on_step(self, step: StepRecord) -> None:
-        if step["node"] == "validate" and step["outcome"] == "sent back":
-            self._wait_for(f"Asking {self.model} again")
-            self._print(f"[sent back] {FAULTS[step['retry']['fault']]}", "dim")
+        if step["node"] == "model" and step["thinking"]:
+            self._print(visible(step["thinking"]), "dim")
+        elif step["node"] == "validate" and step["outcome"] in ("sent back", "go on"):
+            self._wait_for(f"Asking {self.model} again", step["retry"].get("kept", ""))
+            if step["outcome"] == "sent back":
+                self._print(f"[sent back] {text.one_line(reason_of(step['retry']))}", "dim")
         elif step["node"] == "validate" and step["outcome"] == "calls":
             self._wait_for(f"Running {', '.join(call['tool'] for call in step['calls'])}")
         elif step["node"] == "human_approval":
             self._wait_for("Running what was approved")
         elif step["node"] == "execute":
             self._wait_for(f"Waiting for {self.model}")
+            if files := [name for passage in step.get("passages", []) for name in passage["sources"]]:
+                self._print(f"[looked in] {text.one_line(', '.join(dict.fromkeys(files)))}", "dim")
             for result in step["results"]:
-                self._print(
-                    text.result_line(result, OUTPUT_CHARACTERS), "cyan" if result["status"] == "ok" else "yellow"
-                )
+                self._calls.append(result["id"])
+                line = text.result_line(result, OUTPUT_CHARACTERS).replace("[tool]", f"[tool {len(self._calls)}]", 1)
+                self._print(line, "cyan" if result["status"] == "ok" else "yellow")
+                for remark in text.remark_lines(result):
+                    self._print(remark, "dim")
+
+    def _answer(self, result: Mapping[str, Any]) -> Text:
+        """Each result is followed, where it first stands, by the number of the call that gave it."""
+        pieces, cited = [], set()
+        for piece, source in text.annotated(result["answer"], result["numbers"]):
+            pieces.append(piece)
+            if source and source["origin"] == "tool" and source["call_id"] in self._calls and piece not in cited:
+                pieces.append(f"⟨{self._calls.index(source['call_id']) + 1}⟩")
+                cited.add(piece)
+        answer = rendered(visible("".join(pieces)), self._console)
+        answer.highlight_regex(r"⟨\d+⟩", "dim cyan")
+        for number in result["unverified"]:
+            answer.highlight_regex(rf"(?<![\d.]){re.escape(number)}(?!\.?\d)", "yellow underline")
+        return answer
 
     def finish(self, result: Mapping[str, Any]) -> None:
         if result["pending"]:
@@ -79,12 +108,8 @@ class TerminalDisplay(Display):
                 f"Nothing that waits was run. To decide later:\n{text.resume_advice(result['thread'])}", "yellow"
             )
             return
-        answer = Text(visible(result["answer"]))
-        for number in result["unverified"]:
-            answer.highlight_regex(rf"(?<![\d.]){re.escape(number)}(?!\.?\d)", "yellow underline")
-        self._print(answer)
+        self._print(self._answer(result))
         for line in text.unverified_lines(result) + text.note_lines(result):
             self._print(line, "yellow")
-        self._print(
-            f"[{result['stop_reason']} after {result['iterations']} model call(s), thread {result['thread']}]", "dim"
-        )
+        for line in [*text.source_lines(result), f"[{text.footer(result)}]"]:
+            self._print(line, "dim")

@@ -1,13 +1,25 @@
 """Plain lines, as printed when standard output is not a terminal."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from graph_agent.state import Pending, Result
+from graph_agent.parsing.numbers import find_figures
+from graph_agent.parsing.prose import stated
+from graph_agent.state import Pending, Repair, Result, Source
 from graph_agent.views.escaping import visible
 
 UNVERIFIED = "not from a tool"
+UNAIDED = "unaided"
+REPAIRS = {
+    "tool_name": "the name",
+    "arguments": "the arguments",
+    "argument_type": "a type",
+    # Only in threads of format 1.
+    "percent": "a percent sign",
+    "factor": "a conversion factor",
+    "rounded_number": "a rounded result",
+}
 
 
 def call_text(tool: str, args: Mapping[str, Any]) -> str:
@@ -21,6 +33,40 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 def result_line(result: Result, limit: int | None = None) -> str:
     return f"[tool] {call_text(result['tool'], result['args'])} -> {one_line(result['output'], limit)}"
+
+
+def repair_text(repair: Repair) -> str:
+    if repair["kind"] == "text_call":
+        return "the call was written as text"
+    return f"{REPAIRS[repair['kind']]}: {repair['before']} → {repair['after']}"
+
+
+def remark_lines(result: Result) -> Iterator[str]:
+    """What the call's own line does not show."""
+    yield from (f"[repaired] {one_line(repair_text(repair), 300)}" for repair in result["repairs"])
+    if result.get("replaced"):
+        yield "[replaced] that result is yours, from a rewind"
+
+
+def annotated(answer: str, numbers: Sequence[Source]) -> Iterator[tuple[str, Source | None]]:
+    """The answer in pieces, each number with its source."""
+    sources, position = {source["number"]: source for source in numbers}, 0
+    for figure in find_figures(stated(answer)) if sources else ():
+        if figure.text in sources:
+            yield answer[position : figure.start], None
+            yield figure.text, sources[figure.text]
+            position = figure.end
+    yield answer[position:], None
+
+
+def source_lines(result: Mapping[str, Any]) -> list[str]:
+    return [f"[sources] {one_line(', '.join(result['sources']))}"] if result["sources"] else []
+
+
+def footer(result: Mapping[str, Any]) -> str:
+    is_unaided = result["stop_reason"] == "final_answer" and not result["trace"] and not result["sources"]
+    calls = f"{result['stop_reason']} after {result['iterations']} model call(s)"
+    return ", ".join([*[UNAIDED] * is_unaided, calls, f"thread {visible(result['thread'])}"])
 
 
 def pending_lines(pending: Pending) -> Iterator[str]:
@@ -42,7 +88,10 @@ def note_lines(result: Mapping[str, Any]) -> list[str]:
 
 
 def result_lines(result: Mapping[str, Any]) -> Iterator[str]:
-    yield from map(result_line, result["trace"])
+    for entry in result["trace"]:
+        yield result_line(entry)
+        yield from remark_lines(entry)
+    yield from source_lines(result)
     yield f"[{result['stop_reason']} after {result['iterations']} model call(s)]"
     for pending in result["pending"]:
         yield from pending_lines(pending)

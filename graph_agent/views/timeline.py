@@ -1,15 +1,28 @@
 """A run in words, step by step. `show`, the notebook and the page all render these same entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import BaseMessage, HumanMessage
 
-from graph_agent.state import ApprovalStep, ExecuteStep, Fault, ModelStep, Pending, State, StepRecord, ValidateStep
+from graph_agent.state import (
+    Decision,
+    ExecuteStep,
+    ModelStep,
+    Pending,
+    Preview,
+    Retry,
+    Source,
+    State,
+    StepRecord,
+    ValidateStep,
+)
+from graph_agent.turn import Turn
 from graph_agent.views.escaping import visible
-from graph_agent.views.text import UNVERIFIED, call_text
+from graph_agent.views.text import UNVERIFIED, annotated, call_text, repair_text
 
-FAULTS: dict[Fault, str] = {
+# Format 1 stored only these names. A later retry carries its reason.
+FAULTS = {
     "malformed": "the server could not parse the model's call",
     "cut_off": "the reply was cut off at the token limit",
     "empty": "the reply was empty",
@@ -25,50 +38,58 @@ FAULTS: dict[Fault, str] = {
     "unconverted": "the question mixes units, and nothing converted them",
     "repeated_call": "the call was a repeat",
 }
-OFFERS = {"tools": "tools on offer", "call": "only a call allowed", "answer": "no tools on offer"}
+OFFERS = {"tools": "any reply allowed", "call": "held to a schema", "answer": "only an answer allowed"}
 ENDINGS = {"length": "cut off at the token limit", "stopped_early": "stopped early", "malformed": "not parsed"}
-REPAIRS = {
-    "tool_name": "Repaired the name",
-    "arguments": "Repaired the arguments",
-    "argument_type": "Repaired a type",
-    "percent": "Restored a percent sign",
-    "factor": "Restored a conversion factor",
-    "rounded_number": "Restored a rounded result",
-}
 
 
 class Run(NamedTuple):
     thread: str
     state: State
     pending: list[Pending]
+    decided: Sequence[Decision] = ()  # on the other calls of a reply that still waits
+
+
+class Piece(NamedTuple):
+    text: str
+    step: int | None = None  # the one that gave this number
+    is_marked: bool = False
 
 
 class Fact(NamedTuple):
     label: str
     text: str
-    tone: Literal["plain", "code", "good", "warn", "quiet"] = "plain"
+    tone: Literal["plain", "code", "good", "repair", "warn", "quiet"] = "plain"
     step: int | None = None  # another step that this one refers to
+    pieces: Sequence[Piece] = ()  # the text again, cut at its numbers
 
 
 class Entry(NamedTuple):
     number: int
     node: str
-    outcome: str  # the label of the edge that it leaves by, or "waiting"
-    question: str | None  # on the first step of a turn
+    outcome: str  # the label of the edge that it leaves by, or "waiting", or "unfinished"
+    questions: list[str]  # on the first step of a turn: its own, after any that the model never replied to
     summary: str
     facts: list[Fact]
 
+    @property
+    def question(self) -> str | None:
+        return "\n".join(self.questions) or None
+
     def __str__(self) -> str:
-        asked = [f"> {self.question}"] if self.question else []
+        asked = [f"> {question}" for question in self.questions]
         facts = [f"{fact.label}: {fact.text}".replace("\n", "\n       ") for fact in self.facts]
         return "\n".join([*asked, "\n     ".join([f"{self.number:>3}. {self.node} ({self.outcome})", *facts])])
+
+
+def reason_of(retry: Retry) -> str:
+    return f"{retry['reason']} ({retry['fault']})" if "reason" in retry else FAULTS[retry["fault"]]
 
 
 def _model_facts(step: ModelStep) -> Iterator[Fact]:
     for call in step["calls"]:
         yield Fact("Called", f"{call['name']} {call['arguments']}", "code")
     if step["text"] or not step["calls"]:
-        yield Fact("Wrote", step["text"] or "(nothing)")
+        yield Fact("Went on" if step.get("continued") else "Wrote", step["text"] or "(nothing)")
     if step["thinking"]:
         yield Fact("Thought", step["thinking"], "quiet")
     if step["ending"] in ENDINGS:
@@ -78,94 +99,122 @@ def _model_facts(step: ModelStep) -> Iterator[Fact]:
     yield Fact("Request", f"{OFFERS[step['offer']]}; {cost}", "quiet")
 
 
-def _validate_facts(step: ValidateStep, ran: dict[str | None, tuple[int, str]]) -> Iterator[Fact]:
-    for call in step.get("calls", []):
-        text = call_text(call["tool"], call["args"])
-        if refusal := call["refusal"]:
-            yield Fact("Refused", f"{text}\n{refusal['text']}", "warn")
-        else:
-            yield Fact("Valid, guarded" if call["guarded"] else "Valid", text, "code")
-        for repair in call["repairs"]:
-            if repair["kind"] == "text_call":
-                yield Fact("Rescued", "the call was written as text", "good")
+class _Reader:
+    """Goes through the steps in order, and remembers each call so that a later step can speak of it."""
+
+    def __init__(self) -> None:
+        self.calls: dict[str, str] = {}
+        self.previews: dict[str, Preview] = {}
+        self.made_at: dict[str | None, int] = {}  # the step of each result, and of each file that was looked up
+
+    def facts_of(self, step: StepRecord, number: int) -> Iterator[Fact]:
+        if step["node"] == "model":
+            return _model_facts(step)
+        if step["node"] == "human_approval":
+            return self.decisions(step["decisions"])
+        self.previews |= step.get("previews", {})
+        return self._verdict(step) if step["node"] == "validate" else self._results(step, number)
+
+    def _verdict(self, step: ValidateStep) -> Iterator[Fact]:
+        for call in step.get("calls", []):
+            text = self.calls[call["id"]] = call_text(call["tool"], call["args"])
+            if refusal := call["refusal"]:
+                yield Fact(f"Refused ({refusal['kind']})", f"{text}\n{refusal['text']}", "warn")
             else:
-                yield Fact(REPAIRS[repair["kind"]], f"{repair['before']} → {repair['after']}", "good")
-    if retry := step.get("retry"):
-        yield Fact("Sent back" if step["outcome"] == "sent back" else "Fault", FAULTS[retry["fault"]], "warn")
-        if step["outcome"] != "limit":
-            yield Fact("Next request", f"{OFFERS[retry['offer']]}. {retry['nudge']}".strip(), "quiet")
-    if "answer" in step:
-        yield Fact("Answer", step["answer"])
-    for source in step.get("sources", []):
-        number, call_made = ran.get(source["call_id"], (None, "a tool"))
-        if source["origin"] == "tool":
-            yield Fact(source["number"], f"from {call_made}", "good", number)
-        elif source["origin"] == "question":
-            yield Fact(source["number"], "from your edit" if source["call_id"] else "from the question", "quiet")
-        else:
-            supplied = f": the model put it into {call_made}" if source["origin"] == "arguments" else ""
-            yield Fact(source["number"], UNVERIFIED + supplied, "warn", number)
-    yield from (Fact("Note", note, "warn") for note in step.get("notes", []))
+                yield Fact(("Working" if "equation" in call else "Valid") + ", guarded" * call["guarded"], text, "code")
+            yield from (Fact("Repaired", repair_text(repair), "repair") for repair in call["repairs"])
+        if retry := step.get("retry"):
+            label = {"sent back": "Sent back", "go on": "Cut"}.get(step["outcome"], "Fault")
+            yield Fact(label, reason_of(retry), "repair" if label == "Cut" else "warn")
+            if kept := retry.get("kept"):
+                yield Fact("Kept", kept.strip())
+            if step["outcome"] not in ("limit", "go on"):
+                yield Fact("Next request", f"{OFFERS[retry['offer']]}. {retry['nudge']}".strip(), "quiet")
+        if "answer" in step:
+            pieces = [self._piece(text, source) for text, source in annotated(step["answer"], step.get("sources", []))]
+            yield Fact("Answer", step["answer"], pieces=pieces)
+        yield from map(self._source, step.get("sources", []))
+        yield from (Fact("Note", note, "warn") for note in step.get("notes", []))
+        if checks := step.get("checks"):
+            yield Fact("Checks", ", ".join(checks), "quiet")
+
+    def _piece(self, text: str, source: Source | None) -> Piece:
+        if not source or source["origin"] == "question":
+            return Piece(visible(text))
+        return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"))
+
+    def _source(self, source: Source) -> Fact:
+        number, origin = source["number"], source["origin"]
+        step, call = self.made_at.get(source["call_id"]), self.calls.get(source["call_id"] or "", source["call_id"])
+        if origin in ("tool", "file"):
+            return Fact(number, f"from {call or 'what was looked up'}", "good", step)
+        if origin == "question":
+            return Fact(number, "from your edit" if source["call_id"] else "from the question", "quiet")
+        if origin == "replaced":
+            return Fact(number, f"from the result that you replaced, of {call}", "warn", step)
+        return Fact(number, UNVERIFIED + (f": the model put it into {call}" if call else ""), "warn", step)
+
+    def decisions(self, decisions: Sequence[Decision]) -> Iterator[Fact]:
+        for decision in decisions:
+            call = self.calls[decision["call_id"]]
+            if decision["type"] == "approve":
+                yield Fact("Always approved" if decision.get("always") else "Approved", call, "good")
+            elif decision["type"] == "edit":
+                yield Fact("Edited", f"{call}\n→ {call_text(decision['tool'], decision['args'])}", "good")
+            else:
+                yield Fact("Rejected", f"{call}\n{decision.get('reason', '')}".strip(), "warn")
+            if (preview := self.previews.get(decision["call_id"])) and preview["text"]:
+                yield Fact("Shown", preview["text"], "code")
+
+    def _results(self, step: ExecuteStep, number: int) -> Iterator[Fact]:
+        for passage in step.get("passages", []):
+            self.made_at[", ".join(passage["sources"])] = number
+            yield Fact("Looked up", passage["text"])
+        if step.get("passages") == []:
+            yield Fact("Looked up", "nothing matched the question", "quiet")
+        if step["outcome"] == "results" and not step["results"] and "passages" not in step:
+            yield Fact("Resumed", "after the limit, with as many model calls again", "quiet")
+        for call_id in dict.fromkeys([*step.get("uncertain", []), *step.get("previews", {})]):
+            if call_id in step.get("uncertain", []):
+                yield Fact("May have run", f"{self.calls[call_id]} was cut short by a crash", "warn")
+            else:
+                yield Fact("Not run", f"{self.calls[call_id]}: the file has changed since it was shown", "warn")
+        for result in step["results"]:
+            self.made_at[result["id"]], is_ok = number, result["status"] == "ok"
+            label = "Your result" if result.get("replaced") else "Result" if is_ok else result["status"].capitalize()
+            yield Fact(label, result["output"], "good" if is_ok else "warn")
+            yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
+            if (preview := self.previews.get(result["id"])) and preview["text"] and is_ok:
+                yield Fact("Change", preview["text"], "code")
+            yield from (Fact("Note", note, "warn") for note in result.get("notes", []))
 
 
-def _approval_facts(step: ApprovalStep, calls: dict[str, str]) -> Iterator[Fact]:
-    for decision in step["decisions"]:
-        call = calls[decision["call_id"]]
-        if decision["type"] == "approve":
-            yield Fact("Always approved" if decision.get("always") else "Approved", call, "good")
-        elif decision["type"] == "edit":
-            yield Fact("Edited", f"{call}\n→ {call_text(decision['tool'], decision['args'])}", "good")
-        else:
-            yield Fact("Rejected", f"{call}\n{decision.get('reason', '')}".strip(), "warn")
-
-
-def _execute_facts(step: ExecuteStep, calls: dict[str, str]) -> Iterator[Fact]:
-    for call_id in step.get("uncertain", []):
-        yield Fact("May have run", f"{calls[call_id]} was cut short by a crash", "warn")
-    for result in step["results"]:
-        label = "Your result" if result.get("replaced") else "Result" if result["status"] == "ok" else result["status"]
-        yield Fact(label.capitalize(), result["output"], "good" if result["status"] == "ok" else "warn")
-        yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
-
-
-def _entry(number: int, node: str, outcome: str, question: str | None, facts: list[Fact]) -> Entry:
+def _entry(number: int, node: str, outcome: str, asked: Sequence[BaseMessage], facts: list[Fact]) -> Entry:
     facts = [fact._replace(text=visible(fact.text, exact=fact.tone == "code")) for fact in facts]
     summary = f"{facts[0].label}: {' '.join(facts[0].text[:200].split())}" if facts else outcome
-    return Entry(number, node, outcome, question and visible(question), summary, facts)
+    questions = [visible(message.text) for message in asked if isinstance(message, HumanMessage)]
+    return Entry(number, node, outcome, questions, summary, facts)
 
 
 def timeline(run: Run) -> list[Entry]:
+    """An entry for each step, and then one for the approval that the run waits for, or for its unfinished end."""
     messages, steps = run.state.get("messages", []), run.state.get("steps", [])
-    calls: dict[str, str] = {}
-    ran: dict[str | None, tuple[int, str]] = {}
-
-    def facts_of(step: StepRecord, number: int) -> Iterator[Fact]:
-        if step["node"] == "model":
-            return _model_facts(step)
-        if step["node"] == "validate":
-            calls.update({call["id"]: call_text(call["tool"], call["args"]) for call in step.get("calls", [])})
-            return _validate_facts(step, ran)
-        if step["node"] == "human_approval":
-            return _approval_facts(step, calls)
-        ran.update({result["id"]: (number, calls[result["id"]]) for result in step["results"]})
-        return _execute_facts(step, calls)
-
-    entries, seen = [], 0
+    reader, entries, seen = _Reader(), [], 0
     for number, step in enumerate(steps, 1):
-        asked = [message.text for message in messages[seen : step["seen"]] if isinstance(message, HumanMessage)]
-        entries.append(
-            _entry(number, step["node"], step["outcome"], "\n".join(asked) or None, [*facts_of(step, number)])
-        )
+        facts = [*reader.facts_of(step, number)]
+        entries.append(_entry(number, step["node"], step["outcome"], messages[seen : step["seen"]], facts))
         seen = step["seen"]
     if run.pending:
-        waiting = [
-            Fact(label, text, "code")
-            for pending in run.pending
-            for label, text in (
-                ("Waits", call_text(pending["tool"], pending["args"])),
-                ("Effect", pending["description"]),
-            )
-            if text
-        ]
-        entries.append(_entry(len(steps) + 1, "human_approval", "waiting", None, waiting))
+        facts = []
+        for pending in run.pending:
+            facts.append(Fact("Waits", call_text(pending["tool"], pending["args"]), "code"))
+            facts += [Fact("Effect", pending["description"], "code")] * bool(pending["description"])
+        entries.append(
+            _entry(len(steps) + 1, "human_approval", "waiting", [], [*facts, *reader.decisions(run.decided)])
+        )
+    elif not Turn(run.state).finished:
+        fact = Fact(
+            "Unfinished", "The turn stopped here, after a failure or an interruption. It has no answer.", "warn"
+        )
+        entries.append(_entry(len(steps) + 1, "stopped", "unfinished", messages[seen:], [fact]))
     return entries

@@ -3,30 +3,21 @@
 import asyncio
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from graph_agent.errors import AgentError
 from graph_agent.models.embedded.home import folder, say
+from graph_agent.models.embedded.serving import serving
 from graph_agent.models.server import ask_server, ollama_url, version
 
 __all__ = ["STARTER", "folder", "is_set_up", "running", "size_on_disk", "stands_in"]
 
 STARTER = "smollm3:3b"
-START_SECONDS = 60
-SERVER_SETTINGS = {
-    "OLLAMA_NO_CLOUD": "1",
-    "OLLAMA_KEEP_ALIVE": "1h",
-    "OLLAMA_NOPRUNE": "1",  # at start-up it would delete what another process is downloading
-}
+KNOWN_VERSIONS = ">=0.24,<0.30"  # 0.30 replaced the runner and the quantizer
 
 
 def is_set_up() -> bool:
@@ -49,7 +40,7 @@ def _install() -> None:
     async def fetch() -> None:
         cache = folder() / "packages"
         gateway = Gateway(cache_dir=cache / "index")
-        packages = ["ollama >=0.24 cpu*"]  # on Apple silicon, this build uses the GPU too
+        packages = [f"ollama {KNOWN_VERSIONS} cpu*"]  # on Apple silicon, this build uses the GPU too
         records = await solve(["conda-forge"], packages, gateway=gateway, virtual_packages=VirtualPackage.detect())
         say(f"Installing Ollama from conda-forge ({sum(r.size or 0 for r in records) / 1e6:.0f} MB) into {folder()}")
         await install(records, target_prefix=folder() / "runtime", cache_dir=cache, show_progress=False)
@@ -57,34 +48,6 @@ def _install() -> None:
     with ThreadPoolExecutor(1) as pool:  # Jupyter's own thread already runs an event loop
         pool.submit(lambda: asyncio.run(fetch())).result()
     (folder() / "installed").touch()
-
-
-@contextmanager
-def _serving() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        host = f"127.0.0.1:{probe.getsockname()[1]}"
-    runtime, log_path = folder() / "runtime", folder() / "server.log"
-    program = shutil.which("ollama", path=os.pathsep.join([str(runtime / "bin"), str(runtime / "Library/bin")]))
-    if not program:
-        raise AgentError(f"The embedded Ollama is incomplete. Delete {folder()} and run with --embedded again.")
-    home = {"HOME": str(folder()), "USERPROFILE": str(folder())}  # or it writes a key into the user's ~/.ollama
-    env = os.environ | SERVER_SETTINGS | home | {"OLLAMA_HOST": host, "OLLAMA_MODELS": str(folder() / "models")}
-    command = [sys.executable, "-I", str(Path(__file__).with_name("keeper.py")), program, "serve"]
-    # Leaving this block closes the keeper's input and waits for it. Its own session keeps Ctrl-C away from it.
-    with (
-        log_path.open("w") as log,
-        subprocess.Popen(
-            command, env=env, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
-        ) as keeper,
-    ):
-        deadline = time.monotonic() + START_SECONDS
-        while not version(f"http://{host}"):
-            if keeper.poll() is not None or time.monotonic() > deadline:
-                raise AgentError(
-                    f"The embedded Ollama did not start. See {log_path}, or delete {folder()} and try again."
-                )
-            time.sleep(0.05)
-        yield f"http://{host}"
 
 
 @contextmanager
@@ -111,8 +74,8 @@ def _setting_up(what: str) -> Iterator[None]:
 
 
 @contextmanager
-def running(model: str, *, may_download: bool) -> Iterator[str]:
-    """The URL of a private server that has `model`."""
+def running(model: str, *, may_download: bool, keep_warm: float = 0) -> Iterator[str]:
+    """The URL of a private server that has `model`, and that outlives this use by `keep_warm` idle minutes."""
     needs_consent = AgentError(f"The embedded Ollama has no model {model!r}. Add --embedded to download it.")
     with ExitStack() as stack:
         if not (folder() / "installed").exists():
@@ -120,8 +83,10 @@ def running(model: str, *, may_download: bool) -> Iterator[str]:
                 raise needs_consent
             with _setting_up("Ollama"):
                 if not (folder() / "installed").exists():
+                    if shutil.which("nvidia-smi"):
+                        say("This Ollama runs on the CPU. Your own, from ollama.com, will use your NVIDIA GPU.")
                     _install()
-        url = stack.enter_context(_serving())
+        url = stack.enter_context(serving(keep_warm))
         if not ask_server(url, "/api/show", {"model": model}):
             if not may_download:
                 raise needs_consent

@@ -1,4 +1,4 @@
-"""Getting a model into the embedded Ollama: a starter from its publisher's weights, any other from Ollama's library."""
+"""Getting a model into the embedded Ollama: a starter from Hugging Face, any other from Ollama's library."""
 
 import json
 import re
@@ -16,13 +16,16 @@ from graph_agent.errors import AgentError
 from graph_agent.models.embedded.home import say
 from graph_agent.models.server import client_options
 
-FILES = ["*.json", "*.safetensors", "*.txt", "README.md", "*.jinja"]
-DISK_NEEDED = 2.5  # times the download: the weights, Ollama's copy of them, and the quantized model
+WEIGHTS = ["*.json", "*.safetensors", "*.txt"]
+CONVERTED = "converted.gguf"
+DISK_NEEDED = 2.5  # times the download: the files, Ollama's copy of them, and any quantized model
 
 
 class Starter(NamedTuple):
     repository: str
-    quantization: str
+    ready: tuple[str, str]  # the repository and name of a file that is quantized already
+    quantization: str  # of the weights, where that file is not served
+    prompt_file: str
     tool_prompt: Callable[[Path], str]  # in the publisher's words, which the model was trained on
     needs_gguf: bool = False  # Ollama runs the architecture but cannot convert it
 
@@ -33,68 +36,107 @@ def _find(pattern: str, path: Path) -> str:
     return match[1]
 
 
-def _smollm2_tools(weights: Path) -> str:
-    prompt = _find(r'(?s)system_prompt = Template\("""(.*?)"""', weights / "README.md")
+def _smollm2_tools(path: Path) -> str:
+    prompt = _find(r'(?s)system_prompt = Template\("""(.*?)"""', path)
     return prompt.replace("{{ tools }}", "{{ json .Tools }}")
 
 
-def _smollm3_tools(weights: Path) -> str:
-    before = json.loads(_find(r'xml_tool_string=(".*?")\)', weights / "chat_template.jinja"))
-    after = json.loads(_find(r'xml_tool_string \+ (".*") -%}', weights / "chat_template.jinja"))
+def _smollm3_tools(path: Path) -> str:
+    before = json.loads(_find(r'xml_tool_string=(".*?")\)', path))
+    after = json.loads(_find(r'xml_tool_string \+ (".*") -%}', path))
     return f"{before}{{{{ range .Tools }}}}{{{{ json .Function }}}}\n{{{{ end }}}}{after}"
 
 
 STARTERS = {
-    "smollm3:3b": Starter("HuggingFaceTB/SmolLM3-3B", "q4_K_M", _smollm3_tools, needs_gguf=True),
-    "smollm2:1.7b": Starter("HuggingFaceTB/SmolLM2-1.7B-Instruct", "q8_0", _smollm2_tools),
+    "smollm3:3b": Starter(
+        "HuggingFaceTB/SmolLM3-3B",
+        ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"),
+        "q4_K_M",
+        "chat_template.jinja",
+        _smollm3_tools,
+        needs_gguf=True,
+    ),
+    "smollm2:1.7b": Starter(
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        ("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf"),
+        "q8_0",
+        "README.md",
+        _smollm2_tools,
+    ),
 }
 
 
-def _download(starter: Starter, weights: Path) -> None:
-    from huggingface_hub import DryRunFileInfo, constants, snapshot_download
+def _download(repository: str, patterns: list[str], into: Path) -> None:
+    from huggingface_hub import DryRunFileInfo, snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    fetch = partial(
-        snapshot_download, starter.repository, allow_patterns=FILES, ignore_patterns="*/*", local_dir=weights
-    )
+    fetch = partial(snapshot_download, repository, allow_patterns=patterns, ignore_patterns="*/*", local_dir=into)
     with disable_progress_bars():  # a dry run asks each file for its size, which a mirror's listing may leave out
         size = sum(file.file_size or 0 for file in cast("list[DryRunFileInfo]", fetch(dry_run=True)))
-    say(
-        f"Downloading {starter.repository} from Hugging Face: {size / 1e9:.1f} GB. Ctrl-C stops; running again resumes."
-    )
-    already = sum(path.stat().st_size for path in weights.rglob("*") if path.is_file())
-    if shutil.disk_usage(weights).free + already < size * DISK_NEEDED:
+    say(f"Downloading {repository} from Hugging Face: {size / 1e9:.1f} GB. Ctrl-C stops; running again resumes.")
+    already = sum(path.stat().st_size for path in into.rglob("*") if path.is_file())
+    if shutil.disk_usage(into).free + already < size * DISK_NEEDED:
         raise AgentError(f"Setting up needs {size * DISK_NEEDED / 1e9:.0f} GB free. Free some, or move AGENT_HOME.")
     fetch()
 
 
+def _is_served(repository: str, file: str) -> bool:
+    """A failure of the network is no reason to download three times as much."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        get_hf_file_metadata(hf_hub_url(repository, file))
+    except HfHubHTTPError as error:
+        if error.response.status_code not in (401, 403, 404):
+            raise
+        return False
+    return True
+
+
+def _fetch_files(starter: Starter, weights: Path) -> None:
+    if _is_served(*starter.ready):
+        _download(starter.ready[0], [starter.ready[1]], weights)
+        return
+    say(f"{starter.ready[0]} is not served here, so the model is made from its full weights.")
+    _download(starter.repository, WEIGHTS, weights)
+    if starter.needs_gguf:
+        from graph_agent.models.embedded.smollm3_gguf import write_gguf
+
+        say("Converting the weights.")
+        write_gguf(weights, weights / CONVERTED)
+
+
 def _build(name: str, starter: Starter, client: ollama.Client, home: Path) -> None:
+    from huggingface_hub import constants, hf_hub_download
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     work = home / "downloads" / name.replace(":", "-")
-    weights, converted, template = work / "weights", work / "model.gguf", work / "template"
+    weights, template = work / "weights", work / "prompt.gotmpl"
     if not template.exists():  # written last, so it marks the weights as ready
         weights.mkdir(parents=True, exist_ok=True)
-        _download(starter, weights)
-        if starter.needs_gguf:
-            from graph_agent.models.embedded.smollm3_gguf import write_gguf
-
-            say("Converting the weights.")
-            write_gguf(weights, converted)
+        prompt = starter.tool_prompt(Path(hf_hub_download(starter.repository, starter.prompt_file, local_dir=work)))
+        _fetch_files(starter, weights)
         layout = (Path(__file__).parent / "templates" / f"{name.partition(':')[0]}.gotmpl").read_text(encoding="utf-8")
-        template.write_text(layout.replace("TOOL_PROMPT", starter.tool_prompt(weights)), encoding="utf-8")
-    if starter.needs_gguf:
-        shutil.rmtree(weights, ignore_errors=True)
+        template.write_text(layout.replace("TOOL_PROMPT", prompt), encoding="utf-8")
 
-    say(f"Quantizing to {starter.quantization}. This takes a few minutes, once.")
-    sources = [converted] if starter.needs_gguf else [*weights.glob("*.json"), *weights.glob("*.safetensors")]
-    blobs = home / "models" / "blobs"
-    files = {source.name: client.create_blob(source) for source in sources}
     options: dict[str, Any] = {"template": template.read_text(encoding="utf-8"), "parameters": {"stop": ["<|im_end|>"]}}
-    for _ in client.create(name, files=files, quantize=starter.quantization, stream=True, **options):
+    if (weights / starter.ready[1]).exists():
+        sources = [weights / starter.ready[1]]
+    else:
+        say(f"Quantizing to {starter.quantization}. This takes a few minutes, once.")
+        options["quantize"] = starter.quantization
+        sources = [*weights.glob("*.json"), *weights.glob("*.safetensors")]
+        if starter.needs_gguf:
+            for source in sources:
+                source.unlink()
+            sources = [weights / CONVERTED]
+    blobs = home / "models" / "blobs"
+    for _ in client.create(name, files={s.name: client.create_blob(s) for s in sources}, stream=True, **options):
         pass
     shutil.rmtree(work)
     manifests = "".join(path.read_text() for path in (home / "models" / "manifests").rglob("*") if path.is_file())
-    for blob in blobs.iterdir():  # the full-size copies, which no model refers to
+    for blob in blobs.glob("*"):  # the full-size copies, which no model refers to
         if blob.name.replace("-", ":") not in manifests and "partial" not in blob.name:
             blob.unlink()
 

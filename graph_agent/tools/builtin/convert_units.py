@@ -1,12 +1,14 @@
 """Unit conversion, on Pint."""
 
 import math
+import re
 from functools import cache
 from itertools import permutations
 from typing import Any
 
-from graph_agent.tools.base import read_only_tool
-from graph_agent.tools.builtin.unit_names import Unit, examples, find_unit
+from graph_agent.tools.base import Conversion, read_only_tool
+from graph_agent.tools.builtin.notation import UNIT_PAIR
+from graph_agent.tools.builtin.unit_names import Unit, examples, find_unit, mixed_units
 
 
 @cache
@@ -33,15 +35,7 @@ def _amount(value: float, source: Unit, target: Unit) -> float:
     return float(f"{result:.6g}") if abs(result) < 0.1 else round(float(f"{result:.15g}"), 6)
 
 
-def factors_between(names: list[str]) -> list[str]:
-    """What multiplies each of these units into each other one, to 12 digits. Temperatures have no such factor."""
-    units = [_registry().Quantity(unit.definition) for unit in map(find_unit, names) if unit.kind != "temperature"]
-    ratios = (one / other for one, other in permutations(units, 2))
-    return [f"{ratio.m_as('dimensionless'):.12g}" for ratio in ratios if ratio.dimensionless]
-
-
-@read_only_tool
-def convert_units(value: float, from_unit: str, to_unit: str) -> str:
+def convert(value: float, from_unit: str, to_unit: str) -> str:
     """Convert a value from one unit to another: length, weight, volume, temperature, speed, time, data and more."""
     source, target = find_unit(from_unit), find_unit(to_unit)
     if source.kind != target.kind:
@@ -55,3 +49,20 @@ def convert_units(value: float, from_unit: str, to_unit: str) -> str:
         raise ValueError("the value and its result must be finite numbers.")
     readings = ", ".join(dict.fromkeys(unit.reading for unit in (source, target) if unit.reading))
     return f"{result + 0.0}" + (f" ({readings})" if readings else "")  # adding 0.0 turns -0.0 into 0.0
+
+
+def _reads(expression: str) -> dict[str, Any] | None:
+    number = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
+    if not (call := re.fullmatch(rf"(?i)convert(?:_units)?\(\s*({number})\s*{UNIT_PAIR}", expression)):
+        return None
+    return {"value": float(call[1].replace(",", "")), "from_unit": call[2], "to_unit": call[3]}
+
+
+def _conversions(text: str) -> list[Conversion]:
+    pairs = [pair for names in mixed_units(text) for pair in permutations(names[:4], 2)]
+    pairs = [(one, other) for one, other in pairs if find_unit(one).kind != "temperature"]
+    pairs += [(f"square {one}", f"square {other}") for one, other in pairs if find_unit(one).kind == "length"]
+    return [Conversion(one, f"convert({{}}, '{one}', '{other}')") for one, other in pairs]
+
+
+convert_units = read_only_tool(convert, "convert_units", computes=True, reads_equation=_reads, conversions=_conversions)

@@ -1,23 +1,28 @@
-"""Arithmetic as people write it, respelled in Python's syntax for the calculator."""
+"""Arithmetic as people and models write it, respelled in Python's syntax. What has two readings is refused."""
 
 import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from graph_agent.parsing import times
+from graph_agent.tools.builtin.unit_names import find_unit
 
 PERCENT = "percent"
 
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 SYMBOLS = str.maketrans(
-    {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "²": "**2", "³": "**3", "π": "pi"}
+    {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "π": " pi", "[": "(", "]": ")", "{": "(", "}": ")"}
     | dict.fromkeys("$€£¥₹", "")
 )
-THOUSANDS = r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)"
-REFUSALS = [
-    (
-        r"(?<![\d.])(\d{4}([-/])(0?[1-9]|1[0-2])\2[0-3]?\d|[0-3]?\d([-/.])[0-3]?\d\4(19|20)\d\d)(?![\d.])",
-        "that looks like a date. Use date_calculator for dates, or put spaces around the operators.",
-    ),
-    (r"\d% ?[-+] ?[\d.]+(?![\d.]*%)", "% has two readings before + or -. Write 200 * (1 + 10%) - 5, or 10 % (-5)."),
-    (r"(?<![\w.])[\d.]+ ?\(|\) ?[(\d]", "an operator is missing beside a bracket. Write 2 * (3 + 4)."),
-    (r"[^ -~]|[#\\]|\d_|\b0[box]\w", "it holds something other than decimal numbers, operators and functions."),
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+THOUSANDS = r"(?<![\d.,])[1-9]\d{0,2}((,\d{3})+(?!\d|,\d)|( \d{3})+(?!\d))"
+LATEX = [
+    (r"\\text\{([^{}]*)\}", r" \1"),
+    (r"\\[dt]?frac(\{(?:[^{}]|\{[^{}]*\})*\})(\{(?:[^{}]|\{[^{}]*\})*\})", r"(\1/\2)"),
+    (r"\{,\}", ","),
+    (r"\\(times|cdot)", "*"),
+    (r"\\div", "/"),
+    (r"\\(left|right|[,; ])|\\(?=[%$]|sqrt|pi)", ""),
 ]
 RESPELLINGS = [
     (r" ?= ?\??$", ""),
@@ -27,23 +32,120 @@ RESPELLINGS = [
     (r" minus ", " - "),
     (r" mod ", " % "),
     (r" percent\b", "%"),
-    (r"(?<=[%\d)]) of ", " * "),
+    (r"(?<=[%\d)]) of (?=[\d(.])", " * "),
     (r"(?<![\w.])0+(?=\d)", ""),
+    (rf"({NUMBER}) thousand\b", r"(\1 * 1000)"),
+    (rf"({NUMBER}) million\b", r"(\1 * 1000000)"),
+    (rf"({NUMBER}) billion\b", r"(\1 * 1000000000)"),
+    (r" squared\b", "**2"),
+    (r" cubed\b", "**3"),
+    (r"(?<=\d) ?pi\b", " * pi"),
     (rf"√ ?({NUMBER})", r"sqrt(\1)"),
     (r"√", "sqrt"),
-    (rf"({NUMBER})°", r"radians(\1)"),
+    (rf"({NUMBER})°(?! ?[cfk]\b)", r"radians(\1)"),
     (r"(?<![\d.])(\d+)!", r"factorial(\1)"),
 ]
+# Words that change a number's value are no units, and nor is a letter that could be a variable.
+NOT_A_UNIT = (
+    r"(?!(?:mil+(?:io|ia)\w*|mil|mio|bn|dozen|hundred|trillion|half|halves|thirds?|quarters?|and|less|off|pi"
+    r"|a(?! [a-z])|[a-z](?<![acfghlmstw]))\b)"
+)
+WORD = rf"{NOT_A_UNIT}[^\W\d_]+[23]?\b(?!\()"
+UNIT = (
+    rf"(?<=[\d)%])(?!e[-+]?\d)(?: ?°? ?| ?/ ?(?=[a-z]{{2}}|h)){WORD}(?:[ /]{WORD}){{0,3}}| \([a-z ]{{3,}}\)(?<!\(pi\))"
+)
+REFUSALS = [
+    (r"\d% ?[-+] ?[\d.]+(?![\d.]*%)", "% has two readings before + or -. Write 200 * (1 + 10%) - 5, or 10 % (-5)."),
+    (r"/ ?([\d.]+|\([^()]*\)) ?\(", "an operator is missing beside a bracket, which has two readings after /."),
+    (r"[^ -~]|[#\\]|\d_|\b0[box]\w", "it holds something other than decimal numbers, operators and functions."),
+]
+UNIT_PAIR = r""",\s*(?:\w+=)?['"]?((?:°|[^\W\d])[^,'"]*?)['"]?\s*,\s*(?:\w+=)?['"]?((?:°|[^\W\d])[^,'"]*?)['"]?\s*\)"""
 
 
-def to_python(expression: str) -> str:
+class Source(NamedTuple):
+    text: str
+    units: list[tuple[str, str]]  # convert(value, n) converts between the nth pair
+
+
+def with_decimal_points(expression: str) -> str:
+    """Outside a function's brackets, the comma of 0,21 can only be a decimal one."""
+    if re.search(r"[A-Za-z]\(", expression):
+        return expression
+    return re.sub(r"(?<![\d.,])(0(?=,)|\d+(?=,(?!\d{3}(?!\d))\d)),(\d+)(?![\d.,])", r"\1.\2", expression)
+
+
+def _time(match: re.Match[str]) -> str:
+    if match["date"]:
+        return f"at_date({times.read_date(match['date']).toordinal()})"
+    if clock := match["clock"]:
+        return f"at_{'clock' if 'm' in clock.lower() else 'dial'}({times.read_clock(clock)})"
+    minutes, months, _ = times.read_length(match[0])
+    return f"lasting({minutes}, {months})"
+
+
+def _range(match: re.Match[str]) -> str:
+    """A hyphen with no spaces may be a minus or a "to". The shorter time is meant, if it is under half a day."""
+    minutes = times.read_clock(match[2]) - times.read_clock(match[1])
+    if abs(minutes) > 720:
+        raise ValueError(f"{match[0]} has two readings. Write {match[1]} to {match[2]}, or spaces around the minus.")
+    return f"({match[1]} to {match[2]})" if minutes > 0 else f"({match[1]} - {match[2]})"
+
+
+def _with_times(text: str) -> str:
+    """In 9 hours * 365 days the units are only labels. They count beside a date or a clock, and where they differ."""
+    moment = rf"(?P<date>{times.DATE}|\btoday\b)|(?P<clock>{times.CLOCK})"
+    added = re.findall(rf"(?i)({times.TIME_UNIT})\)? ?[-+] ?\(?(?=[\d.]+ ?({times.TIME_UNIT}))", text)
+    differ = any(one[:2].lower() != other[:2].lower() for one, other in added)
+    if not differ and not re.search(rf"(?i){moment}|{times.COMPOUND_LENGTH}|^{times.LENGTH}$", text):
+        return text
+    text = re.sub(rf"(?i)({times.CLOCK})-({times.CLOCK})", _range, re.sub("['\"]", "", text))
+    text = re.sub(rf"(?i){moment}|{times.COMPOUND_LENGTH}|(?<![\w.]){times.LENGTH}", _time, text)
+    return re.sub(r"(at_\w+\([\d/]+\)) (?:to|until) (at_\w+\([\d/]+\))", r"between(\1, \2)", text)
+
+
+def _refuse_mixed_units(text: str) -> None:
+    if re.search(r"[$€£]", text) and re.search(r"[-+] ?[\d.]+ ?(cents?|pence|p)\b", text):
+        raise ValueError("whole and small money are added. Write 11 cents as 0.11.")
+    for one, other in re.findall(r"\d ?([A-Za-z]+) ?[-+] ?(?=[\d.,]+ ?([A-Za-z]+)(?! ?[*/(A-Za-z]))", text):
+        units = []
+        with suppress(ValueError):
+            units = [find_unit(one), find_unit(other)]
+        if units and units[0].definition != units[1].definition:
+            raise ValueError(f"{one} and {other} cannot be added as they are. Convert one of them first.")
+
+
+def _without_separators(text: str) -> str:
+    for arguments in re.findall(r"\b(?!sqrt|floor|ceil|convert)[a-z]+\(+([^()]*)", text):
+        if ", " not in arguments and re.search(r"\d,\d{3}(?!\d)", arguments):
+            raise ValueError("a comma has two readings here. Put a space after each comma between arguments.")
+    return re.sub(THOUSANDS, lambda match: re.sub("[, ]", "", match[0]), text)
+
+
+def to_python(expression: str) -> Source:
     """Raises ValueError, with the way to write it, for what has two readings."""
-    text = " ".join(expression.lower().translate(SYMBOLS).split())
-    text = re.sub(THOUSANDS, lambda match: match[0].replace(",", ""), text)
+    units: list[tuple[str, str]] = []
+
+    def numbered(pair: re.Match[str]) -> str:
+        units.append((pair[1], pair[2]))
+        return f", {len(units) - 1})"
+
+    text = " ".join(expression.split()).replace(").days", ")")
+    if "convert" in text.lower():
+        text = re.sub(UNIT_PAIR, numbered, text)
+    for pattern, replacement in LATEX:
+        text = re.sub(pattern, replacement, text)
+    text = re.sub(r"(?<=[^\W\d²³])[²³]", "", text)  # the power of a unit
+    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: f"^({power[0].translate(SUPERSCRIPTS)})", text)
+    text = _with_times(re.sub("[−–]", "-", text))
+    _refuse_mixed_units(text)
+    text = _without_separators(" ".join(text.lower().translate(SYMBOLS).split()))
     for pattern, replacement in RESPELLINGS:
         text = re.sub(pattern, replacement, text)
+    text = re.sub(r"(?<![\w.])[\d.]+(?=[a-z])(?!e[-+]?\d)(?<!\b0)", r"\g<0> ", text)
+    text = re.sub(rf"(\b[a-z_]\w*\()|{UNIT}", lambda match: match[1] or "", text)
     for pattern, advice in REFUSALS:
         if re.search(pattern, text):
             raise ValueError(advice)
+    text = re.sub(r"((?<![\w.])[\d.]+|\)) ?(?=\()|(\)) ?(?=\d)", r"\1\2 * ", text)
     # A % with no operand after it is a percentage; any other is the remainder.
-    return re.sub(rf"({NUMBER})(?:%(?! ?[\w(.])| %(?! ?[-+\w(.]))", rf"{PERCENT}(\1)", text)
+    return Source(re.sub(rf"({NUMBER})(?:%(?! ?[\w(.])| %(?! ?[-+\w(.]))", rf"{PERCENT}(\1)", text), units)

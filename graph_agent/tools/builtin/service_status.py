@@ -51,7 +51,7 @@ def check_service_status(service_name: Annotated[str, "The program's name"]) -> 
         if process.pid == os.getpid() or process.info["status"] == psutil.STATUS_ZOMBIE:
             continue
         names = _names(process.info)
-        if found := names & wanted:
+        if found := wanted & names or {other for other in names if other.endswith(f" {name}")}:  # Google Chrome
             evidence = f"process {min(found)} has pid {process.pid}"
             return json.dumps({"service": service_name, "status": "running", "evidence": evidence})
         seen |= names

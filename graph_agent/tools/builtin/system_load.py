@@ -17,8 +17,7 @@ def load_status(cpu_pct: float, memory_pct: float) -> str:
     return "overloaded" if busiest >= 95 else "busy" if busiest >= 80 else "healthy"
 
 
-@read_only_tool
-def get_system_load() -> str:
+def _read_load() -> str:
     """Read this machine's current CPU usage, free memory (RAM), disk space and top processes."""
     # psutil reports use since its previous reading, so the first one only starts the clock.
     list(psutil.process_iter(["cpu_percent"]))
@@ -41,3 +40,10 @@ def get_system_load() -> str:
             "top_processes": processes[:TOP_PROCESSES],
         }
     )
+
+
+get_system_load = read_only_tool(
+    _read_load,
+    "get_system_load",
+    briefing="You can see this machine: for its CPU, memory, disk or programs, call a function.",
+)

@@ -220,6 +220,8 @@ def find_unit(written: str) -> Unit:
     if choices := AMBIGUOUS.get(name.lower().removesuffix("s")):
         raise ValueError(f"{written!r} has more than one meaning. Write {choices}.")
     if CURRENCY.search(name.lower()):
-        raise ValueError(f"{written!r} is a currency, and no exchange rate is known. With a rate, use calculator.")
+        raise ValueError(
+            f"{written!r} is a currency, and no exchange rate is known. Multiply by the rate, if one is given."
+        )
     nearest = difflib.get_close_matches(name.lower(), _units(), n=3, cutoff=0.4)
     raise ValueError(f"unknown unit {written!r}." + (f" Nearest: {', '.join(nearest)}." if nearest else ""))

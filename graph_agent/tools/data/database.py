@@ -1,132 +1,161 @@
-"""Tools that reach one SQLite file. SQLite's own authorizer decides what a statement may do."""
+"""The tool that queries the user's database and the tables in their folder, as one."""
 
 import json
+import re
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from pathlib import Path
 
 from langchain_core.tools import BaseTool
 
 from graph_agent import prompts
 from graph_agent.errors import UsageError
-from graph_agent.tools.base import guarded_tool, read_only_tool
+from graph_agent.state import Passage
+from graph_agent.tools.base import Found, read_only_tool
+from graph_agent.tools.data import advice
+from graph_agent.tools.data.catalog import Catalog, Origin
+from graph_agent.tools.data.changes import change_tool
+from graph_agent.tools.data.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
+from graph_agent.tools.data.outline import Outline, outline_of
+from graph_agent.tools.data.tables import Remarks
+from graph_agent.tools.data.workspace import Workspace
 
 MAX_ROWS = 50
-MAX_SECONDS = 5
 MAX_CELL_CHARACTERS = 500
-MAX_VALUE_BYTES = 10_000_000
-MAX_SCHEMA_CHARACTERS = 2000
-
-READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
-NEVER = {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_TRANSACTION, sqlite3.SQLITE_SAVEPOINT}
-SCHEMA_PRAGMAS = {
-    "table_info",
-    "table_xinfo",
-    "table_list",
-    "index_list",
-    "index_info",
-    "foreign_key_list",
-    "data_version",
-}
-
-
-def _allows(action: int, subject: str | None, *, writing: bool) -> bool:
-    if action == sqlite3.SQLITE_PRAGMA:
-        return (subject or "").lower() in SCHEMA_PRAGMAS
-    # Opening a virtual table, such as json_each, asks to update the schema table but never does.
-    opens_virtual_table = (action, subject) == (sqlite3.SQLITE_UPDATE, "sqlite_master")
-    return action not in NEVER if writing else action in READS or opens_virtual_table
-
-
-def _statements(script: str) -> Iterator[str]:
-    statement = ""
-    for part in script.split(";"):
-        statement += f"{part};"
-        if sqlite3.complete_statement(statement):  # a semicolon in a string or a trigger ends nothing
-            yield statement
-            statement = ""
-    yield statement
+IMPORT_SECONDS = 900
+BRIEFING_CHARACTERS = 3000  # past this, a question brings the tables that match it
+MATCHING_TABLES = 3
+NAMES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 
 
 def _cell(value: object) -> object:
     if isinstance(value, bytes):
         return f"[{len(value)} bytes]"
+    if isinstance(value, float):  # without the noise of adding binary fractions
+        return float(f"{value:.14g}") if 0 < abs(value) < 1 and abs(value) > 1e-9 else round(float(f"{value:.14g}"), 6)
     return prompts.shortened(value, MAX_CELL_CHARACTERS) if isinstance(value, str) else value
 
 
+def _doubts(
+    db: sqlite3.Connection, sql: str, table: str, remarks: Remarks, read: set[tuple[str, str]]
+) -> Iterator[str]:
+    """Those that bear on this query."""
+    yield from remarks.doubts[""]
+    types = dict(db.execute("SELECT name, type FROM pragma_table_info(?)", [table]))
+    for column in sorted(column for name, column in read if name == table and column in types):
+        yield from (f"column {column}: {doubt}" for doubt in remarks.doubts.get(column, []))
+        if types[column] == "TEXT" and re.search(
+            rf"""(?i)\b(sum|avg|total)\((\w+\.)?["`]?{re.escape(column)}["`]?\)""", sql
+        ):
+            yield f"column {column} holds text, so its sum or average is not to be trusted"
+
+
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path.resolve()
+    def __init__(self, path: Path | None, workspace: Workspace | None) -> None:
+        self.path, self.workspace = path, workspace
+        self.catalog = Catalog(workspace, self.own_names) if workspace else None
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        return sqlite3.connect(f"{self.path.as_uri()}?mode={mode}", uri=True, timeout=MAX_SECONDS, isolation_level=None)
+    def own_names(self) -> list[str]:
+        if not self.path:
+            return []
+        with closing(connect(self.path, "ro")) as db:
+            return [name for (name,) in db.execute(NAMES)]
 
-    def schema(self) -> str:
-        query = """SELECT t.name, group_concat(trim(c.name || ' ' || c.type), ', ')
-            FROM sqlite_master t, pragma_table_info(t.name) c
-            WHERE t.type IN ('table', 'view') AND t.name NOT LIKE 'sqlite_%' GROUP BY t.name"""
-        with closing(self._connect("ro")) as connection:
-            tables = "; ".join(f"{name}({columns})" for name, columns in connection.execute(query))
-        return prompts.shortened(tables or "none", MAX_SCHEMA_CHARACTERS)
+    def outlines(self) -> list[Outline]:
+        outlines = []
+        if self.path:
+            with closing(connect(self.path, "ro")) as db:
+                limit_time(db)
+                outlines = [outline_of(db, name) for name in self.own_names()]
+        return outlines + (self.catalog.outlines() if self.catalog else [])
 
-    @contextmanager
-    def transaction(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
-        deadline = time.monotonic() + MAX_SECONDS
+    def advise(self, error: str, sql: str) -> str:
+        with suppress(sqlite3.Error):
+            return advice.after_error(error, sql, self.outlines())
+        return f"{error}."
+
+    def _connect(self) -> sqlite3.Connection:
+        copies = self.workspace.cache_file("tables") if self.workspace else None
+        db = connect(self.path or copies or Path(), "ro")
+        if self.path and copies:
+            db.execute("ATTACH ? AS workspace", [address(copies, "ro")])
+        return db
+
+    def query(self, sql: str) -> Found:
         try:
-            with closing(self._connect("rw" if writing else "ro")) as connection:
-                connection.text_factory = lambda text: text.decode(errors="replace")
-                connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
-                connection.execute("PRAGMA foreign_keys = ON")
-                connection.execute("BEGIN")
-                connection.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
-                connection.set_authorizer(
-                    lambda action, subject, *_: (
-                        sqlite3.SQLITE_OK if _allows(action, subject, writing=writing) else sqlite3.SQLITE_DENY
-                    )
-                )
-                yield connection
-                connection.set_authorizer(None)
-                connection.execute("COMMIT")  # closing without it rolls back
+            imported = self.catalog.imported(re.findall(r"\w+", sql.lower())) if self.catalog else {}
+            with closing(self._connect()) as db:
+                return self._answer(db, sql, imported)
         except sqlite3.Error as error:
-            raise ValueError(self._advice(str(error), writing=writing)) from None
+            if "authoriz" not in str(error):
+                raise ValueError(self.advise(str(error), sql)) from None
+            other = ", or call change_database to change the database" if self.path else ""
+            raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
-    def _advice(self, error: str, *, writing: bool) -> str:
-        if error == "interrupted":
-            error = f"stopped after {MAX_SECONDS} seconds, the limit"
-        elif "authoriz" in error:
-            only_reads = ". This tool only reads: use SELECT, or call change_database to change data"
-            error += ". Leave out BEGIN, COMMIT, ATTACH and PRAGMA" if writing else only_reads
-        elif error.startswith("no such") or "no column" in error:
-            error += f". Tables: {self.schema()}"
-        return f"{error}." + (" Nothing was changed." if writing else "")
-
-
-def database_tools(path: Path) -> list[BaseTool]:
-    database = Database(path)
-
-    def query_database(sql: str) -> str:
-        """Read the user's SQLite database with one SELECT statement."""
-        with database.transaction(writing=False) as connection:
-            cursor = connection.execute(sql)
+    def _answer(self, db: sqlite3.Connection, sql: str, imported: dict[str, tuple[Origin, Remarks]]) -> Found:
+        noticed = guard(db, writing=False)
+        refuse_quoted_non_columns(db, sql)
+        with closing(db.execute(sql)) as cursor:
             columns, rows = [column[0] for column in cursor.description or []], cursor.fetchmany(MAX_ROWS + 1)
-            cursor.close()
-        lines = [json.dumps([*map(_cell, row)], ensure_ascii=False) for row in [columns, *rows[:MAX_ROWS]]]
-        capped = f"\n[only the first {MAX_ROWS} rows are shown; use WHERE, COUNT or SUM]" if rows[MAX_ROWS:] else ""
-        return "\n".join(lines) + capped if rows else "No rows."
+        read = {(table.lower() if table.lower() in imported else table, column) for table, column in noticed}
+        lines = (
+            [json.dumps([*map(_cell, row)], ensure_ascii=False) for row in [columns, *rows[:MAX_ROWS]]]
+            if rows
+            else ["No rows."]
+        )
+        if rows[MAX_ROWS:]:
+            lines.append(f"[only the first {MAX_ROWS} rows are shown; use WHERE, COUNT or SUM]")
+        elif rows[1:]:
+            lines.append(f"[{len(rows)} rows]")
+        elif not any(cell for row in rows for cell in row):
+            lines += advice.values_that_exist(db, sql, read)
+        sources, notes = [], []
+        for table in sorted({table for table, _ in read if not table.startswith(("sqlite_", "pragma_"))}):
+            origin, remarks = imported.get(table, (None, None))
+            sources.append(origin.file if origin else table)
+            if origin and remarks:
+                lines += [f"[{origin.file}: set aside {'; '.join(remarks.set_aside)}]"] * bool(remarks.set_aside)
+                notes += [f"{origin.file}, {doubt}." for doubt in _doubts(db, sql, table, remarks, read)]
+        return Found("\n".join([*lines, *(f"[{note}]" for note in notes)]), list(dict.fromkeys(sources)), tuple(notes))
 
-    def change_database(sql: str) -> str:
-        """Change the user's SQLite database with INSERT, UPDATE, DELETE or CREATE statements."""
-        with database.transaction(writing=True) as connection:
-            for statement in _statements(sql):
-                connection.execute(statement).fetchall()
-            changed = connection.total_changes
-        return f"Done. {changed} row(s) changed."
 
-    query = read_only_tool(query_database)
+def _briefing(outlines: list[Outline], *, with_values: bool) -> str:
+    """As much as fits: everything, or the columns, or the names."""
+    forms = ["\n".join(map(str, outlines))] * with_values + ["\n".join(outline.create for outline in outlines)]
+    names = prompts.shortened(", ".join(outline.name for outline in outlines), BRIEFING_CHARACTERS // 2)
+    return prompts.tables_opened(next((form for form in forms if len(form) <= BRIEFING_CHARACTERS), names))
+
+
+def database_tools(path: Path | None, workspace: Workspace | None, *, with_values: bool = True) -> list[BaseTool]:
+    database = Database(path, workspace)
     try:
-        query.description += f" Tables: {database.schema()}"
+        outlines = database.outlines()
     except sqlite3.Error as error:
         raise UsageError(f"Cannot open {path}: {error}. Give --sqlite an existing SQLite database.") from None
-    return [query, guarded_tool(change_database)]
+    except ValueError as error:
+        raise UsageError(f"Cannot open the workspace: {error}") from None
+    if not path and not outlines:
+        return []
+    briefing = _briefing(outlines, with_values=with_values)
+
+    def query_database(sql: str) -> Found:
+        """Read the user's tables with one SQLite SELECT statement."""
+        return database.query(sql)
+
+    def look_up(question: str) -> list[Passage]:
+        closeness = [(outline.closeness(question), outline) for outline in database.outlines()]
+        ranked = sorted((pair for pair in closeness if pair[0] > 1), key=lambda pair: -pair[0])
+        if not (close := [outline for score, outline in ranked[:MATCHING_TABLES] if score * 3 >= ranked[0][0]]):
+            return []
+        unseen = [
+            outline.detail if outline.create in briefing else str(outline)
+            for outline in close
+            if str(outline) not in briefing
+        ]
+        values = [value for outline in close for value in outline.named_values(question)][:6]
+        shown = prompts.shortened("\n".join(unseen), BRIEFING_CHARACTERS)
+        return [Passage(text=prompts.tables_that_match([outline.name for outline in close], shown, values), sources=[])]
+
+    query = read_only_tool(query_database, timeout=IMPORT_SECONDS, briefing=briefing, look_up=look_up)
+    return [query, change_tool(path, database.advise)] if path else [query]

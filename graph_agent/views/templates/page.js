@@ -6,6 +6,7 @@ function show(index) {
   current = Math.max(0, Math.min(buttons.length - 1, index));
   const chosen = buttons[current];
   sections.forEach((section, i) => { section.hidden = i !== current; });
+  document.getElementById("panel").scrollTop = 0;
   for (const button of buttons) {
     button.removeAttribute("aria-current");
     button.tabIndex = -1;
@@ -22,16 +23,24 @@ function show(index) {
   list.scrollTop += Math.min(0, row.top - box.top) || Math.max(0, row.bottom - box.bottom);
 }
 
+// The address says which step is open, so that reload and Back work.
 function showLinked() {
-  show(Math.max(0, sections.findIndex((section) => `#${section.id}` === location.hash)));
+  const linked = sections.findIndex((section) => section.dataset.address === location.hash);
+  show(linked < 0 ? document.querySelector("main").dataset.opensAt - 1 : linked);
 }
 
-buttons.forEach((button, i) => button.addEventListener("click", () => show(i)));
-document.getElementById("previous").addEventListener("click", () => show(current - 1));
-document.getElementById("next").addEventListener("click", () => show(current + 1));
+function go(index) {
+  if (!sections[index] || index === current) return;
+  location.hash = sections[index].dataset.address;
+  show(index);
+}
+
+buttons.forEach((button, i) => button.addEventListener("click", () => go(i)));
+document.getElementById("previous").addEventListener("click", () => go(current - 1));
+document.getElementById("next").addEventListener("click", () => go(current + 1));
 document.querySelectorAll("#panel a").forEach((link) => link.addEventListener("click", (event) => {
   event.preventDefault();
-  show(sections.indexOf(document.querySelector(link.hash)));
+  go(sections.findIndex((section) => section.dataset.address === link.hash));
 }));
 document.addEventListener("keydown", (event) => {
   const target = {
@@ -40,7 +49,7 @@ document.addEventListener("keydown", (event) => {
   }[event.key];
   if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  show(target);
+  go(target);
 });
 window.addEventListener("hashchange", showLinked);
 showLinked();

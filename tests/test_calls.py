@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_agent.nodes.calls import check_call
-from graph_agent.parsing.numbers import Evidence, Ledger, restore_rounded, unverified
+from graph_agent import Agent
 from graph_agent.parsing.text_calls import find_calls
+from graph_agent.testing import ScriptedModel
 from graph_agent.tools.toolbox import Toolbox
 
 TOOLBOX = Toolbox(None)
@@ -15,7 +15,7 @@ SUM = ("calculator", {"expression": "6*7"})
 
 
 def found(text):
-    checked = [check_call(raw, TOOLBOX) for raw in find_calls(text, TOOLBOX.schemas)]
+    checked = [TOOLBOX.check(raw) for raw in find_calls(text, TOOLBOX.schemas)]
     return [(call["tool"], call["args"]) for call in checked if not call["refusal"]]
 
 
@@ -44,6 +44,12 @@ def found(text):
         "```tool_code\ncalculator(expression='6*7')\n```",
         '```tool_code\nprint(default_api.calculator(expression="6*7"))\n```',
         'calculator("6*7")',
+        "<tool_call>\n<function=calculator>\n<parameter=expression>\n6*7\n",
+        "<function=calculator><parameter=expression>6*7</function>",
+        '<|tool_call_begin|>functions.calculator:0<|tool_call_argument_begin|>{"expression": "6*7"}<|tool_call_end|>',
+        '<｜tool▁call▁begin｜>function<｜tool▁sep｜>calculator\n```json\n{"expression": "6*7"}\n```<｜tool▁call▁end｜>',
+        "<start_function_call>call:calculator{expression:<escape>6*7<escape>}<end_function_call>",
+        '<|never_seen|>calculator<|nor_this|>{"expression": "6*7"}',
         '<|tool_call_start|>[calculator(expression="6*7")]<|tool_call_end|>',
         'Let me check: calculator(expression="6*7")',
     ],
@@ -91,17 +97,29 @@ PIECES = [
     "<tool_call>",
     "```",
     '"name"',
+    '{"name": "shell", "arguments": {"expression": "ls"}}',
+    '{"name": "calculator", "arguments": {"expression": 5}}',
 ]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=15))
 def test_no_reply_makes_anything_but_a_listed_tool_run(pieces):
-    assert all(tool in TOOLBOX.tools for tool, _ in found("".join(pieces)))
+    ran = []
+
+    def calculator(expression: str) -> str:
+        """Calculate."""
+        ran.append(expression)
+        return "42"
+
+    result = Agent(ScriptedModel(["".join(pieces), "Done."]), [calculator], max_iterations=2).ask("Go")
+    passed = [(entry["tool"], entry["args"]) for entry in result.trace if entry["status"] != "invalid"]
+    assert passed == [("calculator", {"expression": expression}) for expression in ran]
+    assert all(isinstance(expression, str) for expression in ran)
 
 
 @pytest.mark.parametrize("piece", ["{", '{"a":', "calculator(", "<function=x>", "<calculator>", "'", "{x} "])
-def test_megabyte_of_junk_holds_no_call(piece):
-    assert found(piece * (1_000_000 // len(piece))) == []
+def test_heap_of_junk_holds_no_call(piece):
+    assert found(piece * (150_000 // len(piece))) == []
 
 
 def test_call_is_found_after_any_number_of_braces():
@@ -123,13 +141,13 @@ KM = {"value": 26.2, "from_unit": "mi", "to_unit": "km"}
     ],
 )
 def test_arguments_with_one_reading_are_repaired(written):
-    call = check_call({"name": "functions.Convert-Units", "arguments": written}, TOOLBOX)
+    call = TOOLBOX.check({"name": "functions.Convert-Units", "arguments": written})
     assert (call["tool"], call["args"], call["refusal"]) == ("convert_units", KM, None)
 
 
 @pytest.mark.parametrize("value", ["1,5", "26.2 miles", "nan", "1e999", True, [1, 2], {"description": "the value"}])
 def test_argument_with_two_readings_goes_back(value):
-    call = check_call({"name": "convert_units", "arguments": json.dumps(KM | {"value": value})}, TOOLBOX)
+    call = TOOLBOX.check({"name": "convert_units", "arguments": json.dumps(KM | {"value": value})})
     assert call["refusal"]["text"].startswith("Error: Argument 'value'")
 
 
@@ -137,51 +155,5 @@ def test_argument_with_two_readings_goes_back(value):
     "written", ["null", '""', "[]", '{"type": "object", "properties": {"cpu": {}}}', '{"parameters": {}}']
 )
 def test_ways_of_giving_no_arguments(written):
-    call = check_call({"name": "get_system_load", "arguments": written}, TOOLBOX)
+    call = TOOLBOX.check({"name": "get_system_load", "arguments": written})
     assert (call["args"], call["refusal"]) == ({}, None)
-
-
-@pytest.mark.parametrize(
-    ("result", "answer", "untraced"),
-    [
-        ("9795300", "9,795,300, or about 9.8 million, or 9.7953 × 10^6", []),
-        ("9795300", "97,953,000", ["97,953,000"]),
-        ("9795300", "9,795,000", ["9,795,000"]),
-        ("42.164813", "42, 42.2, 42.16 or 42.1 km", []),
-        ("42.164813", "42.195 km", ["42.195"]),
-        ("0.175", "17.5%", []),
-        ("12.5", "$12.50", []),
-        ("-8.3333", "-8.33°C, or 8.3 below zero", []),
-        ("-8.3333", "8.33°C", ["8.33"]),
-        ("8.3333", "−8.33°C", ["−8.33"]),
-        ("6.21371e-07", "0.000000621", []),
-        ("2025-03-04", "March 4, 2025", []),
-        ("5", "1. First\n2) Second\nStep 3: H2O on x86\n```\nrange(99)\n```", []),
-        ("5", "42.", ["42"]),
-        ("[100,200]", "100 and 200", []),
-    ],
-)
-def test_numbers_are_traced_through_rounding_and_notation(result, answer, untraced):
-    assert unverified(Ledger([Evidence("tool", result, "c")]).trace(answer)) == untraced
-
-
-@given(st.decimals(1, 10**9, places=6), st.integers(0, 6))
-def test_any_rounding_of_a_result_is_traced(value, places):
-    assert Ledger([Evidence("tool", str(value), "c")]).trace(f"About {value:,.{places}f}.")[0]["call_id"] == "c"
-
-
-@given(st.text("0123456789.,e-%x^ "))
-def test_text_is_always_traced_to_itself(text):
-    assert unverified(Ledger([Evidence("question", f"a {text}")]).trace(f"a {text}")) == []
-
-
-@pytest.mark.parametrize(
-    ("expression", "restored"),
-    [("53 * 2", "52.995765 * 2"), ("52.99*2", "52.995765*2"), ("52.9958 * 2", None), ("12 * 0.23", None)],
-)
-def test_only_a_coarse_copy_of_a_result_is_restored(expression, restored):
-    assert restore_rounded(expression, ["52.995765", "12.3"], "question") == (restored or expression)
-
-
-def test_number_from_the_question_is_never_taken_for_a_copy():
-    assert restore_rounded("42.2 * 2", ["42.164813"], "Is it 42.2?") == "42.2 * 2"

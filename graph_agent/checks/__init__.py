@@ -1,0 +1,32 @@
+"""The checks that `validate` runs, in order. Each is a pure function of the turn and a call or an answer."""
+
+from graph_agent.checks.non_answers import (
+    announced_call,
+    claimed_change,
+    empty_reply,
+    handed_over_call,
+    leftover_markup,
+    pleaded_no_access,
+)
+from graph_agent.checks.repeats import going_round, repeated_call
+from graph_agent.checks.tracing import untraced_number
+from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
+from graph_agent.checks.working import checked_working, remembered_factor
+from graph_agent.state import Call
+from graph_agent.turn import Turn
+
+__all__ = ["CHECKS", "Call", "Check", "Note", "Refuse", "SendBack", "Turn", "on_calls"]
+
+CHECKS: tuple[Check, ...] = (
+    repeated_call,
+    empty_reply,
+    handed_over_call,
+    leftover_markup,
+    going_round,
+    checked_working,
+    announced_call,
+    pleaded_no_access,
+    untraced_number,
+    remembered_factor,
+    claimed_change,
+)

@@ -1,0 +1,60 @@
+"""The conversation as the model is shown it. Nothing here is stored."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+
+from graph_agent import prompts
+from graph_agent.state import messages_added
+from graph_agent.turn import Turn
+
+
+def examples(tools: Collection[str]) -> Iterator[BaseMessage]:
+    for number, example in enumerate(prompts.EXAMPLES):
+        if example.needs in tools:
+            yield HumanMessage(example.question)
+            if example.args is not None:
+                call_id = f"example{number:02}"
+                yield AIMessage("", tool_calls=[{"name": example.needs, "args": example.args, "id": call_id}])
+                yield ToolMessage(example.result, tool_call_id=call_id, name=example.needs)
+            yield AIMessage(example.answer)
+
+
+def conversation(turn: Turn) -> list[BaseMessage]:
+    """Each question with what was looked up for it, and without a stop that the user went on after."""
+    messages: list[BaseMessage] = [*turn.messages]
+    steps = turn.state.get("steps", [])
+    for step, following in reversed([*zip(steps, [*steps[1:], None], strict=False)]):
+        if step["node"] == "execute" and step.get("passages"):
+            question = messages[step["seen"] - 1].text
+            messages[step["seen"] - 1] = HumanMessage(prompts.with_passages(question, step["passages"]))
+        elif step["outcome"] == "limit" and following and following["seen"] == step["seen"] + messages_added(step):
+            del messages[following["seen"] - 1]
+    return messages
+
+
+def in_words(messages: Sequence[BaseMessage]) -> Iterator[BaseMessage]:
+    """For a model whose template cannot show calls and results: each as the JSON that it is to write itself."""
+    for message in messages:
+        if isinstance(message, ToolMessage):
+            yield HumanMessage(prompts.result_in_words(message.name, message.text))
+        elif isinstance(message, AIMessage):
+            calls = [{"name": call["name"], "parameters": call["args"]} for call in message.tool_calls]
+            reply = calls[0] if len(calls) == 1 else calls or {"answer": message.text}
+            yield AIMessage(json.dumps(reply, ensure_ascii=False))
+        else:
+            yield message
+
+
+def taking_turns(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
+    """Mistral's templates refuse a user's message after another, or after a result."""
+    ordered: list[BaseMessage] = []
+    for message in messages:
+        before = ordered[-1].type if ordered and message.type == "human" else None
+        if before == "human":
+            message = HumanMessage(f"{ordered.pop().text}\n\n{message.text}")
+        elif before == "tool":
+            ordered.append(AIMessage(prompts.ACKNOWLEDGED))
+        ordered.append(message)
+    return ordered

@@ -1,0 +1,49 @@
+"""Whether a question sets a sum, so that a new number in its answer was worked out and not remembered."""
+
+import re
+
+from graph_agent.parsing import prose, times
+from graph_agent.parsing.numbers import Figure, find_figures
+
+TAIL = 600  # what comes before is material, not the question
+SHORT_REPLY = 300
+OPERATION = re.compile(r"[\d)] ?[*×÷^+] ?[\d(]|\d [-/x] \d|\d ?% \w+ [$€£]?\d|√|\d[²³!]\s*[?=]|sqrt\(")
+OPERATION_WORD = re.compile(
+    r"\b(times|plus|minus|divide\w*|multipl\w+|add|subtract|root|squared|cubed|factorial|half|halve|double|twice|triple"
+    r"|percent\w*|average|mean of|total|sum of|split|how (many|much))\b",
+    re.IGNORECASE,
+)
+CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date)\b", re.IGNORECASE)
+WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
+WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 100: "hundred", 1000: "thousand"}
+
+
+def spelled_numbers(text: str) -> list[int]:
+    words = set(re.findall(r"[a-z]+", text.lower()))
+    return [value for value, word in WORDS.items() if word in words]
+
+
+def _is_amount(figure: Figure, text: str) -> bool:
+    """Not a year, and not part of a name such as HTTP 404 or Python 3.12."""
+    before, after = text[: figure.start], text[figure.end :]
+    is_year = re.fullmatch(r"(1[5-9]|20)\d\d", figure.text) and not re.search(r"[$€£]$", before)
+    in_a_name = re.search(r"[\w,] [A-Z]\w* ([\d.]+,? (and|or|vs\.?|to) )?$", before)
+    has_a_unit = re.match(r" ?[%€$£]| [A-Z]", after)
+    return (
+        bool(re.search(r"\d", figure.text)) and not is_year and not (in_a_name and figure.readings and not has_a_unit)
+    )
+
+
+def sets_a_sum(question: str, reply: str, *, mixes_units: bool, follows_a_sum: bool) -> bool:
+    material, _, asked = question.rpartition("</input>")
+    asked = prose.without_code(asked[-TAIL:])
+    amounts = [figure for figure in find_figures(asked) if _is_amount(figure, asked)]
+    count = len(amounts) + len([value for value in spelled_numbers(asked) if value > 1])
+    is_dated = re.search(rf"{times.DATE}|\b(today|tomorrow|yesterday)\b", asked, re.IGNORECASE)
+    if OPERATION.search(asked) or (amounts and mixes_units) or (is_dated and CALENDAR.search(asked)):
+        return True
+    if OPERATION_WORD.search(asked) and (count or follows_a_sum or material):
+        return len(reply) < SHORT_REPLY or count > 1 or bool(material)
+    # Two small counts and a long reply, as in a 3 day trip for 2 people, are a request for prose.
+    has_real_amounts = any(not re.fullmatch(r"\d|1[0-2]", figure.text) or figure.percent for figure in amounts)
+    return count > 1 and (len(reply) < SHORT_REPLY or (has_real_amounts and len(reply) < 3 * SHORT_REPLY))

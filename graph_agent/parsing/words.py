@@ -1,0 +1,28 @@
+"""The words of a text that say what it is about."""
+
+import re
+
+FILLER = frozenset(
+    "a about after all also am an and any are as at be been before but by can could did do does each for from get give "  # noqa: SIM905
+    "had has have how i if in into is it its just know many me much my no not of on or our out please say says should "
+    "show so tell than that the their them then there these they this to up us was we were what whats when where "
+    "which who whom why will with would you your der die das und ist ein eine wie den le la les de el los que un une "
+    "est es en".split()
+)
+
+
+def content_words(text: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", text.lower())
+    return list(dict.fromkeys(word for word in words if word not in FILLER and (len(word) > 1 or not word.isascii())))
+
+
+def stems(text: str) -> set[str]:
+    """Crude, and enough to tell that two texts speak of the same thing."""
+    return {re.sub(r"(?<=\w{3})(ies|ing|ed|es|[esy])$", "", word)[:6] for word in content_words(text)}
+
+
+def draws_on(question: str, answer: str, passage: str) -> bool:
+    """Whether the passage is about most of the question, or gave the answer much of what is new in it."""
+    asked, found = stems(question), stems(passage)
+    new = stems(answer) - asked
+    return len(asked & found) * 3 >= len(asked) * 2 > 0 or len(new & found) * 2 >= len(new) > 0

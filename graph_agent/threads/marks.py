@@ -1,0 +1,68 @@
+"""What a thread keeps about its guarded calls, outside its state: whether each ran, and the files as they were."""
+
+import base64
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from graph_agent.errors import AgentError, UsageError
+from graph_agent.files import digest, write_atomically
+from graph_agent.threads.store import Store
+from graph_agent.tools.running import Outcome
+
+
+class ThreadMarks:
+    """The `Marks` that `execute` takes."""
+
+    def __init__(self, store: Store, thread: str) -> None:
+        self.store, self.thread = store, thread
+
+    def start(self, key: str, files: list[str]) -> None:
+        for path in map(Path, files):
+            content = base64.b64encode(path.read_bytes()).decode() if path.is_file() else ""
+            copy = (datetime.now(UTC).isoformat(timespec="microseconds"), str(path), content, digest(path))
+            self.store.sql("INSERT INTO agent_copies VALUES (?, ?, ?, ?, ?, ?, NULL)", self.thread, key, *copy)
+        self.store.sql("INSERT INTO agent_marks VALUES (?, ?, NULL)", self.thread, key)
+
+    def finish(self, key: str, outcome: Outcome) -> None:
+        of_this_call = "WHERE thread = ? AND mark = ?"
+        for (path,) in self.store.sql(f"SELECT path FROM agent_copies {of_this_call}", self.thread, key):
+            self.store.sql(
+                f"UPDATE agent_copies SET new_digest = ? {of_this_call}", digest(Path(path)), self.thread, key
+            )
+        statement = "UPDATE agent_marks SET outcome = ? WHERE thread = ? AND mark = ?"
+        self.store.sql(statement, json.dumps(outcome), self.thread, key)
+
+    def started(self, key: str) -> bool:
+        return bool(self._rows(key))
+
+    def outcome(self, key: str) -> Outcome | None:
+        return next((Outcome(*json.loads(saved)) for (saved,) in self._rows(key) if saved), None)
+
+    def _rows(self, key: str) -> list[tuple[Any, ...]]:
+        return self.store.sql("SELECT outcome FROM agent_marks WHERE thread = ? AND mark = ?", self.thread, key)
+
+
+def undo(store: Store, thread: str) -> str:
+    """Takes back the latest change to a file that has not been taken back, and says what it did."""
+    select = "SELECT mark, path, old_digest, new_digest FROM agent_copies WHERE thread = ? ORDER BY made DESC"
+    of_this_call = "FROM agent_copies WHERE thread = ? AND mark = ?"
+    for mark, name, old, new in store.sql(select, thread):
+        path = Path(name)
+        try:
+            if old == (digest(path) if new is None else new):  # the call changed nothing
+                continue
+            if digest(path) != new or path.resolve() != path:
+                raise AgentError(f"{path} has changed since the thread wrote it, so it was left as it is.")
+            if old:
+                write_atomically(
+                    path, base64.b64decode(store.sql(f"SELECT content {of_this_call}", thread, mark)[0][0])
+                )
+            else:
+                path.unlink()
+        except OSError as error:
+            raise AgentError(f"Cannot restore {path}: {error.strerror}. Check its permissions.") from None
+        store.sql(f"DELETE {of_this_call}", thread, mark)
+        return f"Restored {path}." if old else f"Removed {path}, which the thread had created."
+    raise UsageError(f"The thread {thread!r} has no file change to take back.")

@@ -1,0 +1,127 @@
+"""Dates, clock times and lengths of time as values in an expression."""
+
+import ast
+import datetime
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+DAY = 1440
+
+
+class Time(NamedTuple):
+    kind: Literal["date", "clock", "dial", "length"]  # a dial, such as 8:35, is a clock time or a length
+    minutes: Fraction
+    months: Fraction = Fraction(0)
+
+
+Value = Fraction | Time
+
+
+def _date(time: Time) -> datetime.date:
+    return datetime.date.fromordinal(int(time.minutes // DAY))
+
+
+def _moved(date: Time, by: Time, sign: int) -> Time:
+    from dateutil.relativedelta import relativedelta
+
+    if by.minutes % DAY or by.months.denominator != 1:
+        raise ValueError("a date moves by whole days or months.")
+    try:
+        day = _date(date) + sign * relativedelta(months=int(by.months), days=int(by.minutes / DAY))
+    except (ValueError, OverflowError):
+        raise ValueError("the result is outside the years 1 to 9999.") from None
+    return Time("date", Fraction(day.toordinal() * DAY))
+
+
+def _elapsed(end: Time, start: Time) -> Time:
+    minutes = end.minutes - start.minutes
+    if minutes < 0 and minutes % DAY > DAY / 2 and "clock" not in (end.kind, start.kind):
+        swapped = " - ".join(f"{time.minutes // 60}:{int(time.minutes % 60):02}" for time in (start, end))
+        raise ValueError(f"that has two readings. Write the end minus the start, as in {swapped}.")
+    return Time("length", minutes % DAY if minutes < 0 else minutes)
+
+
+def _sum(left: Value, right: Value, sign: int) -> Value:
+    if not isinstance(left, Time) or not isinstance(right, Time):
+        if isinstance(left, Time) and isinstance(right, Fraction) and left.kind == "date":
+            return _moved(left, Time("length", right * DAY), sign)
+        raise ValueError("a bare number beside a time has two readings. Give it a unit, as in 40 minutes.")
+    match left.kind, right.kind, sign:
+        case "date", "date", -1:
+            return (left.minutes - right.minutes) / DAY  # a plain number, so that it can be added to or priced
+        case "date", "length", _:
+            return _moved(left, right, sign)
+        case "clock" | "dial", "clock", -1:
+            return _elapsed(left, right)
+        case "dial", "dial", -1:
+            return _elapsed(left, right)
+        case "clock", "dial" | "length", _:
+            return Time("clock", (left.minutes + sign * right.minutes) % DAY)
+        case "dial", "length", _:
+            return Time("dial", left.minutes + sign * right.minutes)
+        case "dial" | "length", "dial" | "length", _:
+            return Time("length", left.minutes + sign * right.minutes, left.months + sign * right.months)
+        case "length", "date" | "clock", 1:
+            return _sum(right, left, 1)
+    raise ValueError("these times cannot be combined. Subtract one from another, or add a length such as 40 minutes.")
+
+
+def combine(left: Value, operator: ast.operator, right: Value) -> Value:
+    """Where one side or both are times."""
+    if isinstance(operator, ast.Add | ast.Sub):
+        return _sum(left, right, 1 if isinstance(operator, ast.Add) else -1)
+    if isinstance(operator, ast.Mult) and isinstance(left, Fraction):
+        left, right = right, left
+    if isinstance(left, Time) and left.kind in ("dial", "length") and not left.months:
+        if isinstance(right, Fraction) and isinstance(operator, ast.Mult | ast.Div):
+            return Time("length", left.minutes * right if isinstance(operator, ast.Mult) else left.minutes / right)
+        if isinstance(right, Time) and right.kind == "length" and isinstance(operator, ast.Div):
+            return left.minutes / right.minutes
+    raise ValueError("that has two readings with a time in it. Turn the time into hours or minutes first.")
+
+
+def _between(start: Value, end: Value) -> Value:
+    if isinstance(start, Time) and isinstance(end, Time) and start.kind != "date" != end.kind:
+        return Time("length", (end.minutes - start.minutes) % DAY)
+    return _sum(end, start, -1)
+
+
+def _later(start: Value, count: Value, minutes: int) -> Value:
+    return _sum(start, Time("length", count * minutes) if isinstance(count, Fraction) else count, 1)
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    # The first four are how notation.py spells a time.
+    "at_date": lambda ordinal: Time("date", ordinal * DAY),
+    "at_clock": lambda minutes: Time("clock", minutes),
+    "at_dial": lambda minutes: Time("dial", minutes),
+    "lasting": lambda minutes, months: Time("length", minutes, months),
+    "between": _between,
+    "days_between": _between,
+    "minutes_between": _between,
+    "add_days": lambda date, days: _later(date, days, DAY),
+    "add_minutes": lambda time, minutes: _later(time, minutes, 1),
+    "weekday": lambda date: date,  # a date is always shown with its weekday
+}
+
+
+def describe_date(day: datetime.date) -> str:
+    return f"{day.isoformat()} ({day:%A}, {day.day} {day:%B} {day.year})"
+
+
+def describe(time: Time, number: Callable[[Fraction], str]) -> str:
+    if time.kind == "date":
+        return describe_date(_date(time))
+    if time.months:
+        raise ValueError("a month has no fixed length. Add it to a date, or write it as days.")
+    seconds = math.floor(abs(time.minutes) * 60 + Fraction(1, 2))
+    hours, minutes = divmod(seconds // 60, 60)
+    if time.kind != "length" and not seconds % 60:
+        hours, minutes = divmod(int(time.minutes % DAY), 60)
+        return f"{hours:02}:{minutes:02} ({(hours - 1) % 12 + 1}:{minutes:02} {'am' if hours < 12 else 'pm'})"
+    if hours and not time.minutes % DAY:
+        return f"{number(time.minutes / DAY)} days"
+    parts = [f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min"), (seconds % 60, "s")) if count]
+    return f"{number(time.minutes)} minutes" + (f" ({' '.join(parts)})" if hours or seconds % 60 else "")

@@ -1,0 +1,55 @@
+"""What a small model needs to hear to put a query right."""
+
+import difflib
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from graph_agent.tools.data import connections
+from graph_agent.tools.data.names import quoted
+from graph_agent.tools.data.outline import Outline, literal
+
+SHOWN_VALUES = 10
+COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)
+
+
+def _nearest(word: str, names: Iterable[str], count: int = 2) -> list[str]:
+    by_lower = {name.lower(): name for name in names}
+    inside = [name for name in by_lower if len(name) > 2 and (word.lower() in name or name in word.lower())]
+    close = difflib.get_close_matches(word.lower(), by_lower, n=count, cutoff=0.5)
+    return [by_lower[name] for name in dict.fromkeys([*close[:1], *inside, *close])][:count]
+
+
+def after_error(error: str, sql: str, outlines: list[Outline]) -> str:
+    if error == "interrupted":
+        return f"stopped after {connections.MAX_SECONDS} seconds, the limit."
+    if missing := re.match(r"no such table: (?:\w+\.)?(.+)", error):
+        names = _nearest(missing[1], (outline.name for outline in outlines), 3) or [o.name for o in outlines[:30]]
+        return f"{error}. The nearest tables: {', '.join(names) or 'none'}."
+    if not (missing := re.search(r"(?:no such column:|no column named|ambiguous column name:) (?:\w+\.)?(.+)", error)):
+        return f"{error}."
+    used = [outline for outline in outlines if re.search(rf"(?i)\b{re.escape(outline.name)}\b", sql)]
+    homes = [f"{o.name}.{column}" for o in outlines for column in o.values if column.lower() == missing[1].lower()]
+    if homes:
+        where = f"That column is {' or '.join(homes[:4])}: name its table, and JOIN it if needed."
+    else:
+        nearest = [f"{o.name}.{column}" for o in used or outlines for column in _nearest(missing[1], o.values)]
+        where = f"The nearest: {', '.join(nearest[:4])}." if nearest else "A text value needs single quotes."
+    return "\n".join([f"{error}. {where}", *(outline.create for outline in used[:3])])
+
+
+def values_that_exist(db: sqlite3.Connection, sql: str, read: set[tuple[str, str]]) -> Iterator[str]:
+    """For each text that the query looked for and that its column does not have."""
+    for column, operator, _, wanted in dict.fromkeys(COMPARISON.findall(sql)):
+        for table, name in sorted(pair for pair in read if pair[1].lower() == column.lower()):
+            source, test = f"FROM {quoted(table)} WHERE {quoted(name)}", "LIKE" if operator.lower() == "like" else "="
+            with suppress(sqlite3.Error):
+                if db.execute(f"SELECT 1 {source} {test} ?", [wanted]).fetchone():
+                    continue
+                values = [
+                    str(v) for (v,) in db.execute(f"SELECT DISTINCT {quoted(name)} {source} IS NOT NULL LIMIT 5000")
+                ]
+                shown = dict.fromkeys([*_nearest(wanted.strip("%"), values, 4), *values])
+                listed = ", ".join(map(literal, list(shown)[: SHOWN_VALUES if len(values) <= SHOWN_VALUES else 5]))
+                yield f"{table}.{name} has no {literal(wanted)}. Its values include {listed}."

@@ -1,0 +1,177 @@
+"""What a column holds, settled on all of its cells, and their values.
+
+A million cells have few shapes (each digit but 0 written as 9) and few different dates, so those are what is read.
+"""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from graph_agent.parsing.times import MONTH_NUMBERS
+
+SHAPE = str.maketrans("123456789", "9" * 9)
+BLANKS = frozenset({"", "-", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"})
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩]|EUR|USD|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|JPY|kr\.?|zł|Kč|Fr\.)"
+AMOUNT = re.compile(
+    rf"(?P<before>(?:[-−–+(\s]|{CURRENCY})*)(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)(?P<exponent>[eE][-+]\d\d?)?"
+    rf"(?P<after>(?:[-−)%\s]|{CURRENCY}|[CD][Rr])*)"
+)
+NOTATIONS = {
+    ".": re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?"),
+    ",": re.compile(r"\d*,?\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?"),
+}
+CODE = re.compile(r"0\d+|\d{16,}|\+[\d ]{9,}")  # a postcode, an account or a telephone number
+DATE = re.compile(
+    r"(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?([-/. ]{1,2})"
+    r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?[-/., ]{1,2}(\d{1,4})"
+    r"(?:[ T,]+(\d\d?):(\d\d)(:\d\d)?[.\d]* ?([AaPp][Mm])?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)?"
+)
+MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read as such
+
+
+def _amount(cell: str) -> re.Match[str] | None:
+    amount = AMOUNT.fullmatch(cell) if len(cell) < 50 else None
+    return amount if amount and any(notation.fullmatch(amount["digits"]) for notation in NOTATIONS.values()) else None
+
+
+def iso_date(cell: str, order: str) -> str | None:
+    """`order` is dmy, mdy or ymd. It counts only where the cell leaves a choice."""
+    if len(cell) > 45 or not (found := DATE.fullmatch(cell)):
+        return None
+    first, _, second, third, hour, minute, seconds, half = found.groups()
+    if not first.isdigit() or len(first) > 2 or not second.isdigit():
+        order = "mdy" if not first.isdigit() else "ymd" if len(first) > 2 else "dmy"
+    parts = dict(zip(order, (first, second, third), strict=True))
+    try:
+        year = int(parts["y"]) if len(parts["y"]) == 4 else datetime.datetime.strptime(parts["y"], "%y").year
+        day = datetime.date(
+            year, int(parts["m"]) if parts["m"].isdigit() else MONTH_NUMBERS.get(parts["m"].lower(), 0), int(parts["d"])
+        )
+    except ValueError:
+        return None
+    if not hour:
+        return day.isoformat()
+    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+    return f"{day} {hours:02}:{minute}{seconds or ':00'}"
+
+
+def is_value(cell: str) -> bool:
+    """A number or a date, as no heading is."""
+    return bool(_amount(cell) or iso_date(cell, "dmy") or iso_date(cell, "mdy"))
+
+
+class Reading(NamedTuple):
+    type: str  # as SQLite names it; a DATE is ISO text
+    convention: str = ""  # the decimal mark, or the order of a date
+    doubt: str = ""
+    is_plain: bool = False  # SQLite reads each cell right as it is
+
+    def value(self, cell: str) -> str | float | None:
+        """None for a cell that is not of the column's type."""
+        if self.type == "TEXT":
+            return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell or None
+        if self.type == "DATE":
+            return iso_date(cell, self.convention)
+        if not (amount := _amount(cell)):
+            return None
+        digits = amount["digits"]
+        mark = self.convention if NOTATIONS[self.convention].fullmatch(digits) else ".,".replace(self.convention, "")
+        sign = "-" if re.search(r"[-−–(]|D[Rr]\b", amount["before"] + amount["after"]) else ""
+        return sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + (amount["exponent"] or "")
+
+    def values(self, cells: Sequence[str]) -> Sequence[str | float | None]:
+        if self.is_plain:
+            return cells
+        joined = "\0".join(cells)
+        if self.type in ("INTEGER", "REAL") and self.convention == "," and re.fullmatch(r"[-\d.,\0]*", joined):
+            quickly = joined.replace(".", "").replace(",", ".")
+            if not re.search(r"\.\d\d?(?!\d)|-(?!\d)", joined):
+                return quickly.split("\0")
+        known = {cell: self.value(cell) for cell in set(cells)}
+        return list(map(known.__getitem__, cells))
+
+
+class Survey:
+    """Takes a column's cells a batch at a time."""
+
+    def __init__(self) -> None:
+        self.filled = self.numbers = self.dates = 0
+        self.shapes: dict[str, str] = {}  # each as a number, a date or text
+        self.orders = {"dmy", "mdy", "ymd"}
+        self.dates_seen: set[str] = set()
+        self.is_text = self.has_blanks = self.is_wrapped = False
+
+    def add(self, cells: Sequence[str]) -> None:
+        joined = "\0".join(cells)
+        self.is_wrapped |= '="' in joined
+        if self.is_text:
+            return
+        for shape, count in Counter(joined.translate(SHAPE).split("\0")).items():
+            if shape in BLANKS:
+                self.has_blanks |= bool(shape)
+                continue
+            if shape not in self.shapes:
+                self.shapes[shape] = "number" if _amount(shape) else "date" if DATE.fullmatch(shape[:50]) else "text"
+            self.filled += count
+            self.numbers += count * (self.shapes[shape] == "number")
+            self.dates += count * (self.shapes[shape] == "date")
+        self.is_text = self.filled > 1000 and max(self.numbers, self.dates) < self.filled / 10
+        if self.dates and not self._dates_are_iso:
+            for day in {cell.partition(" ")[0] if ":" in cell else cell for cell in cells} - self.dates_seen:
+                self.dates_seen.add(day)
+                self.orders &= {order for order in self.orders if iso_date(day, order)} or self.orders
+
+    @property
+    def _dates_are_iso(self) -> bool:
+        return all(re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", shape) for shape in self._shapes_of("date"))
+
+    def _shapes_of(self, kind: str) -> list[str]:
+        return [shape for shape, found in self.shapes.items() if found == kind]
+
+    def marks(self) -> set[str]:
+        """The decimal marks that some number here must have."""
+        amounts = [amount["digits"] for shape in self._shapes_of("number") if (amount := _amount(shape))]
+        fits = [{mark for mark, notation in NOTATIONS.items() if notation.fullmatch(digits)} for digits in amounts]
+        return {mark for marks in fits if len(marks) == 1 for mark in marks} if self.numbers else set()
+
+    def reading(self, delimiter: str, marks_in_the_file: Iterable[str]) -> Reading:
+        numbers = self._shapes_of("number")
+        if not self.is_text and self.dates and self.dates >= MOSTLY * self.filled and (dates := self._as_dates()):
+            return dates
+        if self.is_text or not numbers or self.numbers < min(MOSTLY * self.filled, max(self.filled - 1, 1.5)):
+            return Reading("TEXT", is_plain=not self.is_wrapped)
+        if any(map(CODE.fullmatch, numbers)):
+            return Reading("TEXT", is_plain=not self.is_wrapped)
+        return self._as_numbers(numbers, delimiter, set(marks_in_the_file))
+
+    def _as_dates(self) -> Reading | None:
+        if self._dates_are_iso:
+            return Reading("DATE", "ymd", is_plain=self.dates == self.filled and not self.has_blanks)
+        order = min(self.orders)  # the day first, where the column allows it
+        read = {day: iso_date(day, order) for day in self.dates_seen - BLANKS}
+        if sum(map(bool, read.values())) < len(read) / 2:
+            return None
+        unclear = (day for day, iso in read.items() if iso != iso_date(day, "mdy") and "." not in day)
+        example = min(unclear, default=None) if {"dmy", "mdy"} <= self.orders else None
+        return Reading(
+            "DATE", order, f"dates such as {example} have two readings; the day was taken first" if example else ""
+        )
+
+    def _as_numbers(self, shapes: list[str], delimiter: str, marks_in_the_file: set[str]) -> Reading:
+        own, doubt = self.marks(), ""
+        marks = own or ({"."} if not delimiter else marks_in_the_file)
+        mark = min(marks) if len(marks) == 1 else "," if delimiter == ";" else "."
+        two_ways = [shape for shape in shapes if re.search(r"(?<![\d.,])9\d{0,2}[.,]\d{3}(?![\d.,])", shape)]
+        among_whole_numbers = any(not re.search("[.,]", shape) for shape in shapes)
+        is_usual = delimiter in (",", "") and not (among_whole_numbers and any("." in shape for shape in two_ways))
+        if two_ways and len(marks) != 1 and not is_usual:
+            example = "1.000" if "." in two_ways[0] else "1,000"
+            doubt = f"numbers such as {example} have two readings; {mark!r} was taken as the decimal mark"
+        if len(currencies := {sign for shape in shapes for sign in re.findall(CURRENCY, shape)}) > 1:
+            doubt = f"it mixes currencies ({', '.join(sorted(currencies))})"
+        is_plain = mark == "." and self.numbers == self.filled and not self.has_blanks
+        is_plain = is_plain and all(re.fullmatch(r"-?\d*\.?\d+", shape) for shape in shapes)
+        is_whole = not any(mark in shape or re.search("[eE][-+]", shape) for shape in shapes) and len(own) < 2
+        return Reading("INTEGER" if is_whole else "REAL", mark, doubt, is_plain)

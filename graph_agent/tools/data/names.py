@@ -1,0 +1,24 @@
+"""Names in SQL."""
+
+import re
+import sqlite3
+import unicodedata
+from contextlib import closing, suppress
+from functools import cache
+
+
+def sql_name(text: str) -> str:
+    """Net Amount is net_amount."""
+    plain = re.sub(r"(?<=[a-z])[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", plain)).strip("_")
+
+
+@cache
+def quoted(name: str) -> str:
+    """In quotes only where SQLite needs them, since a model copies what it is shown."""
+    with closing(sqlite3.connect(":memory:")) as probe, suppress(sqlite3.Error):
+        if re.fullmatch(r"[^\W\d]\w*", name) and probe.execute(
+            f"SELECT {name} FROM (SELECT 7 `{name}`)"
+        ).fetchone() == (7,):
+            return name
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,99 @@
+"""The tools that read the user's folder, and the look at it that comes before the model's first reply."""
+
+from itertools import islice
+from typing import Annotated
+
+from langchain_core.tools import BaseTool
+from pydantic import AfterValidator, Field
+
+from graph_agent.parsing.words import stems
+from graph_agent.state import Passage
+from graph_agent.tools.base import Found, read_only_tool
+from graph_agent.tools.data.documents import text_of
+from graph_agent.tools.data.search import Findings, Index
+from graph_agent.tools.data.sheets import TABLE_ENDINGS
+from graph_agent.tools.data.workspace import Workspace
+
+PAGE_CHARACTERS = 4000
+MAX_LISTED = 200
+MAX_PASSAGES = 4
+MAX_NAMED = 8
+INDEX_SECONDS = 1800
+FIRST_PASSAGES = 2
+FIRST_SECONDS = 20
+FIRST_NAMES = 25
+LOGS = (".log",)  # a few of its lines say nothing about the whole
+
+
+def _some(items: list[str]) -> str:
+    return "; ".join(items[:MAX_NAMED]) + (f"; and {len(items) - MAX_NAMED} more" if items[MAX_NAMED:] else "")
+
+
+def _report(findings: Findings) -> str:
+    counts = _some([f"{count} in {name}" for name, count in findings.lines.most_common()])
+    if findings.lines:
+        lines = [f"{findings.lines.total()} line(s) match in all ({counts}). The best passages:"]
+    else:
+        lines = [
+            "No line has all of these words." if findings.hits else "No line matches. Try other words, or list_files."
+        ]
+    lines += [f"{hit.name}:{hit.line}: {hit.text.strip()}" for hit in findings.hits]
+    if findings.skipped:
+        lines.append(f"Not searched: {_some([f'{name} ({cause})' for name, cause in findings.skipped.items()])}")
+    return "\n\n".join(lines)
+
+
+def _page(text: str, path: str, page: int) -> str:
+    pages = max(1, -(-len(text) // PAGE_CHARACTERS))
+    if page == -1:
+        return text if pages == 1 else f"{text[-PAGE_CHARACTERS:]}\n[the end of the file]"
+    if not 1 <= page <= pages:
+        raise ValueError(f"{path!r} has pages 1 to {pages}, and -1 is its end.")
+    more = f"; read on with page={page + 1}, or the end with page=-1" if page < pages else ""
+    footer = f"\n[page {page} of {pages}{more}]" if pages > 1 else ""
+    return text[(page - 1) * PAGE_CHARACTERS : page * PAGE_CHARACTERS] + footer
+
+
+def reading_tools(workspace: Workspace) -> list[BaseTool]:
+    index, inside = Index(workspace), AfterValidator(workspace.inside)
+
+    def list_files(path: Annotated[str, inside] = ".") -> str:
+        """List the files in the user's folder."""
+        names = list(islice(workspace.files(path), MAX_LISTED + 1))
+        capped = f"\n[only the first {MAX_LISTED} are shown]" if names[MAX_LISTED:] else ""
+        return "\n".join(names[:MAX_LISTED] or ["There are no files."]) + capped
+
+    def search_files(text: Annotated[str, Field(min_length=1)], path: Annotated[str, inside] = ".") -> Found:
+        """Search the user's notes, documents and logs for words, and count the lines that have them."""
+        next(workspace.files(path), None)  # refuses a folder that is not there
+        findings = index.search(text, workspace.name_of(workspace.locate(path)), MAX_PASSAGES)
+        return Found(_report(findings), list(dict.fromkeys(hit.name for hit in findings.hits)))
+
+    def read_file(path: Annotated[str, inside], page: int = 1) -> Found:
+        """Read a text, PDF or Word file of the user's. Page -1 is its end."""
+        file = workspace.existing(path)
+        try:
+            text = text_of(file)
+        except ValueError as error:
+            raise ValueError(f"{path!r} {error}.") from None
+        return Found(_page(text, path, page), [workspace.name_of(file)])
+
+    def look_up(question: str) -> list[Passage]:
+        asked = stems(question)
+        hits = index.glance(question, 3 * FIRST_PASSAGES, leaving=TABLE_ENDINGS + LOGS, seconds=FIRST_SECONDS)
+        shared = {hit: len(asked & stems(f"{hit.name} {hit.text}")) for hit in hits}
+        enough = max([*shared.values(), 1]) * 2 / 3
+        best = [hit for hit in sorted(hits, key=lambda hit: -shared[hit]) if shared[hit] >= enough][:FIRST_PASSAGES]
+        passages = [Passage(text=f"{hit.name}:\n{hit.text.strip()}", sources=[hit.name]) for hit in best]
+        names = list(islice(workspace.files(), 10_000))
+        named = [name for name in names if asked & stems(name) and name not in {hit.name for hit in best}]
+        if listed := named[:MAX_NAMED] or (names if not best and len(names) <= FIRST_NAMES else []):
+            passages.append(Passage(text=f"Files: {', '.join(listed)}", sources=[]))
+        return passages
+
+    briefing = f"The user has opened their folder {workspace.root.name!r}, and you can search and read its files."
+    return [
+        read_only_tool(list_files),
+        read_only_tool(search_files, timeout=INDEX_SECONDS, briefing=briefing, look_up=look_up),
+        read_only_tool(read_file, timeout=INDEX_SECONDS),
+    ]

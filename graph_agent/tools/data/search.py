@@ -1,0 +1,130 @@
+"""Ranked search of the workspace, on an FTS5 index that follows its files."""
+
+import re
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from graph_agent.parsing.words import content_words
+from graph_agent.tools.data.documents import NO_TEXT, text_of
+from graph_agent.tools.data.workspace import Workspace
+
+PASSAGE_CHARACTERS = 500
+MAX_TERMS = 12
+TOKENS = "tokenize = 'porter unicode61 remove_diacritics 2'"
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, first INTEGER, last INTEGER, skipped TEXT);
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(name, text, line UNINDEXED, {TOKENS});
+"""
+UNDER = "(name = :under OR substr(name, 1, length(:under) + 1) = :under || '/' OR :under = '.')"
+
+
+class Hit(NamedTuple):
+    name: str
+    line: int
+    text: str
+
+
+class Findings(NamedTuple):
+    hits: list[Hit]  # the best first
+    lines: Counter[str]  # for each file, how many have every word
+    skipped: dict[str, str]  # with the cause
+
+
+def _passages(text: str) -> Iterator[tuple[int, str]]:
+    """Whole lines, cut at a heading or a blank line where there is one, each with its first line's number."""
+    start, line = 0, 1
+    while start < len(text):
+        end = start + PASSAGE_CHARACTERS
+        if end < len(text):
+            cuts = (text.rfind(mark, start + PASSAGE_CHARACTERS // 4, end) for mark in ("\n#", "\n\n", "\n", ". ", " "))
+            end = next((cut + 1 for cut in cuts if cut > 0), end)
+        yield line, text[start:end]
+        start, line = end, line + text.count("\n", start, end)
+
+
+def _terms(text: str) -> list[str]:
+    """Each as a quoted phrase, so that PX-5521 and what's are no syntax."""
+    words = [word for word in re.sub(r"['’]s\b", "", text).split() if re.search(r"[^\W_]", word)]
+    telling = [word for word in words if content_words(word)] or words
+    return list(dict.fromkeys('"' + " ".join(re.findall(r"[^\W_]+", word.lower())) + '"' for word in telling))[
+        :MAX_TERMS
+    ]
+
+
+def _count_lines(passages: list[tuple[str, int, str]], query: str) -> Counter[str]:
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.execute(f"CREATE VIRTUAL TABLE lines USING fts5(name UNINDEXED, line UNINDEXED, text, {TOKENS})")
+        rows = ((name, at, line) for name, first, text in passages for at, line in enumerate(text.split("\n"), first))
+        scratch.executemany("INSERT INTO lines VALUES (?, ?, ?)", rows)
+        return Counter(dict(scratch.execute("SELECT name, count(DISTINCT line) FROM lines(?) GROUP BY name", [query])))
+
+
+class Index:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    def _refresh(self, db: sqlite3.Connection, *, leaving: tuple[str, ...] = (), seconds: float = float("inf")) -> None:
+        stamps, deadline = self.workspace.stamps(), time.monotonic() + seconds
+        known = {name: rest for name, *rest in db.execute("SELECT name, stamp, first, last FROM files")}
+        stale = {name for name, (stamp, *_) in known.items() if stamps.get(name) != stamp}
+        for name in stale:
+            db.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", known.pop(name)[1:])
+            db.execute("DELETE FROM files WHERE name = ?", [name])
+        if any(name not in stamps for name in stale):  # or a deleted file's words would stay in the index
+            db.execute("INSERT INTO passages(passages) VALUES ('optimize')")
+        (last,) = db.execute("SELECT coalesce(max(last), 0) FROM files").fetchone()
+        for name in (name for name in stamps if name not in known and not name.lower().endswith(leaving)):
+            if time.monotonic() > deadline:
+                return
+            try:
+                text = text_of(self.workspace.root / name)
+                skipped = f"a page {NO_TEXT}" if f"{NO_TEXT}]" in text else ""
+            except ValueError as error:
+                text, skipped = "", str(error)
+            rows = [(rowid, name, part, line) for rowid, (line, part) in enumerate(_passages(text or " "), last + 1)]
+            db.executemany("INSERT INTO passages(rowid, name, text, line) VALUES (?, ?, ?, ?)", rows)
+            db.execute(
+                "INSERT INTO files VALUES (?, ?, ?, ?, ?)", [name, stamps[name], last + 1, last + len(rows), skipped]
+            )
+            last += len(rows)
+
+    def _ranked(self, db: sqlite3.Connection, terms: list[str], under: str, limit: int) -> list[Hit]:
+        """Those with every word come first."""
+        select = (
+            f"SELECT name, line, text FROM passages(:query) WHERE {UNDER} ORDER BY bm25(passages, 2, 1) LIMIT :limit"
+        )
+        hits: dict[Hit, None] = {}
+        for query in dict.fromkeys([" AND ".join(terms), " OR ".join(terms)]):
+            if query and len(hits) < limit:
+                hits |= dict.fromkeys(
+                    Hit(*row) for row in db.execute(select, {"query": query, "under": under, "limit": limit})
+                )
+        return list(hits)[:limit]
+
+    def search(self, text: str, under: str, limit: int) -> Findings:
+        terms, values = _terms(text), {"under": under, "text": text.lower()}
+        with self.workspace.cache("search", SCHEMA) as db:
+            self._refresh(db)
+            skipped = dict(db.execute(f"SELECT name, skipped FROM files WHERE skipped != '' AND {UNDER}", values))
+            if hits := self._ranked(db, terms, under, limit):
+                every = " AND ".join(terms)
+                select = f"SELECT name, line, text FROM passages(:query) WHERE {UNDER}"
+                return Findings(
+                    hits, _count_lines([*db.execute(select, values | {"query": f"text: ({every})"})], every), skipped
+                )
+            # Part of a word, or a script that puts no spaces between words.
+            select = f"SELECT name, line, text FROM passages WHERE instr(lower(text), :text) AND {UNDER}"
+            hits = [Hit(*row) for row in db.execute(select, values)]
+        lines = Counter(hit.name for hit in hits for line in hit.text.lower().split("\n") if text.lower() in line)
+        return Findings(hits[:limit], lines, skipped)
+
+    def glance(self, question: str, limit: int, *, leaving: tuple[str, ...], seconds: float) -> list[Hit]:
+        """The best passages in what can be indexed in `seconds`, outside the files whose endings are in `leaving`."""
+        with self.workspace.cache("search", SCHEMA) as db:
+            self._refresh(db, leaving=leaving, seconds=seconds)
+            hits = self._ranked(db, _terms(question), ".", 20 * limit)
+        return [hit for hit in hits if not hit.name.lower().endswith(leaving) and hit.text.strip()][:limit]

@@ -1,0 +1,178 @@
+"""A sheet as a person reads it: the header is found, and every row is either data or set aside with its cause."""
+
+import re
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from graph_agent.tools.data.columns import Reading, Survey, is_value
+from graph_agent.tools.data.names import sql_name
+from graph_agent.tools.data.sheets import Row, Sheet
+from graph_agent.tools.data.stored import ODD_TOTAL, Stored
+
+BATCH = 20_000
+HEADER_WITHIN = 40
+MAX_COLUMNS = 1000
+TOTAL_WORDS = ("total", "balance", "forward", "summe", "gesamt", "saldo", "solde", "kontostand")
+
+
+class Remarks(NamedTuple):
+    set_aside: list[str]  # rows that are surely no data
+    doubts: dict[str, list[str]]  # by column; those under "" hold for the whole table
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    more = f" and {len(numbers) - 5} more" if numbers[5:] else ""
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}"
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _speaks_of_a_total(text: str) -> bool:
+    return any(map(text.lower().__contains__, TOTAL_WORDS))
+
+
+def _is_heading(row: Row, below: Row) -> bool:
+    """A year may head a column, if what is below it is no year."""
+    years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in row]
+    values = [at for at, cell in enumerate(row) if is_value(cell)]
+    return all(years[at] and not re.fullmatch(r"(19|20)\d\d", "".join(below[at : at + 1])) for at in values)
+
+
+def find_header(rows: list[Row]) -> tuple[int | None, int]:
+    """The header's place, if there is one, and the place of the first row of data."""
+    used = [at for at, row in enumerate(rows) if any(row)]
+    sizes = Counter(_filled(rows[at]) for at in used)
+    full = max(sizes, key=lambda size: (size * sizes[size], size))
+    candidates: list[int] = []
+    for before, at, after in zip([-9, *used], used, [*used[1:], None], strict=False):
+        row, below = rows[at], rows[after] if after else []
+        opens_a_block = at - before > 1 or _filled(rows[before]) < min(full, _filled(row))
+        is_wide = _filled(row) + (not row[0] and _filled(row) > 1) >= full or _filled(row) * 5 >= full * 4
+        is_first_or_over_data = not candidates or (
+            any(map(is_value, below)) and not any(map(is_value, rows[before][1:]))
+        )
+        is_first_or_over_data |= any(map(is_value, below)) and at - before > 1
+        data_above = sum(_filled(rows[other]) >= full for other in used if other < at)
+        if at < HEADER_WITHIN and is_wide and opens_a_block and is_first_or_over_data and data_above < 12:
+            candidates += [at] * (_is_heading(row, below) and not (after is None and data_above))
+    if not candidates:
+        return None, next(at for at in used if _filled(rows[at]) >= full or sum(map(is_value, rows[at])) > 1)
+    following = {at: end - at for at, end in pairwise([*candidates, len(rows)])}
+    widest = max(candidates, key=lambda at: (_filled(rows[at]), following[at]))
+    header = next(at for at in candidates if rows[at] == rows[widest])
+    return header, header + 1
+
+
+class Table:
+    """Read twice: once to settle each column's type, and once to store it."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        start = [[cell.strip() for cell in row] for row in islice(sheet.rows(), 200)]
+        if not any(map(any, start)):
+            raise ValueError("is empty")
+        header, self.first = find_header(start)
+        lengths = Counter(max(at + 1 for at, cell in enumerate(row) if cell) for row in start[self.first :] if any(row))
+        self.heading = start[header] if header is not None else []
+        named = max((at + 1 for at, cell in enumerate(self.heading) if cell), default=0)
+        usual = lengths.most_common(1)[0][0] if lengths else 0
+        padded = Counter(map(len, start[self.first :])).most_common(1)[0][0] if lengths else 0
+        self.width = max(named, usual, padded if padded == len(self.heading) or not self.heading else 0)
+        if self.width > MAX_COLUMNS:
+            raise ValueError(f"has more than {MAX_COLUMNS} columns, the limit")
+        self.heading = (self.heading + [""] * self.width)[: self.width]
+        self.names: list[str] = []
+        for number, cell in enumerate(self.heading, 1):
+            name = sql_name(cell) or f"column_{number}"
+            self.names.append(name if name not in self.names else f"{name}_{number}")
+        self.set_aside: defaultdict[str, list[int]] = defaultdict(list)
+        self.doubtful: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for number, row in enumerate(start[: self.first if header is None else header], 1):
+            if _filled(row) >= max(3, self.width) and any(map(is_value, row)):
+                self.doubtful["", "set aside above the header, though it looks like data"].append(number)
+            elif any(row):
+                self.set_aside["a title"].append(number)
+        if header is not None and usual > named and self.heading[0]:
+            self.doubtful["", "has fewer cells than the rows below it, so the names may be off"].append(header + 1)
+        self.suspects: dict[int, Row] = {}
+
+    def _is_data(self, number: int, row: Row) -> bool:
+        """Pads `row` to the table's width. One that may be a total is kept back, to be judged by its sum."""
+        if not any(row):
+            return False
+        if any(row[self.width :]):
+            cause = f"set aside, having more cells than the header's {self.width} (a separator may need quotes)"
+            self.doubtful["", cause].append(number)
+            return False
+        is_short = len(row) < self.width
+        row[:] = (row + [""] * self.width)[: self.width]
+        if row == self.heading:
+            self.set_aside["the header again"].append(number)
+        elif _filled(row) == 1 < self.width or row[0].lower() in ("", "sum") or _speaks_of_a_total(" ".join(row)):
+            self.suspects[number] = row
+        else:
+            if is_short:
+                self.doubtful["", "has fewer cells than the header; the last were taken as empty"].append(number)
+            return True
+        return False
+
+    def _batches(self) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
+        """Row numbers, and the cells by column."""
+        rows, start = islice(self.sheet.rows(), self.first, None), self.first + 1
+        while batch := list(islice(rows, BATCH)):
+            numbers: Sequence[int] = range(start, start := start + len(batch))
+            text = "\0".join(map("\0".join, batch))
+            if " \0" in text or "\0 " in text or "\t" in text or "\xa0\0" in text or text.endswith(" "):
+                batch = [[cell.strip() for cell in row] for row in batch]
+            if "\n" in text and self.sheet.delimiter:
+                self._note_open_quotes(numbers, batch)
+            is_regular = len(batch) == BATCH and set(map(len, batch)) == {self.width} and self.heading not in batch
+            if not is_regular or not all(row[0] for row in batch) or _speaks_of_a_total(text):
+                kept = [(number, row) for number, row in zip(numbers, batch, strict=True) if self._is_data(number, row)]
+                numbers, batch = [number for number, _ in kept], [row for _, row in kept]
+            if batch:
+                yield numbers, list(zip(*batch, strict=True))
+
+    def _note_open_quotes(self, numbers: Sequence[int], batch: list[Row]) -> None:
+        for number, row in zip(numbers, batch, strict=True):
+            lines = [line for cell in row for line in cell.split("\n")[1:]]
+            if self.width > 1 and any(
+                line.count(self.sheet.delimiter) >= self.width - 1 and re.search(r"\d", line) for line in lines
+            ):
+                self.doubtful["", "a quote may have swallowed the lines after it"].append(number)
+
+    def _survey(self) -> list[Reading]:
+        surveys = [Survey() for _ in self.names]
+        for _, columns in self._batches():
+            for survey, cells in zip(surveys, columns, strict=True):
+                survey.add(cells)
+        for at, survey in enumerate(surveys):  # a label in a column of dates or numbers says nothing of its type
+            survey.add([row[at] for row in self.suspects.values() if is_value(row[at]) or not survey.filled] or [""])
+        marks = {mark for survey in surveys if survey.numbers == survey.filled for mark in survey.marks()}
+        return [survey.reading(self.sheet.delimiter, marks) for survey in surveys]
+
+    def store(self, db: sqlite3.Connection, name: str) -> Remarks:
+        readings = self._survey()
+        stored = Stored(db, name, dict(zip(self.names, readings, strict=True)))
+        found_once = self.suspects, self.set_aside, self.doubtful
+        self.suspects, self.set_aside, self.doubtful = {}, defaultdict(list), defaultdict(list)
+        for batch in self._batches():
+            stored.add(*batch)
+        suspects, set_aside, doubtful = found_once
+        for number, row in suspects.items():
+            if cause := stored.why_not_data(number, row):
+                (doubtful["", f"set aside as {cause}"] if cause == ODD_TOTAL else set_aside[cause]).append(number)
+            else:
+                stored.add([number], [[cell] for cell in row])
+
+        doubts = defaultdict(list, {"": list(self.sheet.doubts)})
+        for (column, cause), numbers in (doubtful | stored.strays).items():
+            doubts[column].append(f"{_rows(numbers)}: {cause}")
+        for column, reading in stored.readings.items():
+            doubts[column] += [reading.doubt] * bool(reading.doubt)
+        return Remarks([f"{_rows(numbers)} ({cause})" for cause, numbers in set_aside.items()], dict(doubts))

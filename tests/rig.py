@@ -1,0 +1,66 @@
+"""Short ways to run a scripted turn."""
+
+import re
+import sqlite3
+from contextlib import closing
+
+from graph_agent import Agent
+from graph_agent.prompts import EXAMPLES
+from graph_agent.testing import ScriptedModel, call
+
+
+def calc(expression):
+    return call("calculator", expression=expression)
+
+
+def stubborn(*replies):
+    """A model that gives its last reply again whenever it is sent back."""
+    return ScriptedModel([*replies, *[replies[-1]] * 12])
+
+
+def ask(question, *replies, **options):
+    with Agent(stubborn(*replies), **options) as agent:
+        return agent.ask(question)
+
+
+def warned(result):
+    return bool(result.unverified or result.notes)
+
+
+def run(tool, args, **options):
+    """One call, approved if it has to be: its trace entry, what the approver was shown, and the turn's notes."""
+    with Agent(stubborn(call(tool, **args), "Done."), **options) as agent:
+        result = agent.ask("Please go ahead.")
+        shown = result.pending[0]["description"] if result.pending else ""
+        if result.pending:
+            result = agent.resume(result.thread, approve=True)
+    (entry,) = result.trace
+    return entry | {"shown": shown, "notes": result.notes}
+
+
+def gives(entry, value):
+    """Whether the call worked, and its output has this value, whole."""
+    return entry["status"] == "ok" and bool(
+        re.search(rf"(?<![\w.-]){re.escape(value)}(\.0)?(?![\w.])", entry["output"])
+    )
+
+
+def folder(root, files):
+    root = root / "workspace"
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def database(root, script):
+    with closing(sqlite3.connect(root / "data.db")) as connection:
+        connection.executescript(script)
+    return root / "data.db"
+
+
+def said(messages):
+    """The texts of a request after its fixed start, whether of a scripted model or on the wire."""
+    texts = [message.get("content") or "" if isinstance(message, dict) else message.text for message in messages]
+    ends = [at for at, text in enumerate(texts) if text == EXAMPLES[-1].answer]
+    return texts[(ends[0] if ends else 0) + 1 :]
