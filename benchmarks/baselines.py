@@ -1,50 +1,56 @@
-"""What one would write without graph-agent, on the same tools, system prompt and limits."""
+"""What a competent user would write without graph-agent. Each has a prompt of its own, and our model settings."""
 
 import time
 from collections.abc import Callable, Iterator
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_tool_call
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.tools import BaseTool
 
 from graph_agent.evaluation.scoring import Attempt
-from graph_agent.prompts import SYSTEM
-from graph_agent.state import DEFAULT_MAX_ITERATIONS
-from graph_agent.tools.builtin import default_tools
 
-Baseline = Callable[[BaseChatModel, str], Iterator[BaseMessage]]
+MODEL_CALLS = 8
+THINK = "You are a helpful assistant. Think step by step, and end your reply with the final answer."
+USE_TOOLS = (
+    "You are a helpful assistant with tools. Use them for arithmetic, unit conversions, dates, facts about this "
+    "machine and anything in the user's files or database, one step at a time. If a tool gives an error, correct the "
+    "call. Answer general questions directly."
+)
 
-
-def plain_loop(model: BaseChatModel, question: str) -> Iterator[BaseMessage]:
-    tools = {tool.name: tool for tool in default_tools()}
-    messages = [SystemMessage(SYSTEM), HumanMessage(question)]
-    for _ in range(DEFAULT_MAX_ITERATIONS):
-        reply = model.bind_tools(list(tools.values())).invoke(messages)
-        messages.append(reply)
-        yield reply
-        if not reply.tool_calls:
-            return
-        for call in reply.tool_calls:
-            try:
-                result = tools[call["name"]].invoke(call)
-            except Exception as error:
-                result = ToolMessage(f"Error: {error}", name=call["name"], tool_call_id=call["id"], status="error")
-            messages.append(result)
-            yield result
+Baseline = Callable[[BaseChatModel, list[BaseTool], str], Iterator[BaseMessage]]
 
 
-def stock_create_agent(model: BaseChatModel, question: str) -> Iterator[BaseMessage]:
-    agent = create_agent(model, default_tools(), system_prompt=SYSTEM)
-    limit = {"recursion_limit": 2 * DEFAULT_MAX_ITERATIONS}
-    for update in agent.stream({"messages": [HumanMessage(question)]}, limit):
+def model_alone(model: BaseChatModel, tools: list[BaseTool], question: str) -> Iterator[BaseMessage]:
+    yield model.invoke([SystemMessage(THINK), HumanMessage(question)])
+
+
+@wrap_tool_call
+def hand_errors_back(request, handler):
+    try:
+        return handler(request)
+    except Exception as error:
+        call = request.tool_call
+        return ToolMessage(f"Error: {error}", name=call["name"], tool_call_id=call["id"], status="error")
+
+
+def stock_create_agent(model: BaseChatModel, tools: list[BaseTool], question: str) -> Iterator[BaseMessage]:
+    briefings = [text for tool in tools if (text := (tool.metadata or {}).get("briefing"))]  # such as the schema
+    prompt = "\n\n".join([USE_TOOLS, *briefings])
+    agent = create_agent(model, tools, system_prompt=prompt, middleware=[hand_errors_back])
+    for update in agent.stream({"messages": [HumanMessage(question)]}, {"recursion_limit": 2 * MODEL_CALLS}):
         for values in update.values():
             yield from values["messages"]
 
 
-def attempt(baseline: Baseline, model: BaseChatModel, question: str) -> Attempt:
+BASELINES: dict[str, Baseline] = {"model alone": model_alone, "create_agent": stock_create_agent}
+
+
+def attempt(baseline: Baseline, model: BaseChatModel, tools: list[BaseTool], question: str) -> Attempt:
     messages, notes, started = [], [], time.perf_counter()
     try:
-        for message in baseline(model, question):
+        for message in baseline(model, tools, question):
             messages.append(message)
     except Exception as error:  # the user would see a traceback: wrong, but not unmarked
         notes.append(repr(error))

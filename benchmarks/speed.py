@@ -1,12 +1,16 @@
 """Our own overhead and the store's growth, each as a ratio within this run. Needs no model.
 
-uv run --group test benchmarks/speed.py [start] [steps] [concurrency] [store]
+uv run --group test benchmarks/speed.py [start] [steps] [concurrency] [store] [data]
 """
 
 import asyncio
 import multiprocessing
 import os
+import random
+import resource
+import shutil
 import sqlite3
+import string
 import subprocess
 import sys
 import tempfile
@@ -21,7 +25,6 @@ from langchain_ollama import ChatOllama
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from graph_agent import Agent, build_graph
-from graph_agent.prompts import SYSTEM
 from graph_agent.testing import ScriptedModel, call
 from graph_agent.tools.builtin import default_tools
 
@@ -30,6 +33,7 @@ sys.path.append(str(ROOT / "tests"))
 from fake_ollama import FakeOllama, calculate  # noqa: E402
 
 ROUNDS = 9
+SYSTEM = "You are a helpful assistant."
 MINIMAL_AGENT = '''
 from langchain.agents import create_agent
 from langchain_ollama import ChatOllama
@@ -141,7 +145,7 @@ def store(folder: Path) -> Iterator[Row]:
                 agent.ask(f"{n}*7?", "t")
         return (folder / f"{turns}.sqlite").stat().st_size / 1e6
 
-    yield "store in MB, 200 turns / 20 turns", megabytes(200), megabytes(20), "<= 15"
+    yield "store in MB, 500 turns / 50 turns", megabytes(500), megabytes(50), "<= 12"
     agents = {
         turns: Agent(ScriptedModel(["Hi."] * 1000 * turns), [], store=folder / f"many{turns}") for turns in (1, 3)
     }
@@ -152,8 +156,46 @@ def store(folder: Path) -> Iterator[Row]:
     yield "listing 1,000 threads of 3 turns / of 1 turn", took["long"], took["short"], "about 1"
 
 
+def data(folder: Path) -> Iterator[Row]:
+    """Needs the sqlite3 shell."""
+    os.environ["AGENT_HOME"] = str(folder / "home")
+    chance, tables, notes = random.Random(0), folder / "tables", folder / "notes"
+    tables.mkdir()
+    with (tables / "bank.csv").open("w") as file:
+        file.write("id,date,payee,category,amount\n")
+        for n in range(1_000_000):
+            day = f"{n % 28 + 1:02}/{n % 12 + 1:02}/2025"
+            file.write(f"{n},{day},Shop {chance.randrange(5000)},kind {n % 9},{chance.uniform(-200, 200):.2f}\n")
+
+    def one_call(workspace: Path, tool: str, **args: str) -> float:
+        started = time.perf_counter()
+        with Agent(ScriptedModel([call(tool, **args), "Done."]), workspace=workspace) as agent:
+            assert agent.ask("Please look.").trace[0]["status"] == "ok"
+        return time.perf_counter() - started
+
+    shell = timed(
+        partial(subprocess.run, ["sqlite3", folder / "bank.db", f".import --csv {tables}/bank.csv bank"], check=True)
+    )
+    first, later = (one_call(tables, "query_database", sql="SELECT sum(amount) FROM bank") for _ in "ab")
+    yield "the first total of a million rows / the sqlite3 shell's import", first, shell, "<= 5"
+    yield "a later total / the first", later, first, "<= 0.1"
+    yield "peak memory in MB / 1 GB", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000, 1000, "< 1"
+
+    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(20_000)]
+    for n in range(10_000):
+        (notes / str(n % 100)).mkdir(parents=True, exist_ok=True)
+        if n < 200:
+            shutil.copy(ROOT / "examples/home/papers/insurance.pdf", notes / f"{n % 100}/{n}.pdf")
+        else:
+            (notes / f"{n % 100}/{n}.md").write_text(
+                "\n".join(" ".join(chance.choices(words, k=10)) for _ in range(30))
+            )
+    first, later = (one_call(notes, "search_files", text=word) for word in words[:2])
+    yield "a second search of 10,000 files / the first", later, first, "<= 0.1"
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, steps, concurrency, store)}
+    parts = {part.__name__: part for part in (start, steps, concurrency, store, data)}
     print("| what | ours | yardstick | ratio | target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
