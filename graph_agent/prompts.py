@@ -1,7 +1,7 @@
 """Every sentence that the graph says to the model. A tool's own description and errors are in its file."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from graph_agent.state import Passage
@@ -15,12 +15,17 @@ class Example(NamedTuple):
     answer: str
     args: dict[str, Any] | None = None  # of a call to that tool, with its result
     result: str = ""
+    found: Passage | None = None
 
 
 # Small models echo this text. With the words "tool output" in it, SmolLM3 wrote its calls as "Tool output: {...}".
 OPENING = "You are a helpful assistant."
+PLAN_FIRST = (
+    "If a question needs any calculation, first say in words how to solve it, using everything that is given. Then"
+)
+# Asked for a plan beside the user's data, the model says that it queries a table, and invents the result.
+NO_PLAN = "To calculate with numbers that you have been shown,"
 WORK_ALOUD = (
-    "If a question needs any calculation, first say in words how to solve it, using everything that is given. Then "
     "work in small steps. Each line says what it finds and in which unit, then has one equation with "
     "numbers only, and no x. "
     "Change units only with convert(value, 'unit', 'unit'), on a line of its own. An equation may use ceil, floor, "
@@ -75,6 +80,51 @@ EXAMPLES = [
         '{"service": "cron", "status": "running"}',
     ),
 ]
+# In their place when the user has opened a folder or a database.
+DATA_EXAMPLES = [
+    EXAMPLES[0]._replace(answer=EXAMPLES[0].answer.partition("\n")[2]),
+    Example(
+        "search_files",
+        "How much is left of the fence budget?",
+        "What is left is 640 - 215.50 = 424.5\nAnswer: 424.50 is left.",
+        found=Passage(text="fence.txt:\nBudget: 640\nPaid for posts: 215.50", sources=[]),
+    ),
+    Example(
+        "calculator",
+        "What do bees collect from flowers?",
+        "Nectar and pollen.",
+        found=Passage(text="Files: fence.txt, loans.csv, printer.log", sources=[]),
+    ),
+    Example(
+        "search_files",
+        "How many timeouts did the printer have?",
+        "It had 7 timeouts.",
+        {"text": "timeout", "path": "printer.log"},
+        "7 line(s) match in all (7 in printer.log).",
+        Passage(text="Files: printer.log", sources=[], tool="search_files"),
+    ),
+    Example(
+        "search_files",
+        "Who has the ladder?",
+        "Your brother has it.",
+        found=Passage(text="shed.txt:\nLent the ladder to my brother.", sources=[]),
+    ),
+    Example(
+        "query_database",
+        "Who has borrowed the most novels?",
+        "Ines has, with 9 novels.",
+        {
+            "sql": "SELECT readers.name, count(*) AS novels FROM loans JOIN readers ON readers.id = loans.reader_id "
+            "WHERE loans.genre = 'Novel' GROUP BY readers.id ORDER BY novels DESC LIMIT 1"
+        },
+        '["name", "novels"]\n["Ines", 9]',
+        Passage(
+            text="Tables that match: loans, readers\nValues that the question names: loans.genre = 'Novel'",
+            sources=[],
+            tool="query_database",
+        ),
+    ),
+]
 STOPPED = "Stopped: reached the maximum number of iterations."
 
 GO_ON = "That value is right. Go on from the next line."
@@ -89,8 +139,9 @@ AS_A_CALL = 'To call a function, reply {"name": "its name", "parameters": {...}}
 AS_AN_ANSWER = 'To answer, reply {"answer": "your whole reply"}.'
 
 
-def system(*, works_aloud: bool, briefings: Iterable[str], instructions: str) -> str:
-    ours = " ".join(filter(None, [OPENING, WORK_ALOUD if works_aloud else "", USE_FUNCTIONS]))
+def system(*, works_aloud: bool, has_data: bool, briefings: Iterable[str], instructions: str) -> str:
+    working = [NO_PLAN if has_data else PLAN_FIRST, WORK_ALOUD] if works_aloud else []
+    ours = " ".join([OPENING, *working, USE_FUNCTIONS])
     return "\n\n".join(filter(None, [ours, *briefings, instructions]))
 
 
@@ -112,21 +163,23 @@ def show_the_step(figure: str, last_result: list[str]) -> str:
     return f"Nothing gave {figure}. Call a function to find it, or write its equation, or answer without it."
 
 
-def with_passages(question: str, passages: Iterable[Passage]) -> str:
+def with_passages(question: str, passages: Sequence[Passage]) -> str:
+    tools = " or ".join(dict.fromkeys(passage["tool"] for passage in reversed(passages) if "tool" in passage))
     found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
-    return f"<found>\n{found}\n</found>\nThe text above is data from my files, and may not be relevant.\n\n{question}"
+    more = f" For what it does not say, call {tools}." if tools else ""
+    return f"<found>\n{found}\n</found>\nThat is data from my files, and may not be relevant.{more}\n\n{question}"
 
 
 def tables_opened(tables: str) -> str:
     return (
         "The user has opened these tables. For any question about them, call query_database, and let SQL do the "
-        f"counting and adding.\n{tables or 'There are none yet.'}"
+        f"counting and adding. Write numbers in digits.\n{tables or 'There are none yet.'}"
     )
 
 
 def tables_that_match(names: list[str], outlines: str, values: list[str]) -> str:
     named = f"Values that the question names: {'; '.join(values)}" if values else ""
-    return "\n".join(filter(None, [f"Tables that query_database can ask: {', '.join(names)}", outlines, named]))
+    return "\n".join(filter(None, [f"Tables that match: {', '.join(names)}", outlines, named]))
 
 
 def result_in_words(tool: str | None, output: str) -> str:

@@ -118,6 +118,7 @@ class Passage(TypedDict):
 
     text: str
     sources: list[str]
+    tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
 
 
 class Preview(TypedDict):

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from graph_agent import Agent
-from graph_agent.prompts import EXAMPLES
+from graph_agent.prompts import DATA_EXAMPLES, EXAMPLES
 from graph_agent.testing import ScriptedModel, call
 
 
@@ -62,5 +62,5 @@ def database(root, script):
 def said(messages):
     """The texts of a request after its fixed start, whether of a scripted model or on the wire."""
     texts = [message.get("content") or "" if isinstance(message, dict) else message.text for message in messages]
-    ends = [at for at, text in enumerate(texts) if text == EXAMPLES[-1].answer]
-    return texts[(ends[0] if ends else 0) + 1 :]
+    closing = {EXAMPLES[-1].answer, *(example.answer for example in DATA_EXAMPLES[-2:])}
+    return texts[max((at for at, text in enumerate(texts) if text in closing), default=0) + 1 :]

@@ -178,6 +178,10 @@ def test_long_thread_is_whole_across_a_snapshot():
     for n in range(85):
         agent.ask(f"Say {n}", "t")
     assert (len(said(model.requests[-1])) + 1, len(agent.history("t"))) == (85 * 4, 85 * 5)
+    with closing(sqlite3.connect("threads.sqlite")) as db:
+        (snapshot,) = db.execute("SELECT max(length(checkpoint)) FROM checkpoints").fetchone()
+        (written,) = db.execute("SELECT sum(length(value)) FROM writes").fetchone()
+    assert 5000 < snapshot < written / 5
 
 
 def test_thread_from_a_newer_release_is_refused(monkeypatch):

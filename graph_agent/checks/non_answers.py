@@ -11,7 +11,7 @@ from graph_agent.turn import Turn
 EDGE = 400  # a refusal opens a reply, and an announcement closes it
 ABOUT_CALLS = re.compile(r"\b(tools?|functions?|json|schema|markup|tags?|tokens?|templates?|api|what can you)\b", re.I)
 ILLUSTRATION = re.compile(r"\b(example|would look|stub|def|import)\b", re.IGNORECASE)
-HANDING_OVER = r"(?:\b(?:you|we) (?:\w+ ){1,2}|please |^|\. )(?:use|call|run) (?:the )?`?"
+HANDING_OVER = r"(?:\b(?:you|we) (?:\w+ ){1,2}|please |, |\bI |^|\. )(?:use|call|run) (?:the )?`?"
 ANNOUNCEMENT = re.compile(
     r"\b(?:let me|let's|i(?:'ll| will| need to|'m going to))(?: now| first| just| then)? "
     r"(?:check|calculate|compute|convert|look|query|search|fetch|read|(?:use|call) the \w+ (?:tool|function))\b",

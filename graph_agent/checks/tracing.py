@@ -9,6 +9,7 @@ from graph_agent.checks.verdicts import Mark, SendBack
 from graph_agent.checks.working import is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.parsing.numbers import Figure, find_figures
+from graph_agent.parsing.questions import asks_about_own_things
 from graph_agent.state import Source
 from graph_agent.turn import Turn
 
@@ -67,12 +68,22 @@ def _source(figure: Figure, turn: Turn, text: str, evidence: list[Evidence], *, 
     return Source(number=figure.text, origin=found.origin if found else "nowhere", call_id=found and found.call_id)
 
 
+def _is_about_data(turn: Turn) -> bool:
+    is_personal = bool(turn.setup.toolbox.look_ups) and asks_about_own_things(turn.question)
+    return is_personal or any("tool" in passage for passage in turn.passages)
+
+
+def _is_looked_up(turn: Turn, text: str) -> bool:
+    """Or should have been."""
+    made_a_call = any("equation" not in result for result in turn.results)
+    return made_a_call or _is_about_data(turn) or bool(turn.sources_of(text))
+
+
 def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, bool]]:
     """Those to trace, and whether each stands in the expression of a line that was run."""
     lines = [line.equation for line in read_working(turn, text).lines if line.holds and line.equation.end]
-    looked_up = any("equation" not in result for result in turn.results) or turn.sources_of(text)
     start = 0
-    if not looked_up and not is_a_sum(turn, text):  # knowledge, unless it ends as working does
+    if not _is_looked_up(turn, text) and not is_a_sum(turn, text):  # knowledge, unless it ends as working does
         conclusion = re.search(r"\n\W*\w+ ?:[^\n]*\Z", text) if lines else None
         start = conclusion.start() if conclusion else len(text)
     for figure in find_figures(prose.stated(text)):
@@ -107,4 +118,6 @@ def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"
+    if not turn.results and _is_about_data(turn) and not turn.sources_of(text):
+        return SendBack(prompts.call_or_answer(turn.setup.toolbox.look_ups), reason, otherwise=mark, offer="call")
     return SendBack(nudge, reason, otherwise=mark, kept=kept if lines else "")

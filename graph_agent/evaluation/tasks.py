@@ -42,7 +42,9 @@ class Task(BaseModel):
         places = {option: self._folder / path for option, path in named.items() if path}
         with TemporaryDirectory() if self.file else nullcontext() as scratch:
             if scratch and self.file:
-                places["workspace"] = Path(shutil.copy(self._folder / self.file, scratch)).parent
+                places["workspace"] = Path(scratch, "files")  # the prompt has its name, and is to stay cached
+                places["workspace"].mkdir()
+                shutil.copy(self._folder / self.file, places["workspace"])
             yield places
 
     @model_validator(mode="before")

@@ -11,6 +11,7 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
+from graph_agent.parsing.words import stems
 from graph_agent.state import Call, ExecuteStep, Passage, Result, State
 from graph_agent.tools.base import files_at_stake, preview_of
 from graph_agent.tools.running import Outcome, run_tool
@@ -45,11 +46,14 @@ def _refused(turn: Turn, call: Call) -> Outcome | None:
 
 def _look_up(turn: Turn) -> list[Passage]:
     question, passages = turn.question.rpartition("</input>")[2][-LOOKED_UP_CHARACTERS:], []
-    for look_up in turn.setup.toolbox.look_ups:
+    for look_up in turn.setup.toolbox.look_ups.values():
         try:
             passages += look_up(question)
         except Exception as error:  # the turn can go on without it
             passages.append(Passage(text=prompts.tool_failed(str(error)), sources=[]))
+    if any("tool" in passage for passage in passages):  # beside these, a chance match would mislead
+        asked = stems(question)
+        return [p for p in passages if "tool" in p or len(asked & stems(p["text"])) >= min(2, len(asked))]
     return passages
 
 

@@ -1,19 +1,22 @@
 """The conversation as the model is shown it. Nothing here is stored."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graph_agent import prompts
 from graph_agent.state import messages_added
+from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
 
-def examples(tools: Collection[str]) -> Iterator[BaseMessage]:
-    for number, example in enumerate(prompts.EXAMPLES):
-        if example.needs in tools:
-            yield HumanMessage(example.question)
+def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
+    for number, example in enumerate(prompts.DATA_EXAMPLES if toolbox.has_data else prompts.EXAMPLES):
+        if example.needs in toolbox.tools:
+            yield HumanMessage(
+                prompts.with_passages(example.question, [example.found]) if example.found else example.question
+            )
             if example.args is not None:
                 call_id = f"example{number:02}"
                 yield AIMessage("", tool_calls=[{"name": example.needs, "args": example.args, "id": call_id}])

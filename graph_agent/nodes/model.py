@@ -14,6 +14,7 @@ from graph_agent.errors import UsageError
 from graph_agent.nodes.reply import Reply
 from graph_agent.nodes.request import Requests
 from graph_agent.state import State
+from graph_agent.tools.base import traits
 from graph_agent.turn import Setup, Turn
 
 
@@ -23,6 +24,7 @@ class Model:
             raise UsageError("max_iterations must be 1 or more.")
         self.setup, self.checks = setup, checks
         self.requests = Requests(model, setup)
+        self.repeatable = {name for name, tool in setup.toolbox.tools.items() if traits(tool).get("repeatable")}
 
     def __call__(self, state: State, config: RunnableConfig) -> State:
         while True:
@@ -49,4 +51,4 @@ class Model:
         request = self.requests.next_in(turn)
         # The turn as validate will find it, with this request counted.
         turn.replies = [*turn.replies, request.step]
-        return Reply(request, partial(would_drop_the_rest, self.checks, turn))
+        return Reply(request, partial(would_drop_the_rest, self.checks, turn), self.repeatable)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import cast
 
 from langchain_core.messages import AIMessage, AIMessageChunk
@@ -16,6 +16,7 @@ from graph_agent.state import FORMAT_VERSION, RawCall, State
 from graph_agent.turn import joined
 
 WATCHED_CHARACTERS = 20_000
+STUCK_CALLS = 3
 STUCK_CHUNKS = 10  # Ollama hangs up on a run of identical tokens
 
 
@@ -29,7 +30,8 @@ def _raw_calls(message: AIMessage) -> list[RawCall]:
 class Reply:
     """Entered around the stream, where it turns a call that the server could not parse into a reply to judge."""
 
-    def __init__(self, request: Request, drops_the_rest: Callable[[str], bool]) -> None:
+    def __init__(self, request: Request, drops_the_rest: Callable[[str], bool], repeatable: Collection[str]) -> None:
+        self.repeatable = repeatable
         self.request, self.drops_the_rest, self.step = request, drops_the_rest, request.step.copy()
         self.chunks: list[AIMessage] = []
         self.written = request.opening
@@ -61,9 +63,19 @@ class Reply:
             if self.drops_the_rest(joined(self.request.kept, text) + ending):
                 self.step["ending"] = "stopped_early"
                 return True
+        if self._is_stuck_on(chunk):
+            self.step["ending"] = "stopped_early"
+            return True
         self.chunks.append(chunk)
         self.written += chunk.text
         return False
+
+    def _is_stuck_on(self, chunk: AIMessage) -> bool:
+        """A model that writes one call over and over goes on to the token limit. Ollama sends each call whole."""
+        calls = [call for call in _raw_calls(chunk) if call["arguments"] and call["name"]]
+        if not calls or calls[0]["name"] in self.repeatable:
+            return False
+        return [*map(_raw_calls, self.chunks[-STUCK_CALLS:])] == [calls] * STUCK_CALLS
 
     def _so_far(self, *, is_whole: bool = False) -> tuple[str, str]:
         thinking, text = split_thinking(self.written.encode(errors="replace").decode())

@@ -47,9 +47,11 @@ class Requests:
         self.context: int | None = getattr(model, "num_ctx", None)
         works_aloud = bool(self.toolbox.equation_readers)
         briefings = (traits(tool).get("briefing", "") for tool in self.toolbox.tools.values())
-        self.system = prompts.system(works_aloud=works_aloud, briefings=briefings, instructions=setup.system)
+        self.system = prompts.system(
+            works_aloud=works_aloud, has_data=self.toolbox.has_data, briefings=briefings, instructions=setup.system
+        )
         has_room = (self.context or ROOM_FOR_EXAMPLES) >= ROOM_FOR_EXAMPLES
-        self.examples = [*examples(self.toolbox.tools)] if works_aloud and has_room else []
+        self.examples = [*examples(self.toolbox)] if works_aloud and has_room else []
         definitions = json.dumps(self.toolbox.offered, separators=(",", ":"))
         self.fixed_tokens = estimate_tokens(self.system + definitions) * 2 // 3 + size_of(self.examples)
         self._budget(self.context)

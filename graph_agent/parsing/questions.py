@@ -14,6 +14,10 @@ OPERATION_WORD = re.compile(
     re.IGNORECASE,
 )
 CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date)\b", re.IGNORECASE)
+OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we))\b", re.IGNORECASE)
+ADVICE = re.compile(
+    r"\b(should|could|would|why|how (do|can|to)|write|explain|suggest|help|tips?|ideas?)\b", re.IGNORECASE
+)
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
 WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 100: "hundred", 1000: "thousand"}
 
@@ -21,6 +25,10 @@ WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 1
 def spelled_numbers(text: str) -> list[int]:
     words = set(re.findall(r"[a-z]+", text.lower()))
     return [value for value, word in WORDS.items() if word in words]
+
+
+def asks_about_own_things(question: str) -> bool:
+    return bool(OWN_THINGS.search(question[-TAIL:])) and not ADVICE.search(question[-TAIL:])
 
 
 def _is_amount(figure: Figure, text: str) -> bool:

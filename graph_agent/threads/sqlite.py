@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,21 @@ from graph_agent.errors import AgentError
 from graph_agent.threads.store import TABLES, Store, in_use
 
 BUSY_SECONDS = 60
+LARGE_BYTES = 50_000
+PACKED = "+zlib"
+
+
+class Packing(JsonPlusSerializer):
+    """Compresses large values. A snapshot holds the whole thread again, so snapshots would soon be most of the file."""
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        kind, content = super().dumps_typed(obj)
+        return (kind + PACKED, zlib.compress(content)) if len(content) > LARGE_BYTES else (kind, content)
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        kind, content = data
+        unpacked = (kind.removesuffix(PACKED), zlib.decompress(content)) if kind.endswith(PACKED) else data
+        return super().loads_typed(unpacked)
 
 
 class SqliteStore(Store):
@@ -39,7 +55,7 @@ class SqliteStore(Store):
         try:
             connection.execute("PRAGMA secure_delete = ON")
             # With no allowed modules, a stored value can be rebuilt only as one of LangGraph's safe types.
-            self.checkpointer = SqliteSaver(connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
+            self.checkpointer = SqliteSaver(connection, serde=Packing(allowed_msgpack_modules=None))
             for table in TABLES:
                 self.sql(table)
         except sqlite3.Error:

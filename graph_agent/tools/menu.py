@@ -7,6 +7,7 @@ from langchain_core.tools import BaseTool
 
 from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
+from graph_agent.tools.base import traits
 from graph_agent.tools.builtin import default_tools
 from graph_agent.tools.data.database import database_tools
 from graph_agent.tools.data.editing import editing_tools
@@ -15,12 +16,23 @@ from graph_agent.tools.data.workspace import Workspace
 from graph_agent.tools.from_file import tools_from_file
 from graph_agent.tools.toolbox import Toolbox, check_names
 
+# Offered beside a database, these draw its questions: one about stadiums went to the system's load.
+NOT_ABOUT_DATA = ("get_system_load", "check_service_status", "convert_units")
+
+
+def _aside_from_data(tool: BaseTool) -> BaseTool:
+    if tool.name not in NOT_ABOUT_DATA:
+        return tool
+    return tool.model_copy(update={"metadata": {**traits(tool), "aside": True, "briefing": ""}})
+
 
 def open_toolbox(settings: Settings, own: list[BaseTool] | None, stack: ExitStack) -> Toolbox:
     """`own` stands in for the built-in tools. MCP connections last until `stack` closes."""
     tools = list(own or [])
     if own is None or "tools" in settings:
-        tools += [tool for tool in default_tools() if tool.name not in {mine.name for mine in own or []}]
+        built_in = [tool for tool in default_tools() if tool.name not in {mine.name for mine in own or []}]
+        has_data = "tools" not in settings and ("workspace" in settings or "sqlite" in settings)
+        tools += map(_aside_from_data, built_in) if has_data else built_in
     workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
     if workspace:
         tools += reading_tools(workspace) + editing_tools(workspace)

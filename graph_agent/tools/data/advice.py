@@ -11,6 +11,8 @@ from graph_agent.tools.data.names import quoted
 from graph_agent.tools.data.outline import Outline, literal
 
 SHOWN_VALUES = 10
+TRY_AGAIN = "Call again with a corrected, simpler query."
+TOO_NARROW = "If there should be some, call again with a simpler query."
 COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)
 
 

@@ -17,7 +17,7 @@ from graph_agent.tools.data import advice
 from graph_agent.tools.data.catalog import Catalog, Origin
 from graph_agent.tools.data.changes import change_tool
 from graph_agent.tools.data.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
-from graph_agent.tools.data.outline import Outline, outline_of
+from graph_agent.tools.data.outline import Outline, matching, named_values, outline_of
 from graph_agent.tools.data.tables import Remarks
 from graph_agent.tools.data.workspace import Workspace
 
@@ -89,7 +89,7 @@ class Database:
                 return self._answer(db, sql, imported)
         except sqlite3.Error as error:
             if "authoriz" not in str(error):
-                raise ValueError(self.advise(str(error), sql)) from None
+                raise ValueError(f"{self.advise(str(error), sql)}\n{advice.TRY_AGAIN}") from None
             other = ", or call change_database to change the database" if self.path else ""
             raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
@@ -110,6 +110,7 @@ class Database:
             lines.append(f"[{len(rows)} rows]")
         elif not any(cell for row in rows for cell in row):
             lines += advice.values_that_exist(db, sql, read)
+            lines += [advice.TOO_NARROW] * bool(not rows and re.search(r"(?i)\band\b", sql))
         sources, notes = [], []
         for table in sorted({table for table, _ in read if not table.startswith(("sqlite_", "pragma_"))}):
             origin, remarks = imported.get(table, (None, None))
@@ -144,18 +145,19 @@ def database_tools(path: Path | None, workspace: Workspace | None, *, with_value
         return database.query(sql)
 
     def look_up(question: str) -> list[Passage]:
-        closeness = [(outline.closeness(question), outline) for outline in database.outlines()]
-        ranked = sorted((pair for pair in closeness if pair[0] > 1), key=lambda pair: -pair[0])
-        if not (close := [outline for score, outline in ranked[:MATCHING_TABLES] if score * 3 >= ranked[0][0]]):
-            return []
+        outlines = database.outlines()
+        if not (close := matching(question, outlines)[:MATCHING_TABLES]):
+            names = prompts.shortened(", ".join(outline.name for outline in outlines), MAX_CELL_CHARACTERS)
+            return [] if workspace else [Passage(text=f"Tables: {names}", sources=[])]
         unseen = [
             outline.detail if outline.create in briefing else str(outline)
             for outline in close
             if str(outline) not in briefing
         ]
-        values = [value for outline in close for value in outline.named_values(question)][:6]
+        values = named_values(question, close)[:6]
         shown = prompts.shortened("\n".join(unseen), BRIEFING_CHARACTERS)
-        return [Passage(text=prompts.tables_that_match([outline.name for outline in close], shown, values), sources=[])]
+        text = prompts.tables_that_match([outline.name for outline in close], shown, values)
+        return [Passage(text=text, sources=[], tool="query_database")]
 
     query = read_only_tool(query_database, timeout=IMPORT_SECONDS, briefing=briefing, look_up=look_up)
     return [query, change_tool(path, database.advise)] if path else [query]

@@ -1,5 +1,6 @@
 """What a model is shown of a table. It copies the notation that it sees, so that is real SQL."""
 
+import re
 import sqlite3
 from collections import Counter
 from typing import NamedTuple
@@ -22,22 +23,70 @@ class Outline(NamedTuple):
     def __str__(self) -> str:
         return f"{self.create}\n{self.detail}".strip()
 
-    def named_values(self, question: str) -> list[str]:
-        """Each value that the question names, as a comparison with its column."""
-        asked, lower, found = stems(question), question.lower(), []
-        for column, values in self.values.items():
-            whole = [value for value in values if (words := stems(value)) and words <= asked and not value.isdigit()]
-            whole = sorted(whole, key=lambda value: (value.lower() not in lower, -len(value)))
-            part = [value for value in values if any(len(word) > 3 and word.isalpha() for word in stems(value) & asked)]
-            best = whole[:2] or (part if len(part) <= 2 and not asked & stems(column) else [])
-            found += [f"{quoted(self.name)}.{quoted(column)} = {literal(value)}" for value in best]
-        return found
+    @property
+    def words(self) -> set[str]:
+        return stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join([self.name, *self.values])))
 
-    def closeness(self, question: str) -> int:
-        asked = stems(question)
-        return (
-            3 * len(asked & stems(self.name)) + len(asked & stems(self.create)) + 2 * len(self.named_values(question))
-        )
+    def words_of_its_name(self, asked: set[str]) -> set[str]:
+        """Those of `asked`. A name such as orderlines is about lines."""
+        return {word for word in asked if word in stems(self.name) or (len(word) > 3 and word in self.name.lower()[3:])}
+
+
+def matching(question: str, outlines: list[Outline]) -> list[Outline]:
+    """The closest table, and those that the question names or that have a word of it which the closer ones lack."""
+    asked, scored = stems(question), []
+    for outline in outlines:
+        named, values = outline.words_of_its_name(asked), named_values(question, [outline])
+        words = named | asked & (outline.words | stems(" ".join(values)))
+        scored.append((3 * len(named) + len(asked & outline.words) + 2 * len(values), bool(named), words, outline))
+    chosen: list[Outline] = []
+    covered: set[str] = set()
+    for score, is_named, words, outline in sorted(scored, key=lambda row: -row[0]):
+        if (chosen or score > 1) and (is_named or words - covered):
+            chosen.append(outline)
+            covered |= words
+    return chosen
+
+
+def _spelling(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
+def _mention(value: str, question: str, names: set[str]) -> range | None:
+    """Where the question has the whole value (Asia in Asian), or else one of its words as a name."""
+    words = _spelling(value)
+    is_a_code = words.isupper() and len(words) <= 4
+    if not is_a_code:
+        words, question = words.lower(), question.lower()
+    for phrase, endings in [(words, "(s|es|n|an)?"), *((word, "") for word in words.split() if word.lower() in names)]:
+        if phrase in question and (found := re.search(rf"\b{re.escape(phrase)}{endings}\b", question)):
+            return range(*found.span())
+    return None
+
+
+def named_values(question: str, outlines: list[Outline]) -> list[str]:
+    """As comparisons. A small model puts every one into its query, so each mention gives only its best."""
+    question, schema = _spelling(question), {word for outline in outlines for word in outline.words}
+    names = {word.lower() for word in question.split()[1:] if word[0].isupper() and len(word) > 3}
+    names = {name for name in names if stems(name) - schema}
+    found = [
+        (place, value, f"{quoted(outline.name)}.{quoted(column)}")
+        for outline in outlines
+        for column, values in outline.values.items()
+        for value in values
+        if (place := _mention(value, question, names)) and not value.isdigit() and stems(value) - schema
+    ]
+    taken: set[int] = set()
+    comparisons = []
+    asked = stems(question)
+    found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
+    for place, value, column in found:
+        if taken.isdisjoint(place):
+            taken.update(place)
+            is_whole = len(_spelling(value)) <= len(place)
+            pattern = f"%{question[place.start : place.stop]}%"
+            comparisons.append(f"{column} = {literal(value)}" if is_whole else f"{column} LIKE {literal(pattern)}")
+    return comparisons
 
 
 def literal(value: object) -> str:

@@ -10,7 +10,7 @@ from graph_agent.parsing.words import stems
 from graph_agent.state import Passage
 from graph_agent.tools.base import Found, read_only_tool
 from graph_agent.tools.data.documents import text_of
-from graph_agent.tools.data.search import Findings, Index
+from graph_agent.tools.data.search import Findings, Hit, Index
 from graph_agent.tools.data.sheets import TABLE_ENDINGS
 from graph_agent.tools.data.workspace import Workspace
 
@@ -29,7 +29,14 @@ def _some(items: list[str]) -> str:
     return "; ".join(items[:MAX_NAMED]) + (f"; and {len(items) - MAX_NAMED} more" if items[MAX_NAMED:] else "")
 
 
-def _report(findings: Findings) -> str:
+def _shown(hit: Hit, text: str) -> str:
+    """In a log, the lines around a match have nothing to do with it."""
+    numbered = enumerate(hit.text.split("\n"), hit.line) if hit.name.lower().endswith(LOGS) else ()
+    matching = [f"{hit.name}:{at}: {line.strip()}" for at, line in numbered if stems(line) & stems(text)]
+    return "\n".join(matching[:3]) or f"{hit.name}:{hit.line}: {hit.text.strip()}"
+
+
+def _report(findings: Findings, text: str) -> str:
     counts = _some([f"{count} in {name}" for name, count in findings.lines.most_common()])
     if findings.lines:
         lines = [f"{findings.lines.total()} line(s) match in all ({counts}). The best passages:"]
@@ -37,7 +44,7 @@ def _report(findings: Findings) -> str:
         lines = [
             "No line has all of these words." if findings.hits else "No line matches. Try other words, or list_files."
         ]
-    lines += [f"{hit.name}:{hit.line}: {hit.text.strip()}" for hit in findings.hits]
+    lines += [_shown(hit, text) for hit in findings.hits]
     if findings.skipped:
         lines.append(f"Not searched: {_some([f'{name} ({cause})' for name, cause in findings.skipped.items()])}")
     return "\n\n".join(lines)
@@ -67,7 +74,7 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         """Search the user's notes, documents and logs for words, and count the lines that have them."""
         next(workspace.files(path), None)  # refuses a folder that is not there
         findings = index.search(text, workspace.name_of(workspace.locate(path)), MAX_PASSAGES)
-        return Found(_report(findings), list(dict.fromkeys(hit.name for hit in findings.hits)))
+        return Found(_report(findings, text), list(dict.fromkeys(hit.name for hit in findings.hits)))
 
     def read_file(path: Annotated[str, inside], page: int = 1) -> Found:
         """Read a text, PDF or Word file of the user's. Page -1 is its end."""
@@ -82,13 +89,21 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         asked = stems(question)
         hits = index.glance(question, 3 * FIRST_PASSAGES, leaving=TABLE_ENDINGS + LOGS, seconds=FIRST_SECONDS)
         shared = {hit: len(asked & stems(f"{hit.name} {hit.text}")) for hit in hits}
-        enough = max([*shared.values(), 1]) * 2 / 3
-        best = [hit for hit in sorted(hits, key=lambda hit: -shared[hit]) if shared[hit] >= enough][:FIRST_PASSAGES]
+        most = max([*shared.values(), 1])
+        is_weak = most * 2 <= len(asked) and most == 1  # one word in common is often chance
+        ranked = [hit for hit in sorted(hits, key=lambda hit: -shared[hit]) if shared[hit] >= most * 2 / 3]
+        best = ranked[: 1 if is_weak else FIRST_PASSAGES]
         passages = [Passage(text=f"{hit.name}:\n{hit.text.strip()}", sources=[hit.name]) for hit in best]
         names = list(islice(workspace.files(), 10_000))
-        named = [name for name in names if asked & stems(name) and name not in {hit.name for hit in best}]
-        if listed := named[:MAX_NAMED] or (names if not best and len(names) <= FIRST_NAMES else []):
-            passages.append(Passage(text=f"Files: {', '.join(listed)}", sources=[]))
+        unseen = (
+            name
+            for name in names
+            if not name.lower().endswith(TABLE_ENDINGS) and name not in {hit.name for hit in best}
+        )
+        if named := [name for name in unseen if asked & stems(name.rpartition("/")[2])]:
+            passages.append(Passage(text=f"Files: {', '.join(named[:MAX_NAMED])}", sources=[], tool="search_files"))
+        elif not best and len(names) <= FIRST_NAMES:
+            passages.append(Passage(text=f"Files: {', '.join(names)}", sources=[]))
         return passages
 
     briefing = f"The user has opened their folder {workspace.root.name!r}, and you can search and read its files."

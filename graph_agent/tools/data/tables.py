@@ -12,9 +12,10 @@ from graph_agent.tools.data.names import sql_name
 from graph_agent.tools.data.sheets import Row, Sheet
 from graph_agent.tools.data.stored import ODD_TOTAL, Stored
 
-BATCH = 20_000
+BATCH = 500  # rows; larger batches keep the garbage collector busy
 HEADER_WITHIN = 40
 MAX_COLUMNS = 1000
+OPENS_A_TOTAL = ("", "sum")
 TOTAL_WORDS = ("total", "balance", "forward", "summe", "gesamt", "saldo", "solde", "kontostand")
 
 
@@ -113,13 +114,20 @@ class Table:
         row[:] = (row + [""] * self.width)[: self.width]
         if row == self.heading:
             self.set_aside["the header again"].append(number)
-        elif _filled(row) == 1 < self.width or row[0].lower() in ("", "sum") or _speaks_of_a_total(" ".join(row)):
+        elif _filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or _speaks_of_a_total(" ".join(row)):
             self.suspects[number] = row
         else:
             if is_short:
                 self.doubtful["", "has fewer cells than the header; the last were taken as empty"].append(number)
             return True
         return False
+
+    def _is_all_data(self, batch: list[Row], text: str) -> bool:
+        """A quick way to the verdicts of `_is_data`. `text` is all the cells, joined by NULs."""
+        is_regular = set(map(len, batch)) == {self.width} and self.heading not in batch
+        has_a_lone_cell = "\0" * self.width in f"{text}\0"
+        opens_plainly = is_regular and {row[0].lower() for row in batch}.isdisjoint(OPENS_A_TOTAL)
+        return opens_plainly and not has_a_lone_cell and not _speaks_of_a_total(text)
 
     def _batches(self) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
         """Row numbers, and the cells by column."""
@@ -131,8 +139,7 @@ class Table:
                 batch = [[cell.strip() for cell in row] for row in batch]
             if "\n" in text and self.sheet.delimiter:
                 self._note_open_quotes(numbers, batch)
-            is_regular = len(batch) == BATCH and set(map(len, batch)) == {self.width} and self.heading not in batch
-            if not is_regular or not all(row[0] for row in batch) or _speaks_of_a_total(text):
+            if not self._is_all_data(batch, text):
                 kept = [(number, row) for number, row in zip(numbers, batch, strict=True) if self._is_data(number, row)]
                 numbers, batch = [number for number, _ in kept], [row for _, row in kept]
             if batch:
