@@ -3,6 +3,9 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import AIMessageChunk
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_core.tools import StructuredTool
 
 from graph_agent import Agent
 from graph_agent.parsing.text_calls import find_calls
@@ -157,3 +160,24 @@ def test_argument_with_two_readings_goes_back(value):
 def test_ways_of_giving_no_arguments(written):
     call = TOOLBOX.check({"name": "get_system_load", "arguments": written})
     assert (call["args"], call["refusal"]) == ({}, None)
+
+
+class Stuck(ScriptedModel):
+    """Its first reply is one call, twenty times."""
+
+    def _stream(self, messages, *args, **kwargs):
+        if messages[-1].type == "tool":
+            yield ChatGenerationChunk(message=AIMessageChunk("Done."))
+            return
+        for number in range(20):
+            chunks = [{"name": "roll", "args": "{}", "id": str(number), "index": None}]
+            yield ChatGenerationChunk(message=AIMessageChunk("", tool_call_chunks=chunks))
+
+
+@pytest.mark.parametrize(("repeatable", "read"), [(False, 3), (True, 20)])
+def test_reply_that_repeats_one_call_is_stopped_unless_the_tool_is_repeatable(repeatable, read):
+    roll = StructuredTool.from_function(lambda: "4", name="roll", description="A die.")
+    roll.metadata = {"repeatable": repeatable}
+    agent = Agent(Stuck([]), [roll])
+    thread = agent.ask("Roll").thread
+    assert len(next(step.record["calls"] for step in agent.history(thread) if step.node == "model")) == read

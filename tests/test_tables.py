@@ -99,6 +99,13 @@ def test_doubt_about_a_column_that_the_query_does_not_read_is_no_warning(tmp_pat
     assert "set aside row 1 (a title); row 5 (a total)" in entry["output"]
 
 
+@pytest.mark.parametrize("last", ["Sum,,199", ",,199", "Printed at home,,"])
+def test_row_that_is_no_data_is_found_at_the_end_of_a_full_batch(last, tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "BATCH", 100)
+    entry = query(tmp_path, HEAD + "2025-02-01,Oak,1\n" * 199 + last, "SELECT count(*) FROM bank")
+    assert gives(entry, "199")
+
+
 def test_types_are_settled_on_the_whole_column(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "BATCH", 100)
     content = HEAD + "01/02/2025,Oak,1\n" * 450 + "01/13/2025,Elm,0.25\n"

@@ -166,6 +166,16 @@ def test_format_1_thread_that_stopped_in_a_retry_goes_on(tmp_path, thread):
         assert agent.resume(thread).answer == "I cannot say."
 
 
+def test_threads_stored_in_format_2_open_whole_and_go_on(tmp_path):
+    store = shutil.copy(Path(__file__).parent / "fixtures/threads-v2.sqlite", tmp_path)
+    with Agent(ScriptedModel(["It is 21."]), store=store) as agent:
+        working, looked_up, long = (agent.history(name)[-1].result for name in ("working", "looked-up", "long"))
+        assert [(entry["equation"], entry["output"]) for entry in working.trace] == [("38 * 27.5", "1045")]
+        assert (looked_up.answer, looked_up.sources) == ("It is otter-4417.", ["wifi.md"])
+        assert long.answer.split() == [f"word{n}" for n in range(8000)]
+        assert agent.resume("waiting", approve=True).trace[0]["output"] == "21"
+
+
 def test_threads_are_found_by_the_words_of_any_turn(cli, ollama):
     for thread, question in (("a", "My Boiler leaks"), ("a", "Thanks"), ("b", "My car leaks")):
         cli("-t", thread, question)

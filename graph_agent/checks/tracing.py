@@ -9,7 +9,7 @@ from graph_agent.checks.verdicts import Mark, SendBack
 from graph_agent.checks.working import is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.parsing.numbers import Figure, find_figures
-from graph_agent.parsing.questions import asks_about_own_things
+from graph_agent.parsing.questions import asks_about_own_things, asks_for_advice
 from graph_agent.state import Source
 from graph_agent.turn import Turn
 
@@ -70,7 +70,8 @@ def _source(figure: Figure, turn: Turn, text: str, evidence: list[Evidence], *, 
 
 def _is_about_data(turn: Turn) -> bool:
     is_personal = bool(turn.setup.toolbox.look_ups) and asks_about_own_things(turn.question)
-    return is_personal or any("tool" in passage for passage in turn.passages)
+    points_at_data = any("tool" in passage for passage in turn.passages)
+    return (is_personal or points_at_data) and not asks_for_advice(turn.question)
 
 
 def _is_looked_up(turn: Turn, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a question sets a sum, so that a new number in its answer was worked out and not remembered."""
+"""What a question asks for, and so whether a new number in its answer was worked out, looked up or remembered."""
 
 import re
 
@@ -16,7 +16,7 @@ OPERATION_WORD = re.compile(
 CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date)\b", re.IGNORECASE)
 OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we))\b", re.IGNORECASE)
 ADVICE = re.compile(
-    r"\b(should|could|would|why|how (do|can|to)|write|explain|suggest|help|tips?|ideas?)\b", re.IGNORECASE
+    r"\b(should|could|would|why|how (do|can|to)|write|explain|suggest|advice|recipe|ideas?)\b", re.IGNORECASE
 )
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
 WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 100: "hundred", 1000: "thousand"}
@@ -28,7 +28,11 @@ def spelled_numbers(text: str) -> list[int]:
 
 
 def asks_about_own_things(question: str) -> bool:
-    return bool(OWN_THINGS.search(question[-TAIL:])) and not ADVICE.search(question[-TAIL:])
+    return bool(OWN_THINGS.search(question[-TAIL:]))
+
+
+def asks_for_advice(question: str) -> bool:
+    return bool(ADVICE.search(question[-TAIL:]))
 
 
 def _is_amount(figure: Figure, text: str) -> bool:
