@@ -79,6 +79,14 @@ EXAMPLES = [
         {"service_name": "cron"},
         '{"service": "cron", "status": "running"}',
     ),
+    # It has no figures, which the model would give again as today's.
+    Example(
+        "get_system_load",
+        "How hard was the computer working just then?",
+        "It was not busy.",
+        {},
+        '{"status": "healthy"}',
+    ),
 ]
 # In their place when the user has opened a folder or a database.
 DATA_EXAMPLES = [
@@ -129,7 +137,9 @@ STOPPED = "Stopped: reached the maximum number of iterations."
 
 GO_ON = "That value is right. Go on from the next line."
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
+NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
 MAKE_THE_CALL = "If you need a function, call it yourself now. If not, give the answer."
+CORRECT_THE_CALL = "That call failed. Make a corrected one, or say that you could not find out."
 DO_NOT_REPEAT = "Reply briefly, and do not repeat yourself."
 BE_SHORTER = "Your reply was cut off at the length limit, and nothing in it was run. Reply again, more briefly."
 ANSWER_NOW = "Make no more calls. Answer from the results above, and say what was not done."

@@ -35,7 +35,10 @@ def sent_back_by(question, reply, **options):
         ("leftover_markup", "<function=reboot>\n</function>"),
         ("leftover_markup", '{"name": "find_load", "description": "Finds it", "parameters": {}}'),
         ("announced_call", "That needs a look. Let me check the load."),
-        ("announced_call", "I'll call the function.\nThe load is fine."),
+        ("imagined_call", "I'll call the function.\nThe load is fine."),
+        ("imagined_call", "I check nginx and get system load.\nThe memory usage is 414 MB."),
+        ("imagined_call", "Frei ist get_system_load().free_memory, also 8.5 GB."),
+        ("handed_over_call", "To find that out, call get_system_load with no arguments."),
         ("pleaded_no_access", "I don't have access to your machine."),
         ("pleaded_no_access", "The tools provided don't address your request."),
         ("going_round", "It is busy, " + "and it is busy, " * 40),
@@ -61,6 +64,9 @@ def test_non_answer_is_sent_back_by_a_named_check(check, reply):
         ("Show me a list of zeros", "```\n" + "0, 0, 0, 0\n" * 40 + "```"),
         ("Write me a poem", "I have written a short one:\nRoses are red."),
         ("Who made the first spreadsheet file?", "It was made at Software Arts, and has been changed little since."),
+        ("How do you proofread?", "I read it aloud, and then I check the spelling."),
+        ("What do you do all day?", "I use a language model to answer questions."),
+        ("Print the load in Python", "```python\nprint(get_system_load())\n```"),
         ("Sort this list: b, a", "I have updated the list below.\na, b"),
     ],
 )
@@ -72,6 +78,19 @@ def test_good_reply_passes_in_one_model_call(question, reply):
 @pytest.mark.parametrize("reply", ["<tool_call>\n{broken", f"You can use this call: {LOAD} It gives the load."])
 def test_call_markup_is_never_the_answer(reply):
     assert ask("Is it busy?", reply).stop_reason == "max_iterations"
+
+
+@pytest.mark.parametrize(
+    ("question", "offer"), [("Square root of 5776?", "call"), ("Split 5776 over 76 days", "tools")]
+)
+def test_guess_at_a_sum_on_one_number_may_be_mended_by_a_call_and_any_other_by_working(question, offer):
+    agent = Agent(stubborn("It is 77."))
+    steps = agent.history(agent.ask(question).thread)
+    assert [step.record["offer"] for step in steps if step.node == "model"] == ["tools", offer]
+
+
+def test_figure_that_follows_an_imagined_call_is_marked():
+    assert ask("How busy is it?", "I call the tool.\nIt is at 12%.", "It is at 50%.").unverified == ["50%"]
 
 
 def test_retry_leaves_an_honest_way_out():

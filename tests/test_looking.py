@@ -72,6 +72,14 @@ def test_tools_about_the_machine_are_not_offered_beside_data_and_still_run(ollam
     assert run("check_service_status", {"service_name": "cron"}, **data)["status"] == "ok"
 
 
+@pytest.mark.parametrize(("sql", "offer"), [("SELECT leader FROM lands", "call"), ("SELECT name FROM lands", "tools")])
+def test_failed_query_is_followed_by_a_call_or_an_honest_answer(sql, offer, data):
+    agent = Agent(stubborn(call("query_database", sql=sql), "I could not find out."), **data)
+    steps = agent.history(agent.ask("Who leads Namibia?").thread)
+    assert [step.record["offer"] for step in steps if step.node == "model"] == ["tools", offer]
+    assert steps[-1].result.answer == "I could not find out."
+
+
 def test_search_of_a_log_shows_only_the_lines_that_match(data):
     output = run("search_files", {"text": "error"}, **data)["output"]
     assert ("app.log:2: ERROR disk full" in output, "INFO" in output) == (True, False)

@@ -5,6 +5,7 @@ from graph_agent.checks.non_answers import (
     claimed_change,
     empty_reply,
     handed_over_call,
+    imagined_call,
     leftover_markup,
     pleaded_no_access,
 )
@@ -25,6 +26,7 @@ CHECKS: tuple[Check, ...] = (
     going_round,
     checked_working,
     announced_call,
+    imagined_call,
     pleaded_no_access,
     untraced_number,
     remembered_factor,

@@ -6,6 +6,7 @@ from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, SendBack
 from graph_agent.parsing import prose
 from graph_agent.parsing.text_calls import has_call_markup, shown_calls
+from graph_agent.tools.base import traits
 from graph_agent.turn import Turn
 
 EDGE = 400  # a refusal opens a reply, and an announcement closes it
@@ -16,6 +17,10 @@ ANNOUNCEMENT = re.compile(
     r"\b(?:let me|let's|i(?:'ll| will| need to|'m going to))(?: now| first| just| then)? "
     r"(?:check|calculate|compute|convert|look|query|search|fetch|read|(?:use|call) the \w+ (?:tool|function))\b",
     re.IGNORECASE,
+)
+TOLD_CALL = re.compile(
+    r"\AI (?:query|(?:check|search|get|read)\b[^.\n]*\b(?:system|status|service|running|usage|database|files?))\b"
+    r"|\bI(?:'ll| will)? (?:call|use) (?:the|a) (?:\w+ ){0,2}(?:function|tool)"
 )
 OFFER = re.compile(r"\?|\b(?:if|would|do|once|when) you\b|next time", re.IGNORECASE)
 PLEA = re.compile(
@@ -67,15 +72,27 @@ def leftover_markup(turn: Turn, text: str) -> SendBack | None:
 
 
 def announced_call(turn: Turn, text: str) -> SendBack | None:
-    """The reply ends by saying what it will do, or says that it calls a tool and makes up the result."""
+    """The reply ends by saying what it will do."""
     last = _sentences(prose.CODE.sub("code.", text)[-EDGE:])[-1]
-    plays_the_tool = not turn.attempts and re.search(
-        r"\bI(?:'ll| will) call (the|a) (\w+ )?(function|tool)", text[:EDGE]
-    )
-    if not turn.tools or not (plays_the_tool or (ANNOUNCEMENT.search(last) and not OFFER.search(last))):
+    if not turn.tools or not ANNOUNCEMENT.search(last) or OFFER.search(last):
         return None
     note = Note("The model said what it would do next, and did not do it.")
     return SendBack(prompts.MAKE_THE_CALL, "the reply announced a step and stopped", note, offer="call")
+
+
+def imagined_call(turn: Turn, text: str) -> SendBack | None:
+    """The reply tells of a call that was never made, so what it says came of it is made up."""
+    own_words = prose.stated(text)
+    if not turn.tools or turn.sources_of(text) or ABOUT_CALLS.search(turn.question[-EDGE:]):
+        return None
+    unused = turn.tools.keys() - {result["tool"] for result in turn.results}
+    spelled_out = {name for name in re.findall(r"\b(\w+_\w+)\(", own_words) if name in unused}
+    finds_out = any(not traits(turn.tools[name]).get("computes") for name in spelled_out)
+    if not finds_out and (turn.results or not TOLD_CALL.search(own_words[:EDGE])):
+        return None
+    note = Note("The model spoke of a call that it never made, so this answer may be made up.")
+    nudge = f"{prompts.NOTHING_WAS_CALLED} {prompts.call_or_answer(turn.tools)}"
+    return SendBack(nudge, "the reply told of a call that was not made", note, offer="call")
 
 
 def pleaded_no_access(turn: Turn, text: str) -> SendBack | None:

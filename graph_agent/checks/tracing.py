@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from graph_agent import prompts
 from graph_agent.checks.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained, vouches
+from graph_agent.checks.non_answers import imagined_call
 from graph_agent.checks.verdicts import Mark, SendBack
 from graph_agent.checks.working import is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.parsing.numbers import Figure, find_figures
-from graph_agent.parsing.questions import asks_about_own_things, asks_for_advice
+from graph_agent.parsing.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 from graph_agent.state import Source
 from graph_agent.turn import Turn
 
@@ -77,7 +78,8 @@ def _is_about_data(turn: Turn) -> bool:
 def _is_looked_up(turn: Turn, text: str) -> bool:
     """Or should have been."""
     made_a_call = any("equation" not in result for result in turn.results)
-    return made_a_call or _is_about_data(turn) or bool(turn.sources_of(text))
+    told_of_a_call = any(verdict.get("retry", {}).get("fault") == imagined_call.__name__ for verdict in turn.verdicts)
+    return made_a_call or told_of_a_call or _is_about_data(turn) or bool(turn.sources_of(text))
 
 
 def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, bool]]:
@@ -94,6 +96,14 @@ def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, bool]]:
         is_a_label = re.fullmatch(times.WEEKDAY, figure.text, re.I) and not re.search(times.DATE, turn.question, re.I)
         if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label:
             yield figure, bool(line) and not is_claim
+
+
+def _tools_for_one_call(turn: Turn) -> list[str]:
+    """To be called at once, where there is no method to find: a look-up, or a sum on a single number."""
+    if _is_about_data(turn):
+        return [*turn.setup.toolbox.look_ups]
+    has_one_number = len([*find_figures(turn.question), *spelled_numbers(turn.question)]) == 1
+    return [name for name, _ in turn.setup.toolbox.equation_readers] if has_one_number else []
 
 
 def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
@@ -119,6 +129,6 @@ def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"
-    if not turn.results and _is_about_data(turn) and not turn.sources_of(text):
-        return SendBack(prompts.call_or_answer(turn.setup.toolbox.look_ups), reason, otherwise=mark, offer="call")
+    if not turn.results and not turn.sources_of(text) and (tools := _tools_for_one_call(turn)):
+        return SendBack(prompts.call_or_answer(tools), reason, otherwise=mark, offer="call")
     return SendBack(nudge, reason, otherwise=mark, kept=kept if lines else "")

@@ -27,6 +27,13 @@ TEMPLATE_TOKENS = 300  # what a chat template and a nudge add to the prompt
 ROOM_FOR_EXAMPLES = 4096  # a smaller context goes without
 LEAST_ROOM = 50  # for a question
 ORDINARY = Retry(fault="", offer="tools", nudge="")
+# Left free after a failed query, a small model writes the corrected one out for the user to run.
+AFTER_FAILURE = Retry(fault="", offer="call", nudge=prompts.CORRECT_THE_CALL)
+
+
+def _look_up_failed(turn: Turn) -> bool:
+    last = turn.results[-1] if turn.results and turn.steps[-1]["node"] == "execute" else None
+    return bool(last and last["status"] == "failed" and "look_up" in turn.traits(last))
 
 
 class Request(NamedTuple):
@@ -85,7 +92,7 @@ class Requests:
         return history
 
     def next_in(self, turn: Turn) -> Request:
-        retry, notes = turn.retry or ORDINARY, list[str]()
+        retry, notes = turn.retry or (AFTER_FAILURE if _look_up_failed(turn) else ORDINARY), list[str]()
         abilities = self.adaptive.abilities() if self.adaptive else Abilities(schemas=False)
         tools_in_words = bool(self.toolbox.tools) and not abilities.native_tools
         kept, nudge = retry.get("kept", ""), retry["nudge"]

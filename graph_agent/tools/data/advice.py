@@ -11,8 +11,6 @@ from graph_agent.tools.data.names import quoted
 from graph_agent.tools.data.outline import Outline, literal
 
 SHOWN_VALUES = 10
-TRY_AGAIN = "Call again with a corrected, simpler query."
-TOO_NARROW = "If there should be some, call again with a simpler query."
 COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)
 
 
@@ -37,7 +35,9 @@ def after_error(error: str, sql: str, outlines: list[Outline]) -> str:
         where = f"That column is {' or '.join(homes[:4])}: name its table, and JOIN it if needed."
     else:
         nearest = [f"{o.name}.{column}" for o in used or outlines for column in _nearest(missing[1], o.values)]
-        where = f"The nearest: {', '.join(nearest[:4])}." if nearest else "A text value needs single quotes."
+        where = (
+            f"The nearest: {', '.join(nearest[:4])}." if nearest else "Use a column below, or single quotes for a text."
+        )
     return "\n".join([f"{error}. {where}", *(outline.create for outline in used[:3])])
 
 

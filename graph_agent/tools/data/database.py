@@ -89,7 +89,7 @@ class Database:
                 return self._answer(db, sql, imported)
         except sqlite3.Error as error:
             if "authoriz" not in str(error):
-                raise ValueError(f"{self.advise(str(error), sql)}\n{advice.TRY_AGAIN}") from None
+                raise ValueError(self.advise(str(error), sql)) from None
             other = ", or call change_database to change the database" if self.path else ""
             raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
@@ -110,7 +110,6 @@ class Database:
             lines.append(f"[{len(rows)} rows]")
         elif not any(cell for row in rows for cell in row):
             lines += advice.values_that_exist(db, sql, read)
-            lines += [advice.TOO_NARROW] * bool(not rows and re.search(r"(?i)\band\b", sql))
         sources, notes = [], []
         for table in sorted({table for table, _ in read if not table.startswith(("sqlite_", "pragma_"))}):
             origin, remarks = imported.get(table, (None, None))

@@ -38,13 +38,13 @@ def matching(question: str, outlines: list[Outline]) -> list[Outline]:
     for outline in outlines:
         named, values = outline.words_of_its_name(asked), named_values(question, [outline])
         words = named | asked & (outline.words | stems(" ".join(values)))
-        scored.append((3 * len(named) + len(asked & outline.words) + 2 * len(values), bool(named), words, outline))
+        scored.append((3 * len(named) + len(asked & outline.words) + 2 * len(values), named, words, outline))
     chosen: list[Outline] = []
-    covered: set[str] = set()
-    for score, is_named, words, outline in sorted(scored, key=lambda row: -row[0]):
-        if (chosen or score > 1) and (is_named or words - covered):
+    covered, names = set[str](), set[str]()
+    for score, named, words, outline in sorted(scored, key=lambda row: -row[0]):
+        if (chosen or score > 1) and (named - names or words - covered):
             chosen.append(outline)
-            covered |= words
+            covered, names = covered | words, names | named
     return chosen
 
 
