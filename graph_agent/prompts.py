@@ -8,13 +8,12 @@ from graph_agent.state import Passage
 
 
 class Example(NamedTuple):
-    """An earlier turn, shown if the tool that it `needs` is on the menu."""
+    """An earlier turn, shown if the tool that it `needs` is on the menu, and those that it calls."""
 
     needs: str
     question: str
     answer: str
-    args: dict[str, Any] | None = None  # of a call to that tool, with its result
-    result: str = ""
+    calls: Sequence[tuple[str, dict[str, Any], str]] = ()  # each a tool, its arguments and its result
     found: Passage | None = None
 
 
@@ -76,18 +75,23 @@ EXAMPLES = [
         "check_service_status",
         "Is cron running?",
         "Yes, cron is running.",
-        {"service_name": "cron"},
-        '{"service": "cron", "status": "running"}',
+        [("check_service_status", {"service_name": "cron"}, '{"service": "cron", "status": "running"}')],
     ),
-    # It has no figures, which the model would give again as today's.
+    # Its results have no figures, which the model would give again as today's.
     Example(
         "get_system_load",
-        "How hard was the computer working just then?",
-        "It was not busy.",
-        {},
-        '{"status": "healthy"}',
+        "Printing is slow. Has cups stopped, or is the disk full?",
+        "Neither: cups is running, and the disk has room.",
+        [
+            ("check_service_status", {"service_name": "cups"}, '{"service": "cups", "status": "running"}'),
+            ("get_system_load", {}, '{"disk": "has room"}'),
+        ],
     ),
 ]
+MOST_NOVELS = (
+    "SELECT readers.name, count(*) AS novels FROM loans JOIN readers ON readers.id = loans.reader_id "
+    "WHERE loans.genre = 'Novel' GROUP BY readers.id ORDER BY novels DESC LIMIT 1"
+)
 # In their place when the user has opened a folder or a database.
 DATA_EXAMPLES = [
     EXAMPLES[0]._replace(answer=EXAMPLES[0].answer.partition("\n")[2]),
@@ -107,8 +111,7 @@ DATA_EXAMPLES = [
         "search_files",
         "How many timeouts did the printer have?",
         "It had 7 timeouts.",
-        {"text": "timeout", "path": "printer.log"},
-        "7 line(s) match in all (7 in printer.log).",
+        [("search_files", {"text": "timeout", "path": "printer.log"}, "7 line(s) match in all (7 in printer.log).")],
         Passage(text="Files: printer.log", sources=[], tool="search_files"),
     ),
     Example(
@@ -121,11 +124,7 @@ DATA_EXAMPLES = [
         "query_database",
         "Who has borrowed the most novels?",
         "Ines has, with 9 novels.",
-        {
-            "sql": "SELECT readers.name, count(*) AS novels FROM loans JOIN readers ON readers.id = loans.reader_id "
-            "WHERE loans.genre = 'Novel' GROUP BY readers.id ORDER BY novels DESC LIMIT 1"
-        },
-        '["name", "novels"]\n["Ines", 9]',
+        [("query_database", {"sql": MOST_NOVELS}, '["name", "novels"]\n["Ines", 9]')],
         Passage(
             text="Tables that match: loans, readers\nValues that the question names: loans.genre = 'Novel'",
             sources=[],

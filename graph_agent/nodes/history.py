@@ -13,15 +13,17 @@ from graph_agent.turn import Turn
 
 def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
     for number, example in enumerate(prompts.DATA_EXAMPLES if toolbox.has_data else prompts.EXAMPLES):
-        if example.needs in toolbox.tools:
-            yield HumanMessage(
-                prompts.with_passages(example.question, [example.found]) if example.found else example.question
+        if not toolbox.tools.keys() >= {example.needs, *(name for name, _, _ in example.calls)}:
+            continue
+        found = [example.found] if example.found else []
+        yield HumanMessage(prompts.with_passages(example.question, found) if found else example.question)
+        calls = {f"example{number}{at}": call for at, call in enumerate(example.calls)}
+        if calls:
+            yield AIMessage(
+                "", tool_calls=[{"id": key, "name": name, "args": args} for key, (name, args, _) in calls.items()]
             )
-            if example.args is not None:
-                call_id = f"example{number:02}"
-                yield AIMessage("", tool_calls=[{"name": example.needs, "args": example.args, "id": call_id}])
-                yield ToolMessage(example.result, tool_call_id=call_id, name=example.needs)
-            yield AIMessage(example.answer)
+        yield from (ToolMessage(result, tool_call_id=key, name=name) for key, (name, _, result) in calls.items())
+        yield AIMessage(example.answer)
 
 
 def conversation(turn: Turn) -> list[BaseMessage]:
