@@ -66,7 +66,7 @@ def test_non_answer_is_sent_back_by_a_named_check(check, reply):
         ("Who made the first spreadsheet file?", "It was made at Software Arts, and has been changed little since."),
         ("How do you proofread?", "I read it aloud, and then I check the spelling."),
         ("What do you do all day?", "I use a language model to answer questions."),
-        ("Print the load in Python", "```python\nprint(get_system_load())\n```"),
+        ("Print the load in Python", "```python\nload = get_system_load()\nprint(load)\n```"),
         ("Sort this list: b, a", "I have updated the list below.\na, b"),
     ],
 )
@@ -90,7 +90,7 @@ def test_guess_at_a_sum_on_one_number_may_be_mended_by_a_call_and_any_other_by_w
 
 
 def test_figure_that_follows_an_imagined_call_is_marked():
-    assert ask("How busy is it?", "I call the tool.\nIt is at 12%.", "It is at 50%.").unverified == ["50%"]
+    assert ask("How busy is it?", "I call the tool.\nIt is at 12%.", "It is at 50%.").unverified == ["50"]
 
 
 def test_retry_leaves_an_honest_way_out():

@@ -87,7 +87,8 @@ def imagined_call(turn: Turn, text: str) -> SendBack | None:
         return None
     unused = turn.tools.keys() - {result["tool"] for result in turn.results}
     spelled_out = {name for name in re.findall(r"\b(\w+_\w+)\(", own_words) if name in unused}
-    finds_out = any(not traits(turn.tools[name]).get("computes") for name in spelled_out)
+    is_a_menu = len(spelled_out) > 2
+    finds_out = not is_a_menu and any(not traits(turn.tools[name]).get("computes") for name in spelled_out)
     if not finds_out and (turn.results or not TOLD_CALL.search(own_words[:EDGE])):
         return None
     note = Note("The model spoke of a call that it never made, so this answer may be made up.")
