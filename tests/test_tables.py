@@ -34,6 +34,8 @@ def query(root, content, sql=TOTAL):
         f'sep=,\n{HEAD}"March 14, 2025", Müller ,+1234.50\n'
         f'{HEAD}"March 15, 2025",Oak,−30\nTotal,,1204.50\nPrinted today\n',
         f"{HEAD}2025-03-01,Opening balance,500\n2025-03-14,Müller,1234.5\n2025-03-15,Oak,-30\n,,1204.5\n",
+        f"{HEAD},,EUR\n2025-03-14,Müller,1234.5\n2025-03-15,Oak,-30\n",
+        "Date,Payee,Amount,Fee\n,,EUR,%\n2025-03-14,Müller,1234.5,1\n2025-03-15,Oak,-30,2\n",
         "Date,Payee,Amount,\n2025/03/14,Müller,1234.5,\n2025/03/15,Oak,-30,\n",
     ],
 )
@@ -68,6 +70,12 @@ def test_file_as_it_is_really_saved_gives_the_same_rows_as_a_clean_one(content, 
 def test_data_stays_data(content, sql, value, tmp_path):
     entry = query(tmp_path, content, sql)
     assert (gives(entry, value), entry["notes"]) == (True, [])
+
+
+def test_word_among_numbers_is_never_their_maximum(tmp_path):
+    entry = query(tmp_path, f"{HEAD}2025-03-14,Oak,5\n,Elm,pending\n2025-03-15,Fir,6\n", "SELECT max(amount) FROM bank")
+    assert gives(entry, "6")
+    assert "row 3: not a number ('pending')" in entry["notes"][0]
 
 
 @pytest.mark.parametrize(

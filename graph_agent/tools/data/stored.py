@@ -46,6 +46,11 @@ class Stored:
         self.db.executemany(self._insert, zip(numbers, *read, strict=True))
         self._last_row = max(self._last_row, numbers[-1])
 
+    def add_unsurveyed(self, number: int, row: Row) -> None:
+        """A row that had no say in the columns' types, so a column of plain numbers may meet a word in it."""
+        self.readings = {column: reading._replace(is_plain=False) for column, reading in self.readings.items()}
+        self.add([number], [[cell] for cell in row])
+
     def _is_a_sum(self, number: int, row: Row, least_rows: int) -> bool:
         """Of the rows since the last total, or of all the rows above."""
         starts = {self._last_total} if number - self._last_total < SUMMED_ROWS else set()
@@ -70,6 +75,8 @@ class Stored:
         is_dated = any(kind == "DATE" and is_value(cell) for cell, kind in cells)
         is_bare = words == labels and not is_dated  # it has nothing else that a row of data has
         has_gaps = len(cells) < len(row) or any(kind != "TEXT" and not is_value(cell.upper()) for cell, kind in cells)
+        only_words = len(words) == len(cells) and all(kind != "TEXT" for _, kind in cells)  # such as a row of units
+        is_a_footer = len(cells) == 1 == len(words) and len(row) > 2 and number > self._last_row
         cause = ""
         if (
             any(map(SURE_TOTAL.fullmatch, labels))
@@ -77,7 +84,7 @@ class Stored:
             and not (is_dated and "new balance" in labels)
         ):
             cause = "a total or a balance"
-        elif len(cells) == 1 and words and (cells[0][1] != "TEXT" or (len(row) > 2 and number > self._last_row)):
+        elif only_words or is_a_footer:
             cause = "a remark"
         elif (labels or is_bare) and self._is_a_sum(number, row, 1 if labels and is_bare else 2):
             cause = "a total"

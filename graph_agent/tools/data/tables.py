@@ -175,7 +175,7 @@ class Table:
             if cause := stored.why_not_data(number, row):
                 (doubtful["", f"set aside as {cause}"] if cause == ODD_TOTAL else set_aside[cause]).append(number)
             else:
-                stored.add([number], [[cell] for cell in row])
+                stored.add_unsurveyed(number, row)
 
         doubts = defaultdict(list, {"": list(self.sheet.doubts)})
         for (column, cause), numbers in (doubtful | stored.strays).items():
