@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from graph_agent.errors import UsageError
 
-MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 
 
 def agent_home() -> Path:
@@ -30,10 +30,12 @@ def decode(content: bytes) -> Text:
     """UTF-8, or what Windows writes."""
     from bs4.dammit import UnicodeDammit
 
+    mark = next((mark for mark in MARKS if content.startswith(mark)), b"")
+    if content == mark:  # the library takes an empty text for a failure
+        return Text("", MARKS.get(mark, "utf-8"), mark)
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     if decoded.unicode_markup is None or "\0" in decoded.unicode_markup:
         raise ValueError("is a binary file")
-    mark = next((mark for mark in MARKS if content.startswith(mark)), b"")
     return Text(decoded.unicode_markup, decoded.original_encoding or "utf-8", mark)
 
 

@@ -28,6 +28,12 @@ def test_file_as_windows_saves_it(cli, ollama, config, encoding):
     assert ollama.requests[0]["messages"][0]["content"].endswith("Réponds en français.")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_empty_file_sets_nothing(cli, config, encoding, caplog):
+    config("", encoding)
+    assert (cli("tools").status, caplog.text) == (0, "")
+
+
 def test_default_neither_overrides_nor_blocks_a_saved_thread(cli, ollama, config, notes):
     cli("-t", "t", "-m", "first", "--workspace", notes, "Hi")
     config('model = "other"\nworkspace = "nowhere"\nsystem = "Shout."\n')

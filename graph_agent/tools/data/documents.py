@@ -26,7 +26,7 @@ def plain_text(file: Path) -> Text:
     refuse_if_larger(file, MAX_BYTES)
     with file.open("rb") as stream:
         start = stream.read(4096)
-        if file.suffix.lower() in READERS or (b"\0" in start and not start.startswith(MARKS)):
+        if file.suffix.lower() in READERS or (b"\0" in start and not start.startswith(tuple(MARKS))):
             raise ValueError("is a binary file")
         return decode(start + stream.read())
 
