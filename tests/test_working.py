@@ -79,6 +79,19 @@ def test_working_that_holds_costs_one_request(question, reply):
     assert (result.answer, len(model.requests), warned(result), bool(result.trace)) == (reply, 1, False, True)
 
 
+@pytest.mark.parametrize("wrong", ["(31 h 34 min).", "which is 31 hours and 34 minutes"])
+def test_minutes_said_again_in_hours_are_worked_out(wrong):
+    result = ask("2054 minutes, less 4 breaks of 35?", f"2054 - 4 * 35 = 1914 minutes {wrong}", "Answer: 31 h 54 min.")
+    assert (result.answer, warned(result)) == (
+        "2054 - 4 * 35 = 1914 minutes (31 h 54 min)\nAnswer: 31 h 54 min.",
+        False,
+    )
+
+
+def test_length_that_a_call_already_gave_both_ways_is_not_run_again():
+    assert len(ask("From 8:12 to 16:47?", "16:47 - 8:12 = 515 minutes (8 h 35 min)").trace) == 1
+
+
 def test_rounded_value_is_written_in_full_once_a_later_line_computes_with_it():
     result = ask("A third of 100, times 7?", "100 / 3 = 33.3\n33.3 * 7 = 233.1", "33.3333333333 * 7 = 233.33")
     assert (result.answer, warned(result)) == ("100 / 3 = 33.3333333333\n33.3333333333 * 7 = 233.33", False)
@@ -100,6 +113,7 @@ def test_answer_that_restates_a_call_is_not_run_again(restated):
         ("Give me a linear equation", "Try 2x + 3 = 7, or x + 3 * 2 = 10."),
         ("How big is a subnet?", "192.168.1.0/24 = 256 addresses"),
         ("A pancake recipe?", "Take 1 cup = 240 ml of milk."),
+        ("How long does a stew take?", "Give it 90 minutes (2 hours 30 minutes for mutton)."),
     ],
 )
 def test_code_formulas_and_quotations_are_not_working(question, reply):

@@ -90,6 +90,8 @@ def _is_near(line: Line, ratio: Decimal) -> bool:
 
 def _with_true_value(text: str, line: Line) -> str:
     """The unit stays if the model's value was near enough to have been in that unit."""
+    if line.equation.implied and line.output.startswith(f"{line.equation.expression} ("):
+        return f"{text[: line.equation.start]}{line.output}\n"
     unit = re.match(r"( [^\W\d][\w/]*){1,3}(?=\.?(\n|\Z))", text[line.equation.end :])
     is_near = " " not in line.output and _is_near(line, Decimal(2))
     return f"{text[: line.equation.equals].rstrip()} = {line.output}{unit[0] if unit and is_near else ''}\n"
@@ -133,7 +135,8 @@ def read_working(turn: Turn, text: str) -> Working:
     for equation in find_equations(text):
         if not (line := _line(turn, equation)):
             continue
-        if equation.implied and not _is_meant_as_working(turn, line):
+        is_known = line.holds and any(earlier.output == line.output for earlier in lines)
+        if equation.implied and (is_known or not _is_meant_as_working(turn, line)):
             continue
         start = text.rfind("\n", 0, equation.start) + 1
         if len(lines) >= MAX_LINES:

@@ -45,6 +45,8 @@ EXPRESSION = re.compile(
 JOINING_WORD = re.compile(r"([\d%)]( \w+)? (of|de|von|at|@|by|per)|\b(half|third|quarter) of|\btwice)( the)? [$€£]?$")
 EQUALS = re.compile(r"(?<![=!<>:])=(?![=>])|≈|\\approx")
 IS = re.compile(r" is (?=(about |approximately )?\d)")  # as in 3 oz is 85 g
+# As in 395 minutes (6 h 35 min).
+SAID_AGAIN = re.compile(rf"(?<![\w.,:])({times.LENGTH})(?: \(|,? which is )(?={times.COMPOUND_LENGTH})", re.I)
 DECORATION = re.compile(r"(?<![\d)] )(?<![\d)])\*\*|\*\*(?! ?[\d(-])|\\[\[\]()]|\$\$|\\boxed|^\s*[-*+•] ", re.MULTILINE)
 BEFORE_VALUE = re.compile(r"[\s*~{$€£¥₹\\]*(?:(?:about|approximately|roughly) [$€£]?)?")
 UNIT = re.compile(r" ?((?:°|[^\W\d])[\w/²³]*(?: (?!(?:of|in|for|and|is|each|which|so)\b)[^\W\d][\w/²³]*){0,2})")
@@ -145,7 +147,14 @@ def _in_line(line: str) -> list[Equation]:
         start, end = starts[-1] + len(last) - len(last.lstrip()), starts[-1] + len(last)
         if not any(equation.end > start for equation in equations):
             equations.append(Equation(last.strip(), start, end, end, None, implied=True))
-    return equations
+    return sorted([*equations, *_lengths_said_again(line)], key=lambda equation: equation.start)
+
+
+def _lengths_said_again(line: str) -> Iterator[Equation]:
+    for said in SAID_AGAIN.finditer(line):
+        is_a_part = re.search(rf"{times.LENGTH},? (and )?$", line[: said.start()], re.IGNORECASE)
+        if not is_a_part and (claim := _claim(line, said.end())):
+            yield Equation(said[1], said.start(), said.end(1), claim.end, claim, implied=True)
 
 
 def _is_expression(text: str) -> bool:
@@ -155,7 +164,7 @@ def _is_expression(text: str) -> bool:
 
 def find_equations(text: str) -> Iterator[Equation]:
     """In order, outside code and quotations."""
-    if not EQUALS.search(text) and not IS.search(text):
+    if not any(sign.search(text) for sign in (EQUALS, IS, SAID_AGAIN)):
         return
     own_words = prose.QUOTED.sub(
         lambda q: prose.blank(q) if EQUALS.search(q[0]) or IS.search(q[0]) else q[0], prose.stated(text)
