@@ -145,7 +145,9 @@ def is_conventional(figure: Figure, question: str) -> bool:
     forms |= {value / 100 for value in given} | set(held_in(CONVENTIONS.replace(" ", "; ")).values)
     terms = given + [value / 100 for value in given] if len(given) <= 12 else []
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
-    return any(abs(reading.value) in forms for reading in figure.readings)
+    parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes
+    is_put_together = len(parts) > 1 and set(map(Decimal, parts)) <= set(given)
+    return is_put_together or any(abs(reading.value) in forms for reading in figure.readings)
 
 
 def unexplained(expression: str, known: Iterable[Evidence], question: str) -> list[Figure]:

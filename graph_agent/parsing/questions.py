@@ -13,11 +13,12 @@ OPERATION_WORD = re.compile(
     r"|percent\w*|average|mean of|total|sum of|split|how (many|much))\b",
     re.IGNORECASE,
 )
-CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date)\b", re.IGNORECASE)
+CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date|how (old|long))\b", re.IGNORECASE)
 OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we))\b", re.IGNORECASE)
 ADVICE = re.compile(
     r"\b(should|could|would|why|how (do|can|to)|write|explain|suggest|advice|recipe|ideas?)\b", re.IGNORECASE
 )
+REQUEST = re.compile(r"\W*(please )?(give|write|plan|list|name|suggest|recommend|explain|describe)\b", re.IGNORECASE)
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
 WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 100: "hundred", 1000: "thousand"}
 
@@ -56,6 +57,7 @@ def sets_a_sum(question: str, reply: str, *, mixes_units: bool, follows_a_sum: b
         return True
     if OPERATION_WORD.search(asked) and (count or follows_a_sum or material):
         return len(reply) < SHORT_REPLY or count > 1 or bool(material)
-    # Two small counts and a long reply, as in a 3 day trip for 2 people, are a request for prose.
-    has_real_amounts = any(not re.fullmatch(r"\d|1[0-2]", figure.text) or figure.percent for figure in amounts)
-    return count > 1 and (len(reply) < SHORT_REPLY or (has_real_amounts and len(reply) < 3 * SHORT_REPLY))
+    # Two small counts, as in a 3 day trip for 2 people, may be a request for prose.
+    if any(not re.fullmatch(r"\d|1[0-2]", figure.text) or figure.percent for figure in amounts):
+        return count > 1 and len(reply) < 3 * SHORT_REPLY
+    return count > 1 and len(reply) < SHORT_REPLY and not REQUEST.match(asked)
