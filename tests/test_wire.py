@@ -6,8 +6,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import psutil
 import pytest
-from fake_ollama import calculate, calls, failure
+from fake_ollama import Handler, calculate, calls, failure
 from langchain_core.messages import ToolMessage
 from langchain_ollama import ChatOllama
 from pydantic import BaseModel, Field
@@ -228,3 +229,14 @@ def test_replies_with_the_same_server_id_are_all_kept(openai):
 
 def test_openai_model_goes_to_no_host_that_was_not_named(cli):
     assert "needs OPENAI_BASE_URL" in cli("-m", "openai:tiny", "Hi").err
+
+
+@pytest.mark.parametrize("model", ["tiny:1b", "openai:tiny"])
+def test_no_socket_stays_open_to_a_server_that_would_keep_it(openai, monkeypatch, model):
+    monkeypatch.setattr(Handler, "protocol_version", "HTTP/1.1")
+    openai.script("Hello.")
+    with Agent(model) as agent:
+        assert agent.ask("Hi").answer == "Hello."
+    assert openai.server_port not in [
+        socket.raddr.port for socket in psutil.Process().net_connections() if socket.raddr
+    ]

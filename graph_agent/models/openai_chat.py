@@ -17,7 +17,7 @@ from graph_agent.errors import ServerFailure, UsageError
 from graph_agent.models import advice
 from graph_agent.models.abilities import Abilities, Adaptive
 from graph_agent.models.families import family_of
-from graph_agent.models.server import is_local, timeout
+from graph_agent.models.server import NO_IDLE_SOCKET, is_local, timeout
 
 
 class OpenAIChat(ChatOpenAI, Adaptive):
@@ -113,6 +113,7 @@ def connect_to_openai(name: str, context: int, *, think: bool) -> OpenAIChat:
         think=think,
         timeout=timeout().read,
         max_retries=0,
+        default_headers=NO_IDLE_SOCKET,
         stream_usage=True,
         use_responses_api=False,
         http_client=openai.DefaultHttpxClient(trust_env=not is_local(url)),

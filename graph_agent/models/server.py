@@ -10,6 +10,7 @@ import httpx
 from graph_agent.errors import UsageError
 
 DEFAULT_PORT = 11434
+NO_IDLE_SOCKET = {"Connection": "close"}  # nothing closes a chat model, so its sockets would stay open
 CONNECT_SECONDS = 5.0
 SILENCE_SECONDS = 600.0  # a laptop can take minutes to load a model and read a long prompt
 
@@ -63,6 +64,7 @@ def client_options(url: str) -> dict[str, Any]:
         "trust_env": secure and not is_local(url),
         "verify": secure,
         "follow_redirects": False,
+        "headers": dict(NO_IDLE_SOCKET),  # a copy, since the client adds credentials to it
     }
 
 
