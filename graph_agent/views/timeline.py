@@ -93,9 +93,10 @@ def _model_facts(step: ModelStep) -> Iterator[Fact]:
     if step["thinking"]:
         yield Fact("Thought", step["thinking"], "quiet")
     if step["ending"] in ENDINGS:
-        yield Fact("Reply", ENDINGS[step["ending"]], "warn")
+        yield Fact("Reply", ENDINGS[step["ending"]], "quiet" if step["ending"] == "stopped_early" else "warn")
     yield from (Fact("Note", note, "warn") for note in step["notes"])
-    cost = f"{step['input_tokens']} tokens in, {step['output_tokens']} out, {step['seconds']:.1f} s"
+    read = step["input_tokens"] or "uncounted"  # the server counts them in a last chunk
+    cost = f"{read} tokens in, {step['output_tokens']} out, {step['seconds']:.1f} s"
     yield Fact("Request", f"{OFFERS[step['offer']]}; {cost}", "quiet")
 
 
