@@ -43,7 +43,7 @@ def test_run_begins_in_one_process_and_is_approved_in_another(postgres, cli, oll
     assert (finished(winner).status, (notes / "new.txt").read_text()) == (0, "hello")
     assert cli("resume", cli("rewind", "t", 4).out.strip()).status == 3
     assert (cli("delete", "t").status, cli("show", "t").status) == (0, 2)
-    assert not (tmp_path / "home").exists()
+    assert [path.name for path in (tmp_path / "home").iterdir()] == ["cache"]  # the folder's index, and no thread
 
 
 def test_first_opens_at_once_all_succeed(postgres, ollama):
@@ -79,12 +79,17 @@ def langgraph_server(ollama, tmp_path):
                 process.kill()
 
 
-def test_sdk_client_drives_an_approval_on_a_langgraph_server(langgraph_server, ollama):
+@pytest.fixture
+def client(langgraph_server):
     from langgraph_sdk import get_sync_client
 
+    with get_sync_client(url=langgraph_server) as client:
+        yield client
+
+
+def test_sdk_client_drives_an_approval_on_a_langgraph_server(client, ollama):
     convert = calls(("convert_units", {"value": 42, "from_unit": "km", "to_unit": "m"}))
     ollama.script(calculate("6*7"), convert, "42000 m.")
-    client = get_sync_client(url=langgraph_server)
     thread = client.threads.create()["thread_id"]
     waiting = client.runs.wait(thread, "agent", input={"messages": [{"role": "user", "content": "6*7 km in m?"}]})
     assert waiting["__interrupt__"][0]["value"]["action_requests"][0]["args"] == {"expression": "6*7"}
