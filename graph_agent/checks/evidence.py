@@ -152,5 +152,5 @@ def is_conventional(figure: Figure, question: str) -> bool:
 
 def unexplained(expression: str, known: Iterable[Evidence], question: str) -> list[Figure]:
     """The numbers that the model brought into `expression` from its own head."""
-    figures = (figure for figure in find_figures(expression) if not is_conventional(figure, question))
-    return [figure for figure in figures if not any(vouches(item, figure, either_sign=True) for item in known)]
+    figures = (f for f in find_figures(expression) if not any(vouches(item, f, either_sign=True) for item in known))
+    return [figure for figure in figures if not is_conventional(figure, question)]

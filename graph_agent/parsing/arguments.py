@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -21,6 +22,7 @@ SCHEMA_WORDS = {"type", "properties", "required", "description", "title", "addit
 PLAIN_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+|[1-9]\d{0,2}((,\d{3}){2,9}|,\d{3}(?=\.))(\.\d+)?)(e[-+]?\d+)?")
 
 
+@lru_cache(maxsize=1024)  # each word of a reply is compared with each tool's name
 def _squeezed(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
