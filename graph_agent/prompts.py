@@ -259,3 +259,4 @@ def not_run_again(reason: str) -> str:
 
 REPEATED = "Error: This call was already made and was not run again. Use its earlier result."
 REJECTED_BEFORE = "Error: The user already rejected this call, so it did not run. Tell them that it was not done."
+ONLY_AN_EXAMPLE = "Error: That call was an example, with a value that the user did not give, so it was not run."

@@ -100,6 +100,29 @@ def test_retry_leaves_an_honest_way_out():
     assert "say that you cannot know" in model.requests[1][-1].text
 
 
+def test_model_that_declined_is_not_held_to_the_schema_of_a_call():
+    agent = Agent(stubborn("I don't have access to the weather."))
+    steps = agent.history(agent.ask("Will it rain?").thread)
+    assert [step.record["offer"] for step in steps if step.node == "model"] == ["tools", "tools"]
+
+
+@pytest.mark.parametrize(
+    ("text", "service", "runs"),
+    [
+        ("I can't see your site. For example, you can use the following function call:", "your_service", False),
+        ("You could call the following function:", "apache2", False),
+        ("You can use the following function call:", "nginx", True),
+        ("You can use the following function call:", "NGINX.service", True),
+        ("I don't have real-time access, so I will look at the usual server.", "apache2", True),
+        ("", "apache2", True),
+    ],
+)
+def test_call_shown_as_an_example_runs_only_with_the_users_own_values(text, service, runs):
+    reply = call("check_service_status", service_name=service).model_copy(update={"content": text})
+    (entry,) = ask("Is nginx or any web server up?", reply, "That is all I know.").trace
+    assert (entry["status"] == "ok") == runs
+
+
 def test_reply_that_keeps_going_round_is_cut_and_says_so():
     result = ask("Tell me a story", "Once upon a time. " + "And then it rained. " * 50)
     assert (result.answer.count("rained"), "repeating" in result.notes[0]) == (1, True)

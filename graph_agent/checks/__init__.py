@@ -4,6 +4,7 @@ from graph_agent.checks.non_answers import (
     announced_call,
     claimed_change,
     empty_reply,
+    example_call,
     handed_over_call,
     imagined_call,
     leftover_markup,
@@ -20,6 +21,7 @@ __all__ = ["CHECKS", "Call", "Check", "Note", "Refuse", "SendBack", "Turn", "on_
 
 CHECKS: tuple[Check, ...] = (
     repeated_call,
+    example_call,
     empty_reply,
     handed_over_call,
     leftover_markup,

@@ -1,11 +1,13 @@
-"""Replies that make no call and are no honest answer either. Those that go by wording read English."""
+"""Replies that make no real call and are no honest answer either. Those that go by wording read English."""
 
 import re
 
 from graph_agent import prompts
-from graph_agent.checks.verdicts import Note, SendBack
+from graph_agent.checks.verdicts import Note, Refuse, SendBack, on_calls
 from graph_agent.parsing import prose
 from graph_agent.parsing.text_calls import has_call_markup, shown_calls
+from graph_agent.parsing.words import stems
+from graph_agent.state import Call
 from graph_agent.tools.base import traits
 from graph_agent.turn import Turn
 
@@ -64,6 +66,16 @@ def handed_over_call(turn: Turn, text: str) -> SendBack | None:
     return SendBack(prompts.MAKE_THE_CALL, reason, note, offer="call", always=bool(unused & shown))
 
 
+@on_calls
+def example_call(turn: Turn, call: Call) -> Refuse | None:
+    """The server took a call out of a reply that only showed the user one, with a value that nobody gave."""
+    if not re.search(r"\byou (?:can|could|may) (?:use|call) the following\b", turn.text[-EDGE:], re.IGNORECASE):
+        return None
+    said = stems(" ".join([turn.setup.system, *(message.text for message in turn.messages)]))
+    texts = (stems(value) for value in call["args"].values() if isinstance(value, str))
+    return Refuse(prompts.ONLY_AN_EXAMPLE) if any(words and not words & said for words in texts) else None
+
+
 def leftover_markup(turn: Turn, text: str) -> SendBack | None:
     """What remains of a call that could not be read, or of a tool that the model made up."""
     if ABOUT_CALLS.search(turn.question[-EDGE:]) or not has_call_markup(text):
@@ -100,7 +112,8 @@ def pleaded_no_access(turn: Turn, text: str) -> SendBack | None:
     """A small model says that it cannot know what a tool would tell it. After a call, that may be the truth."""
     if turn.results or not turn.tools or not PLEA.search(text[:EDGE].replace("’", "'")):
         return None
-    return SendBack(prompts.call_or_answer(turn.tools), "the model pleaded a lack of access", offer="call")
+    # Under a schema, a model that was right to decline calls the nearest tool instead.
+    return SendBack(prompts.call_or_answer(turn.tools), "the model pleaded a lack of access")
 
 
 def claimed_change(turn: Turn, text: str) -> Note | None:
