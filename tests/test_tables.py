@@ -189,6 +189,9 @@ CREATE TABLE gone(a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
         ("SELECT town FROM orders", "That column is people.town"),
         ("SELECT id FROM people WHERE name = 'bob'", "has no 'bob'. Its values include 'Bob', 'Al'"),
         ("SELECT count(*) FROM people WHERE town = 'Yorke'", "Its values include 'York'"),
+        ("SELECT sum(id) FROM people p WHERE p.name = 'Bob' and p.name = 'Al'", "p.name IN ('Bob', 'Al')"),
+        ("SELECT count(*) FROM people; SELECT count(*) FROM orders", "Send one SELECT"),
+        ("SELECT cost FROM orders WHERE year = 2024", "Leave it out"),
         ('SELECT sum("price") FROM orders', "no such column: price"),
         ("SELECT id FROM people WHERE \"nmae\" != 'x'", "no such column: nmae"),
         ('SELECT id FROM people WHERE name = "Bob"', '["id"]\n[1]'),
@@ -197,6 +200,15 @@ CREATE TABLE gone(a); CREATE VIEW broken AS SELECT a FROM gone; DROP TABLE gone;
 )
 def test_query_that_goes_wrong_says_how_to_put_it_right(sql, expected, tmp_path):
     assert expected in run("query_database", {"sql": sql}, sqlite=database(tmp_path, SHOP))["output"]
+
+
+@pytest.mark.parametrize(
+    "test", ["name = 'Al' AND town = 'Hull'", "name = 'Cy' AND name = 'Cy'", "name = 'Cy' OR name = 'Di'"]
+)
+def test_empty_result_of_a_possible_condition_is_not_called_impossible(test, tmp_path):
+    entry = run("query_database", {"sql": f"SELECT id FROM people WHERE {test}"}, sqlite=database(tmp_path, SHOP))
+    assert entry["output"].startswith("No rows.")
+    assert "both" not in entry["output"]
 
 
 def request_for(question, **options):
@@ -208,6 +220,20 @@ def test_model_sees_keys_and_few_values_unless_reading_needs_a_yes(tmp_path):
     system, _ = request_for("Hi", sqlite=(path := database(tmp_path, SHOP)))
     assert all(part in system for part in ("person INTEGER REFERENCES people(id)", "PRIMARY KEY(id)", "'Bob', 'Al'"))
     assert "York" not in "".join(request_for("Where is Bob?", sqlite=path, ask_before=["query_database"]))
+
+
+@pytest.mark.parametrize(
+    ("question", "others", "is_pointed_at"),
+    [
+        ("What was the top score?", {}, True),
+        ("Who wrote Emma?", {}, False),
+        ("What was the top score?", {"diary.txt": "A quiet day."}, False),
+        ("What was the top score?", {"trips.csv": "town,km\nYork,4\n"}, False),
+    ],
+)
+def test_one_column_name_points_at_a_table_that_is_all_there_is(question, others, is_pointed_at, tmp_path):
+    _, asked = request_for(question, workspace=folder(tmp_path, {"darts.csv": "player,score\nBo,60\n", **others}))
+    assert ("call query_database" in asked) == is_pointed_at
 
 
 def test_of_many_tables_those_that_match_follow_the_history(tmp_path):

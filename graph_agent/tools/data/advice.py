@@ -12,6 +12,7 @@ from graph_agent.tools.data.outline import Outline, literal
 
 SHOWN_VALUES = 10
 COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)
+BOTH_AT_ONCE = re.compile(r"(?<![\w.])([\w.]+) ?= ?('[^']*')\s+AND\s+\1 ?= ?(?!\2)('[^']*')", re.IGNORECASE)
 
 
 def _nearest(word: str, names: Iterable[str], count: int = 2) -> list[str]:
@@ -24,6 +25,8 @@ def _nearest(word: str, names: Iterable[str], count: int = 2) -> list[str]:
 def after_error(error: str, sql: str, outlines: list[Outline]) -> str:
     if error == "interrupted":
         return f"stopped after {connections.MAX_SECONDS} seconds, the limit."
+    if "one statement at a time" in error:
+        return "that is several statements. Send one SELECT, with GROUP BY or subqueries to compare things."
     if missing := re.match(r"no such table: (?:\w+\.)?(.+)", error):
         names = _nearest(missing[1], (outline.name for outline in outlines), 3) or [o.name for o in outlines[:30]]
         return f"{error}. The nearest tables: {', '.join(names) or 'none'}."
@@ -35,10 +38,15 @@ def after_error(error: str, sql: str, outlines: list[Outline]) -> str:
         where = f"That column is {' or '.join(homes[:4])}: name its table, and JOIN it if needed."
     else:
         nearest = [f"{o.name}.{column}" for o in used or outlines for column in _nearest(missing[1], o.values)]
-        where = (
-            f"The nearest: {', '.join(nearest[:4])}." if nearest else "Use a column below, or single quotes for a text."
-        )
+        otherwise = "Leave it out, or use a column below. A text takes single quotes."
+        where = f"The nearest: {', '.join(nearest[:4])}." if nearest else otherwise
     return "\n".join([f"{error}. {where}", *(outline.create for outline in used[:3])])
+
+
+def contradictions(sql: str) -> Iterator[str]:
+    """The "and" of a question about two things is SQL's OR."""
+    for column, one, other in BOTH_AT_ONCE.findall(sql):
+        yield f"No row can be both. Query again with {column} IN ({one}, {other})."
 
 
 def values_that_exist(db: sqlite3.Connection, sql: str, read: set[tuple[str, str]]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from graph_agent.tools.data.catalog import Catalog, Origin
 from graph_agent.tools.data.changes import change_tool
 from graph_agent.tools.data.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
 from graph_agent.tools.data.outline import Outline, matching, named_values, outline_of
+from graph_agent.tools.data.sheets import TABLE_ENDINGS
 from graph_agent.tools.data.tables import Remarks
 from graph_agent.tools.data.workspace import Workspace
 
@@ -109,7 +110,7 @@ class Database:
         elif rows[1:]:
             lines.append(f"[{len(rows)} rows]")
         elif not any(cell for row in rows for cell in row):
-            lines += advice.values_that_exist(db, sql, read)
+            lines += [*advice.contradictions(sql), *advice.values_that_exist(db, sql, read)]
         sources, notes = [], []
         for table in sorted({table for table, _ in read if not table.startswith(("sqlite_", "pragma_"))}):
             origin, remarks = imported.get(table, (None, None))
@@ -145,7 +146,10 @@ def database_tools(path: Path | None, workspace: Workspace | None, *, with_value
 
     def look_up(question: str) -> list[Passage]:
         outlines = database.outlines()
-        if not (close := matching(question, outlines)[:MATCHING_TABLES]):
+        documents = (
+            name for name in (workspace.files() if workspace else []) if not name.lower().endswith(TABLE_ENDINGS)
+        )
+        if not (close := matching(question, outlines, beside_documents=any(documents))[:MATCHING_TABLES]):
             names = prompts.shortened(", ".join(outline.name for outline in outlines), MAX_CELL_CHARACTERS)
             return [] if workspace else [Passage(text=f"Tables: {names}", sources=[])]
         unseen = [
