@@ -93,6 +93,13 @@ def test_figure_that_follows_an_imagined_call_is_marked():
     assert ask("How busy is it?", "I call the tool.\nIt is at 12%.", "It is at 50%.").unverified == ["50"]
 
 
+@pytest.mark.parametrize(("has_data", "marked"), [(True, ["85"]), (False, [])])
+def test_figure_given_in_place_of_a_handed_over_look_up_is_marked(has_data, marked, tmp_path):
+    options = {"workspace": folder(tmp_path, {"darts.csv": "player,score\nBo,60\n"})} if has_data else {}
+    handed = f"Please use the `{'query_database' if has_data else 'get_system_load'}` tool."
+    assert ask("Who threw best?", handed, "Bo did, with 85.", **options).unverified == marked
+
+
 def test_retry_leaves_an_honest_way_out():
     model = stubborn("I don't have access to the weather.")
     result = Agent(model).ask("Will it rain?")
@@ -110,7 +117,7 @@ def test_model_that_declined_is_not_held_to_the_schema_of_a_call():
     ("text", "service", "runs"),
     [
         ("I can't see your site. For example, you can use the following function call:", "your_service", False),
-        ("You could call the following function:", "apache2", False),
+        ("You could call the function below.", "apache2", False),
         ("You can use the following function call:", "nginx", True),
         ("You can use the following function call:", "NGINX.service", True),
         ("I don't have real-time access, so I will look at the usual server.", "apache2", True),

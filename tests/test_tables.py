@@ -211,6 +211,23 @@ def test_empty_result_of_a_possible_condition_is_not_called_impossible(test, tmp
     assert "both" not in entry["output"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "sql", "is_doubted"),
+    [
+        ("7th 40th 1st", "SELECT max(place) FROM bank", True),
+        ("7th 40th DNF 1st", "SELECT who FROM bank b ORDER BY b.place DESC LIMIT 1", True),
+        ("7th 40th 1st", "SELECT max(CAST(place AS REAL)) FROM bank", False),
+        ("7th 40th 1st", "SELECT place FROM bank ORDER BY who", False),
+        ("2025-03-01 2024-11-20", "SELECT max(place) FROM bank", False),
+        ("York Hull Bath 7a 40b", "SELECT max(place) FROM bank", False),
+        ("7 40 1", "SELECT max(place) FROM bank", False),
+    ],
+)
+def test_numbers_sorted_as_text_get_a_warning(cells, sql, is_doubted, tmp_path):
+    entry = query(tmp_path, "who,place\n" + "".join(f"Al,{cell}\n" for cell in cells.split()), sql)
+    assert (entry["status"], any("7 sorts after 40" in note for note in entry["notes"])) == ("ok", is_doubted)
+
+
 def request_for(question, **options):
     Agent(model := stubborn("Done."), **options).ask(question)
     return model.requests[0][0].text, model.requests[0][-1].text

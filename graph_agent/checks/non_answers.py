@@ -69,7 +69,7 @@ def handed_over_call(turn: Turn, text: str) -> SendBack | None:
 @on_calls
 def example_call(turn: Turn, call: Call) -> Refuse | None:
     """The server took a call out of a reply that only showed the user one, with a value that nobody gave."""
-    if not re.search(r"\byou (?:can|could|may) (?:use|call) the following\b", turn.text[-EDGE:], re.IGNORECASE):
+    if not re.search(r"\byou (?:can|could|may) (?:use|call)\b", turn.text[-EDGE:], re.IGNORECASE):
         return None
     said = stems(" ".join([turn.setup.system, *(message.text for message in turn.messages)]))
     texts = (stems(value) for value in call["args"].values() if isinstance(value, str))

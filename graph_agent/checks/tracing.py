@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from graph_agent import prompts
 from graph_agent.checks.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained, vouches
-from graph_agent.checks.non_answers import imagined_call
-from graph_agent.checks.verdicts import Mark, SendBack
+from graph_agent.checks.non_answers import handed_over_call, imagined_call
+from graph_agent.checks.verdicts import Check, Mark, SendBack, name_of
 from graph_agent.checks.working import is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.parsing.numbers import Figure, find_figures
@@ -69,17 +69,20 @@ def _source(figure: Figure, turn: Turn, text: str, evidence: list[Evidence], *, 
     return Source(number=figure.text, origin=found.origin if found else "nowhere", call_id=found and found.call_id)
 
 
+def _was_sent_back(turn: Turn, check: Check) -> bool:
+    return any(verdict.get("retry", {}).get("fault") == name_of(check) for verdict in turn.verdicts)
+
+
 def _is_about_data(turn: Turn) -> bool:
-    is_personal = bool(turn.setup.toolbox.look_ups) and asks_about_own_things(turn.question)
-    points_at_data = any("tool" in passage for passage in turn.passages)
-    return (is_personal or points_at_data) and not asks_for_advice(turn.question)
+    points_at_data = any("tool" in passage for passage in turn.passages) or _was_sent_back(turn, handed_over_call)
+    is_for_a_look_up = bool(turn.setup.toolbox.look_ups) and (points_at_data or asks_about_own_things(turn.question))
+    return is_for_a_look_up and not asks_for_advice(turn.question)
 
 
 def _is_looked_up(turn: Turn, text: str) -> bool:
     """Or should have been."""
     made_a_call = any("equation" not in result for result in turn.results)
-    told_of_a_call = any(verdict.get("retry", {}).get("fault") == imagined_call.__name__ for verdict in turn.verdicts)
-    return made_a_call or told_of_a_call or _is_about_data(turn) or bool(turn.sources_of(text))
+    return made_a_call or _was_sent_back(turn, imagined_call) or _is_about_data(turn) or bool(turn.sources_of(text))
 
 
 def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, bool]]:

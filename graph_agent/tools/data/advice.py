@@ -43,10 +43,18 @@ def after_error(error: str, sql: str, outlines: list[Outline]) -> str:
     return "\n".join([f"{error}. {where}", *(outline.create for outline in used[:3])])
 
 
-def contradictions(sql: str) -> Iterator[str]:
-    """The "and" of a question about two things is SQL's OR."""
-    for column, one, other in BOTH_AT_ONCE.findall(sql):
-        yield f"No row can be both. Query again with {column} IN ({one}, {other})."
+def refuse_contradiction(sql: str) -> None:
+    """The "and" of a question about two things is SQL's OR, and the empty result would be reported as a zero."""
+    if both := BOTH_AT_ONCE.search(sql):
+        raise ValueError(f"no row can be both. Use {both[1]} IN ({both[2]}, {both[3]}).")
+
+
+def sorts_out_of_order(db: sqlite3.Connection, table: str, column: str) -> bool:
+    """Whether it mostly holds numbers with text after them, such as 7 kg and 40 kg, of which 7 kg sorts last."""
+    name = quoted(column)
+    texts = sorted(str(v) for (v,) in db.execute(f"SELECT {name} FROM {quoted(table)} WHERE {name} != '' LIMIT 5000"))
+    numbers = [int(digits[0]) for text in texts if (digits := re.match(r"[0-9]{1,18}", text))]
+    return len(numbers) * 2 > len(texts) and numbers != sorted(numbers)
 
 
 def values_that_exist(db: sqlite3.Connection, sql: str, read: set[tuple[str, str]]) -> Iterator[str]:

@@ -46,10 +46,13 @@ def _doubts(
     types = dict(db.execute("SELECT name, type FROM pragma_table_info(?)", [table]))
     for column in sorted(column for name, column in read if name == table and column in types):
         yield from (f"column {column}: {doubt}" for doubt in remarks.doubts.get(column, []))
-        if types[column] == "TEXT" and re.search(
-            rf"""(?i)\b(sum|avg|total)\((\w+\.)?["`]?{re.escape(column)}["`]?\)""", sql
-        ):
+        if types[column] != "TEXT":
+            continue
+        named = rf"""(\w+\.)?["`]?{re.escape(column)}\b["`]?"""
+        if re.search(rf"(?i)\b(sum|avg|total)\({named}\)", sql):
             yield f"column {column} holds text, so its sum or average is not to be trusted"
+        if re.search(rf"(?i)\b(min\(|max\(|order by ){named}", sql) and advice.sorts_out_of_order(db, table, column):
+            yield f"column {column} holds text, so 7 sorts after 40; CAST({column} AS REAL) sorts by number"
 
 
 class Database:
@@ -110,7 +113,8 @@ class Database:
         elif rows[1:]:
             lines.append(f"[{len(rows)} rows]")
         elif not any(cell for row in rows for cell in row):
-            lines += [*advice.contradictions(sql), *advice.values_that_exist(db, sql, read)]
+            advice.refuse_contradiction(sql)
+            lines += advice.values_that_exist(db, sql, read)
         sources, notes = [], []
         for table in sorted({table for table, _ in read if not table.startswith(("sqlite_", "pragma_"))}):
             origin, remarks = imported.get(table, (None, None))
