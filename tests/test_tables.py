@@ -228,6 +228,13 @@ def test_numbers_sorted_as_text_get_a_warning(cells, sql, is_doubted, tmp_path):
     assert (entry["status"], any("7 sorts after 40" in note for note in entry["notes"])) == ("ok", is_doubted)
 
 
+@pytest.mark.parametrize(("answer", "marked"), [("It is 12, and Al paid 4.", ["4"]), ("It is 12, without row 4.", [])])
+def test_number_of_a_row_that_was_set_aside_vouches_for_no_amount(answer, marked, tmp_path):
+    root = folder(tmp_path, {"bank.csv": "payee,amount\nAl,5\nBo,7\nTotal,12\n"})
+    with Agent(stubborn(call("query_database", sql=TOTAL), answer), workspace=root) as agent:
+        assert agent.ask("What was paid?").unverified == marked
+
+
 def request_for(question, **options):
     Agent(model := stubborn("Done."), **options).ask(question)
     return model.requests[0][0].text, model.requests[0][-1].text

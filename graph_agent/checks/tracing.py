@@ -19,6 +19,7 @@ SIGN_IN_WORDS = re.compile(
     r"|over(dr| budget)|deficit|spen[dt]|pa(y|id)|cost|expens|debit|withdr|charge|went (on|out|to))",
     re.IGNORECASE,
 )
+ROW_NUMBERS = re.compile(r"\brows? \d+(?:, \d+)*(?: and \d+ more)?(?= \()")
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
 
 
@@ -34,6 +35,10 @@ def _counts(turn: Turn, text: str) -> Iterator[Evidence]:
 def _evidence(turn: Turn, text: str) -> Iterator[Evidence]:
     """Earlier turns are read last, and only if they are needed."""
     known = evidence_in(turn)
+    if not re.search(r"\brows?\b", f"{turn.question} {text}", re.IGNORECASE):  # "row 26" is a place, not an amount
+        known = [
+            item._replace(text=ROW_NUMBERS.sub("", item.text)) if item.origin == "tool" else item for item in known
+        ]
     for item in known:
         others = [other for other in known if other is not item]
         numbers = list(find_figures(item.arguments)) if item.computed and re.search(r"\d", turn.question) else []
