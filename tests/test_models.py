@@ -170,3 +170,9 @@ def test_tools_that_would_not_fit_are_refused_before_a_thread_is_made(ollama):
     with pytest.raises(AgentError, match=r"99 tools.*--tools"):
         agent.ask("Hi")
     assert (agent.threads(), ollama.requests) == ([], [])
+
+
+@pytest.mark.parametrize(("flag", "has_examples"), [("--think", False), ("--no-think", True)])
+def test_model_asked_to_think_is_shown_no_examples_that_skip_it(flag, has_examples, cli, ollama):
+    cli(flag, "Hi")
+    assert ("assistant" in {message["role"] for message in ollama.requests[0]["messages"]}) == has_examples

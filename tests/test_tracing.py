@@ -153,3 +153,8 @@ def test_any_rounding_of_a_result_is_traced_in_any_notation(value, places, marks
 @given(st.text("0123456789.,:e-%x^ h"))
 def test_text_is_always_traced_to_itself(text):
     assert all(vouches(Evidence("question", f"a {text}"), figure) for figure in find_figures(f"a {text}"))
+
+
+@pytest.mark.parametrize(("question", "marked"), [("Is 391 prime?", []), ("Is 397 prime?", ["391"])])
+def test_sum_on_remembered_numbers_takes_no_credit_from_the_question(question, marked):
+    assert ask(question, "No, since 17 * 23 = 391").unverified == marked

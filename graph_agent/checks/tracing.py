@@ -60,7 +60,7 @@ def _source(figure: Figure, turn: Turn, text: str, evidence: list[Evidence], *, 
     def first_in(items: Iterator[Evidence] | list[Evidence]) -> Evidence | None:
         return next((i for i in items if vouches(i, figure, f"{turn.question}\n{text}", either_sign=either_sign)), None)
 
-    if not (found := first_in(evidence)):
+    if not (found := first_in(sorted(evidence, key=lambda item: item.origin == "arguments"))):
         put_in = first_in([Evidence("arguments", as_text(r["args"]), r["id"]) for r in reversed(turn.results)])
         calls = (item for item in evidence if put_in and item.call_id == put_in.call_id and item.computed)
         is_input = is_operand or any(not states(figure, call.text, "") for call in calls)

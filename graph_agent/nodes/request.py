@@ -58,7 +58,8 @@ class Requests:
             works_aloud=works_aloud, has_data=self.toolbox.has_data, briefings=briefings, instructions=setup.system
         )
         has_room = (self.context or ROOM_FOR_EXAMPLES) >= ROOM_FOR_EXAMPLES
-        self.examples = [*examples(self.toolbox)] if works_aloud and has_room else []
+        thinks = bool(self.adaptive and self.adaptive.think)  # after examples with no reasoning, a model skips its own
+        self.examples = [*examples(self.toolbox)] if works_aloud and has_room and not thinks else []
         definitions = json.dumps(self.toolbox.offered, separators=(",", ":"))
         self.fixed_tokens = estimate_tokens(self.system + definitions) * 2 // 3 + size_of(self.examples)
         self._budget(self.context)
