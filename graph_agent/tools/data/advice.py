@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from graph_agent.tools.data import connections
 from graph_agent.tools.data.names import quoted
-from graph_agent.tools.data.outline import Outline, literal
+from graph_agent.tools.data.outline import SAMPLED_ROWS, Outline, literal
 
 SHOWN_VALUES = 10
 COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)
@@ -52,7 +52,8 @@ def refuse_contradiction(sql: str) -> None:
 def sorts_out_of_order(db: sqlite3.Connection, table: str, column: str) -> bool:
     """Whether it mostly holds numbers with text after them, such as 7 kg and 40 kg, of which 7 kg sorts last."""
     name = quoted(column)
-    texts = sorted(str(v) for (v,) in db.execute(f"SELECT {name} FROM {quoted(table)} WHERE {name} != '' LIMIT 5000"))
+    sample = db.execute(f"SELECT {name} FROM {quoted(table)} WHERE {name} != '' LIMIT {SAMPLED_ROWS}")
+    texts = sorted(str(value) for (value,) in sample)
     numbers = [int(digits[0]) for text in texts if (digits := re.match(r"[0-9]{1,18}", text))]
     return len(numbers) * 2 > len(texts) and numbers != sorted(numbers)
 
@@ -66,7 +67,8 @@ def values_that_exist(db: sqlite3.Connection, sql: str, read: set[tuple[str, str
                 if db.execute(f"SELECT 1 {source} {test} ?", [wanted]).fetchone():
                     continue
                 values = [
-                    str(v) for (v,) in db.execute(f"SELECT DISTINCT {quoted(name)} {source} IS NOT NULL LIMIT 5000")
+                    str(v)
+                    for (v,) in db.execute(f"SELECT DISTINCT {quoted(name)} {source} IS NOT NULL LIMIT {SAMPLED_ROWS}")
                 ]
                 shown = dict.fromkeys([*_nearest(wanted.strip("%"), values, 4), *values])
                 listed = ", ".join(map(literal, list(shown)[: SHOWN_VALUES if len(values) <= SHOWN_VALUES else 5]))

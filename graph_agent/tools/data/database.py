@@ -74,6 +74,10 @@ class Database:
                 outlines = [outline_of(db, name) for name in self.own_names()]
         return outlines + (self.catalog.outlines() if self.catalog else [])
 
+    def has_documents(self) -> bool:
+        names = self.workspace.files() if self.workspace else []
+        return any(not name.lower().endswith(TABLE_ENDINGS) for name in names)
+
     def advise(self, error: str, sql: str) -> str:
         with suppress(sqlite3.Error):
             return advice.after_error(error, sql, self.outlines())
@@ -150,10 +154,8 @@ def database_tools(path: Path | None, workspace: Workspace | None, *, with_value
 
     def look_up(question: str) -> list[Passage]:
         outlines = database.outlines()
-        documents = (
-            name for name in (workspace.files() if workspace else []) if not name.lower().endswith(TABLE_ENDINGS)
-        )
-        if not (close := matching(question, outlines, beside_documents=any(documents))[:MATCHING_TABLES]):
+        is_alone = len(outlines) == 1 and not database.has_documents()
+        if not (close := matching(question, outlines, is_alone=is_alone)[:MATCHING_TABLES]):
             names = prompts.shortened(", ".join(outline.name for outline in outlines), MAX_CELL_CHARACTERS)
             return [] if workspace else [Passage(text=f"Tables: {names}", sources=[])]
         unseen = [

@@ -32,7 +32,7 @@ class Outline(NamedTuple):
         return {word for word in asked if word in stems(self.name) or (len(word) > 3 and word in self.name.lower()[3:])}
 
 
-def matching(question: str, outlines: list[Outline], *, beside_documents: bool) -> list[Outline]:
+def matching(question: str, outlines: list[Outline], *, is_alone: bool) -> list[Outline]:
     """The closest table, and those that the question names or that have a word of it which the closer ones lack."""
     asked, scored = stems(question), []
     for outline in outlines:
@@ -41,7 +41,7 @@ def matching(question: str, outlines: list[Outline], *, beside_documents: bool) 
         scored.append((3 * len(named) + len(asked & outline.words) + 2 * len(values), named, words, outline))
     chosen: list[Outline] = []
     covered, names = set[str](), set[str]()
-    least = 1 if len(outlines) == 1 and not beside_documents else 2  # else one column's name is often chance
+    least = 1 if is_alone else 2  # beside other tables or documents, one column's name is often chance
     for score, named, words, outline in sorted(scored, key=lambda row: -row[0]):
         if (chosen or score >= least) and (named - names or words - covered):
             chosen.append(outline)
