@@ -1,7 +1,6 @@
 """Reading the files that users write, and writing ours."""
 
 import codecs
-import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -46,14 +45,6 @@ def read_text(path: Path) -> str:
         raise UsageError(f"{path} is not text. Save it again as UTF-8.") from None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-
-
-def digest(path: Path) -> str:
-    """Of a file's content. Empty if there is no such file."""
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

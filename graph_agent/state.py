@@ -127,6 +127,7 @@ class Preview(TypedDict):
     text: str
     files: dict[str, str]  # a digest of each file that it would change, as the file then was
     failure: NotRequired[str]
+    reach: NotRequired[dict[str, int]]  # how many rows each of its effects would touch
 
 
 class Pending(TypedDict):

@@ -166,6 +166,9 @@ class Turn:
     def was_rejected(self, call: Call | Result) -> bool:
         return any(decision["type"] == "reject" for decision in self.decisions_on(call))
 
+    def was_edited(self, call: Call) -> bool:
+        return any(decision["type"] == "edit" for decision in self.decisions_on(call)[-1:])
+
     def previews_of(self, call: Call) -> list[Preview]:
         steps = (step for step in self.steps if step["node"] == "validate" or step["node"] == "execute")
         return [step["previews"][call["id"]] for step in steps if call["id"] in step.get("previews", {})]

@@ -59,6 +59,15 @@ def database(root, script):
     return root / "data.db"
 
 
+def sent(model):
+    return "\n".join(message.text for request in model.requests for message in request)
+
+
+def kept(home, word):
+    """The files under `home` that hold it."""
+    return [path.name for path in home.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
+
+
 def said(messages):
     """The texts of a request after its fixed start, whether of a scripted model or on the wire."""
     texts = [message.get("content") or "" if isinstance(message, dict) else message.text for message in messages]

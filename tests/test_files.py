@@ -9,8 +9,9 @@ from pypdf import PdfWriter
 from rig import ask, folder, run, stubborn, warned
 
 from graph_agent import Agent, AgentError
+from graph_agent.data.documents import index as search
+from graph_agent.data.documents import text as documents
 from graph_agent.testing import call
-from graph_agent.tools.data import documents, search
 
 FILES = Path(__file__).with_name("files")
 ENCODINGS = {

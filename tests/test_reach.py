@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from graph_agent.tools.data import connections
+from graph_agent.data.sql import connections
 
 
 @pytest.fixture

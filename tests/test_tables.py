@@ -10,8 +10,9 @@ import pytest
 from rig import database, folder, gives, run, stubborn
 
 from graph_agent import Agent
+from graph_agent.data.tables import catalog
+from graph_agent.data.tables import table as tables
 from graph_agent.testing import call
-from graph_agent.tools.data import catalog, tables
 
 FILES = Path(__file__).with_name("files")
 TOTAL = "SELECT sum(amount) FROM bank"
@@ -285,7 +286,7 @@ def test_approver_sees_which_rows_would_change_and_the_trial_leaves_no_mark(sql,
 
 
 def test_large_database_has_no_preview(tmp_path, monkeypatch):
-    monkeypatch.setattr("graph_agent.tools.data.changes.MAX_TRIAL_BYTES", 1)
+    monkeypatch.setattr("graph_agent.data.sql.changes.MAX_TRIAL_BYTES", 1)
     assert (
         "No preview" in run("change_database", {"sql": "DELETE FROM orders"}, sqlite=database(tmp_path, SHOP))["shown"]
     )

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from rig import ask, calc, folder, stubborn, warned
 
 from graph_agent import Agent
-from graph_agent.checks.evidence import Evidence, vouches
-from graph_agent.parsing.numbers import find_figures
 from graph_agent.testing import call
+from graph_agent.working.evidence import Evidence, vouches
+from graph_agent.working.numbers import find_figures
 
 NOTES = {
     "shopping.md": "- eggs\n- coffee\n- soap\n- rice\n",

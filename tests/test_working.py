@@ -9,8 +9,8 @@ from rig import ask, calc, stubborn, warned
 
 from graph_agent import Agent
 from graph_agent.checks import checked_working
-from graph_agent.parsing.equations import find_equations
 from graph_agent.prompts import EXAMPLES
+from graph_agent.working.equations import find_equations
 
 PAY = "I worked 38 hours at 27.50, plus a bonus of 100. My pay?"
 WRONG_PAY = "The hours pay 38 * 27.50 = 1035\nWith the bonus: 1035 + 100 = 1135\nAnswer: You get 1135."

@@ -134,7 +134,7 @@ class Agent:
         return self._runner.rewind(thread, step, output, model, into)
 
     def undo(self, thread: str) -> str:
-        """Take back the thread's latest file change, unless the file has changed since. Returns what was done."""
+        """Take back the thread's latest change, unless the file or database has changed since. Says what was done."""
         with self._runner.open(thread):
             return undo(self._store, thread)
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from graph_agent import prompts
-from graph_agent.checks.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained, vouches
 from graph_agent.checks.non_answers import handed_over_call, imagined_call
 from graph_agent.checks.verdicts import Check, Mark, SendBack, name_of
 from graph_agent.checks.working import is_a_sum, read_working
 from graph_agent.parsing import prose, times
-from graph_agent.parsing.numbers import Figure, find_figures
-from graph_agent.parsing.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 from graph_agent.state import Source
 from graph_agent.turn import Turn
+from graph_agent.working.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained, vouches
+from graph_agent.working.numbers import Figure, find_figures
+from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 
 SIGN_IN_WORDS = re.compile(
     r"\b(below|minus|negative|loss|los[te]|less|fewer|decreas|drop|f[ae]ll|down|ago\b|s before|short|owe"

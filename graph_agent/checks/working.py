@@ -7,13 +7,13 @@ from itertools import product
 from typing import NamedTuple
 
 from graph_agent import prompts
-from graph_agent.checks.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained
 from graph_agent.checks.verdicts import GoOn, Note, Run, SendBack, watching
-from graph_agent.parsing.equations import Equation, find_equations
-from graph_agent.parsing.numbers import find_figures
-from graph_agent.parsing.questions import sets_a_sum
 from graph_agent.state import Call
 from graph_agent.turn import Turn
+from graph_agent.working.equations import Equation, find_equations
+from graph_agent.working.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained
+from graph_agent.working.numbers import find_figures
+from graph_agent.working.questions import sets_a_sum
 
 MAX_LINES = 40
 NEAR = Decimal("0.15")  # a number this close to a conversion factor is meant as that factor

@@ -22,7 +22,7 @@ COMMANDS = {
     "threads": Command("threads", "[WORDS...]", "the saved conversations, or those that mention WORDS"),
     "show": Command("threads", "THREAD", "every step of one"),
     "rewind": Command("threads", "THREAD STEP", "copy one up to a step, as a new thread"),
-    "undo": Command("threads", "THREAD", "take back its latest file change"),
+    "undo": Command("threads", "THREAD", "take back its latest change to a file or a database"),
     "delete": Command("threads", "THREAD", "erase one"),
     "draw": Command("threads", "", "the graph, or with --thread a run on it"),
     "tools": Command("tools", "", "the tools on the menu"),

@@ -24,7 +24,7 @@ COMMANDS = {
     "/tools": "the tools on the menu",
     "/model": "the model, or with a NAME after it, another from now on",
     "/retry": "ask the last question again, in a copy of this conversation",
-    "/undo": "take back the latest file change",
+    "/undo": "take back the latest change",
     "/resume": "go back to what waits, or on after an error or the limit",
     "/new": "begin another conversation",
     "/exit": "leave (so does Ctrl-D); Ctrl-C stops a reply",

@@ -5,6 +5,7 @@ Before the model's first reply, it looks the question up in what the user has op
 
 import asyncio
 import time
+from functools import partial
 from typing import Protocol
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
@@ -12,8 +13,8 @@ from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
 from graph_agent.parsing.words import stems
-from graph_agent.state import Call, ExecuteStep, Passage, Result, State
-from graph_agent.tools.base import files_at_stake, preview_of
+from graph_agent.state import Call, ExecuteStep, Passage, Preview, Result, State
+from graph_agent.tools.base import Approval, files_at_stake, preview_of, still_covers
 from graph_agent.tools.running import Outcome, run_tool
 from graph_agent.turn import Setup, Turn
 
@@ -24,6 +25,7 @@ class Marks(Protocol):
     """Durable notes on guarded calls, kept outside the state because a crash loses the step that wrote them."""
 
     def start(self, key: str, files: list[str]) -> None: ...
+    def expect(self, key: str, digest: str) -> None: ...
     def finish(self, key: str, outcome: Outcome) -> None: ...
     def started(self, key: str) -> bool: ...
     def outcome(self, key: str) -> Outcome | None: ...
@@ -57,17 +59,22 @@ def _look_up(turn: Turn) -> list[Passage]:
     return passages
 
 
-def _to_ask_again(turn: Turn, marks: Marks | None) -> tuple[list[Call], list[Call]]:
-    """The calls that a crash cut short, and those whose file is no longer as the person saw it."""
-    cut_short, changed = [], []
-    for call in turn.calls:
-        if not call["guarded"] or _refused(turn, call):
+def _to_ask_again(turn: Turn, marks: Marks | None) -> tuple[list[str], dict[str, Preview]]:
+    """The calls that a crash cut short, and a new preview of those and of any that would now do more than was shown."""
+    cut_short, previews, earlier = [], {}, list[Call]()
+    for call in (call for call in turn.calls if call["guarded"] and not _refused(turn, call)):
+        key, decisions = _mark_key(turn, call), turn.decisions_on(call)
+        if marks and marks.outcome(key):
             continue
-        if marks and marks.started(key := _mark_key(turn, call)):
-            cut_short += [] if marks.outcome(key) else [call]
-        elif turn.decisions_on(call) and (previews := turn.previews_of(call)):
-            changed += [call] * (previews[-1]["files"] != files_at_stake(turn.tools.get(call["tool"]), call["args"]))
-    return cut_short, changed
+        was_started = bool(marks and marks.started(key))
+        if was_started or (decisions and turn.previews_of(call)):
+            now = preview_of(turn.tools.get(call["tool"]), call, earlier)
+            if was_started:
+                cut_short.append(call["id"])
+            if was_started or not still_covers(turn.previews_of(call)[-1], now, was_edited=turn.was_edited(call)):
+                previews[call["id"]] = now
+        earlier.append(call)
+    return cut_short, previews
 
 
 def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
@@ -108,16 +115,15 @@ class Execute:
             return {"steps": [step]}
 
         marks: Marks | None = config.get("configurable", {}).get("marks")
-        cut_short, changed = _to_ask_again(turn, marks)
-        if cut_short or changed:
+        cut_short, previews = _to_ask_again(turn, marks)
+        if previews:
             step["outcome"] = "may have run" if cut_short else "file changed"
-            step["uncertain"] = [call["id"] for call in cut_short]
-            step["previews"] = {c["id"]: preview_of(turn.tools.get(c["tool"]), c["args"]) for c in cut_short + changed}
+            step.update({"uncertain": cut_short, "previews": previews})
             return {"steps": [step]}
 
         for call in turn.calls:
             started = time.perf_counter()
-            outcome = _refused(turn, call) or self._run(call, marks, _mark_key(turn, call), loop)
+            outcome = _refused(turn, call) or self._run(turn, call, marks, loop)
             step["results"].append(_result(call, outcome, time.perf_counter() - started))
         if any("equation" in call for call in turn.calls):
             step["outcome"] = "working"
@@ -128,14 +134,16 @@ class Execute:
             messages.append(AIMessage(prompts.STOPPED))
         return {"steps": [step], "messages": messages}
 
-    def _run(self, call: Call, marks: Marks | None, key: str, loop: asyncio.AbstractEventLoop | None) -> Outcome:
+    def _run(self, turn: Turn, call: Call, marks: Marks | None, loop: asyncio.AbstractEventLoop | None) -> Outcome:
         if not (tool := self.toolbox.tools.get(call["tool"])):  # it was on the menu when the call was checked
             return Outcome("invalid", prompts.unknown_tool(call["tool"], self.toolbox.tools))
+        key, approval = _mark_key(turn, call), Approval(next(reversed(turn.previews_of(call)), None))
         if not (marks and call["guarded"]):
-            return run_tool(tool, call["args"], guarded=call["guarded"], loop=loop)
+            return run_tool(tool, call["args"], guarded=call["guarded"], approval=approval, loop=loop)
         if not (outcome := marks.outcome(key)):
             marks.start(key, [*files_at_stake(tool, call["args"])])
-            outcome = run_tool(tool, call["args"], guarded=True, loop=loop)
+            approval = approval._replace(before_writing=partial(marks.expect, key))
+            outcome = run_tool(tool, call["args"], guarded=True, approval=approval, loop=loop)
             marks.finish(key, outcome)
         return outcome
 

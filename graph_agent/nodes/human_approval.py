@@ -11,7 +11,7 @@ from graph_agent.turn import Setup, Turn
 
 ALLOWED_DECISIONS = ["approve", "edit", "reject"]
 MAY_HAVE_RUN = "It is unknown whether this call already ran: it was started before and did not finish. Check first."
-FILE_CHANGED = "The file has changed since you were shown this call. This is what it would do now."
+FILE_CHANGED = "The data has changed since you were shown this call. This is what it would do now."
 
 
 def _decision(given: Any, call: Call) -> Decision | None:
@@ -83,8 +83,6 @@ class HumanApproval:
         }
 
     def _describe(self, turn: Turn, call: Call) -> str:
-        previews = turn.previews_of(call) or [
-            preview_of(turn.tools.get(call["tool"]), call["args"])
-        ]  # format 1 has none
+        previews = turn.previews_of(call) or [preview_of(turn.tools.get(call["tool"]), call)]  # format 1 has none
         warning = MAY_HAVE_RUN if turn.may_have_run(call) else FILE_CHANGED if turn.decisions_on(call) else ""
         return "\n".join(filter(None, [warning, previews[-1]["text"]]))

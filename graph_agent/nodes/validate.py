@@ -1,4 +1,4 @@
-"""The `validate` node: judges the model's reply. It calls neither a model nor a tool.
+"""The `validate` node: judges the model's reply. It calls no model, and has no effect.
 
 The allowlist, the schema, a rejection and approval are applied here. Everything else is a check in `checks`.
 """
@@ -27,7 +27,7 @@ from graph_agent.checks.verdicts import (
 )
 from graph_agent.checks.working import MAX_LINES
 from graph_agent.parsing.text_calls import calls_in_a_name, find_calls, has_call_markup
-from graph_agent.state import Call, Offer, RawCall, Refusal, Repair, Retry, State, ValidateStep, Verdict
+from graph_agent.state import Call, Offer, Preview, RawCall, Refusal, Repair, Retry, State, ValidateStep, Verdict
 from graph_agent.tools.base import preview_of
 from graph_agent.turn import Setup, Turn
 
@@ -142,19 +142,32 @@ def _with_edits(turn: Turn) -> list[Call]:
     return calls
 
 
+def _previews(turn: Turn, calls: list[Call]) -> dict[str, Preview]:
+    """Of each guarded call, on the outcome of those before it. A first that cannot work is refused instead."""
+    previews, earlier = dict[str, Preview](), list[Call]()
+    for call in (call for call in calls if call["guarded"] and not call["refusal"] and not turn.was_rejected(call)):
+        shown = turn.previews_of(call)[-1:]
+        if shown and not turn.was_edited(call):  # its yes was to that preview, whatever became of the others
+            preview = shown[0]
+        else:
+            preview = preview_of(turn.tools[call["tool"]], call, earlier)
+        if shown:  # an edit was made to the file as it was shown
+            preview["files"] = {path: shown[0]["files"].get(path, now) for path, now in preview["files"].items()}
+        if "failure" in preview and not earlier:  # a later one may rest on what a tool with no preview does
+            call["refusal"] = Refusal(kind="would_fail", text=prompts.tool_failed(preview["failure"]))
+        else:
+            previews[call["id"]] = preview
+            earlier.append(call)
+    return previews
+
+
 def _pass_on(turn: Turn, calls: list[Call], *checks: str) -> State:
     step = _step(turn, "calls")
     step["calls"] = calls
     if checks:
         step["checks"] = [*checks]
-    for call in (call for call in calls if call["guarded"] and not call["refusal"]):
-        preview = preview_of(turn.tools[call["tool"]], call["args"])
-        for shown in turn.previews_of(call)[-1:]:  # an edit was made to the file as it was shown
-            preview["files"] = {path: shown["files"].get(path, now) for path, now in preview["files"].items()}
-        if "failure" in preview and "previews" not in step:  # a later call may rest on what an earlier one does
-            call["refusal"] = Refusal(kind="would_fail", text=prompts.tool_failed(preview["failure"]))
-        else:
-            step.setdefault("previews", {})[call["id"]] = preview
+    if previews := _previews(turn, calls):
+        step["previews"] = previews
     if any(map(turn.needs_decision, calls)):
         step["outcome"] = "needs a yes"
     # After these results: a well-formed call if one was not, or an answer if every one was refused for what it is.

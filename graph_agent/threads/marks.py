@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from graph_agent.data.snapshots import content_of, digest, digest_of, restore
 from graph_agent.errors import AgentError, UsageError
-from graph_agent.files import digest, write_atomically
 from graph_agent.threads.store import Store
 from graph_agent.tools.running import Outcome
 
@@ -20,17 +20,19 @@ class ThreadMarks:
 
     def start(self, key: str, files: list[str]) -> None:
         for path in map(Path, files):
-            content = base64.b64encode(path.read_bytes()).decode() if path.is_file() else ""
-            copy = (datetime.now(UTC).isoformat(timespec="microseconds"), str(path), content, digest(path))
+            content = content_of(path) if path.is_file() else b""
+            made = datetime.now(UTC).isoformat(timespec="microseconds")
+            copy = made, str(path), base64.b64encode(content).decode(), digest(content) if path.is_file() else ""
             self.store.sql("INSERT INTO agent_copies VALUES (?, ?, ?, ?, ?, ?, NULL)", self.thread, key, *copy)
         self.store.sql("INSERT INTO agent_marks VALUES (?, ?, NULL)", self.thread, key)
 
+    def expect(self, key: str, digest: str) -> None:
+        """Noted before the write, so that it can be taken back even if we are killed just after."""
+        self.store.sql("UPDATE agent_copies SET new_digest = ? WHERE thread = ? AND mark = ?", digest, self.thread, key)
+
     def finish(self, key: str, outcome: Outcome) -> None:
-        of_this_call = "WHERE thread = ? AND mark = ?"
-        for (path,) in self.store.sql(f"SELECT path FROM agent_copies {of_this_call}", self.thread, key):
-            self.store.sql(
-                f"UPDATE agent_copies SET new_digest = ? {of_this_call}", digest(Path(path)), self.thread, key
-            )
+        if outcome.status == "failed":
+            self.store.sql("DELETE FROM agent_copies WHERE thread = ? AND mark = ?", self.thread, key)
         statement = "UPDATE agent_marks SET outcome = ? WHERE thread = ? AND mark = ?"
         self.store.sql(statement, json.dumps(outcome), self.thread, key)
 
@@ -45,20 +47,18 @@ class ThreadMarks:
 
 
 def undo(store: Store, thread: str) -> str:
-    """Takes back the latest change to a file that has not been taken back, and says what it did."""
+    """Takes back the latest change to a file or a database that has not been taken back, and says what it did."""
     select = "SELECT mark, path, old_digest, new_digest FROM agent_copies WHERE thread = ? ORDER BY made DESC"
     of_this_call = "FROM agent_copies WHERE thread = ? AND mark = ?"
     for mark, name, old, new in store.sql(select, thread):
         path = Path(name)
         try:
-            if old == (digest(path) if new is None else new):  # the call changed nothing
+            if old in (new, now := digest_of(path)):  # the call changed nothing, or never got to
                 continue
-            if digest(path) != new or path.resolve() != path:
+            if now != new or path.resolve() != path:
                 raise AgentError(f"{path} has changed since the thread wrote it, so it was left as it is.")
             if old:
-                write_atomically(
-                    path, base64.b64decode(store.sql(f"SELECT content {of_this_call}", thread, mark)[0][0])
-                )
+                restore(path, base64.b64decode(store.sql(f"SELECT content {of_this_call}", thread, mark)[0][0]))
             else:
                 path.unlink()
         except OSError as error:

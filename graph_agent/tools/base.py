@@ -1,13 +1,15 @@
 """What the graph needs to know about a tool, beyond its schema. A tool says it in its metadata, under these keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 
-from graph_agent.files import digest
-from graph_agent.state import Passage, Preview
+from graph_agent.data.effects import Effect, WouldFail, reaches_further
+from graph_agent.data.snapshots import digest_of
+from graph_agent.state import Call, Passage, Preview
 
 
 class Found(NamedTuple):
@@ -23,8 +25,15 @@ class Conversion(NamedTuple):
     expression: str  # into another unit, with {} for the amount
 
 
-class WouldFail(ValueError):
-    """Raised by a preview for a call that cannot work, so that nobody is asked to approve it."""
+class Approval(NamedTuple):
+    """What a guarded tool finds in its config, under `approval`."""
+
+    shown: Preview | None = None
+    before_writing: Callable[[str], None] = lambda digest: None  # told what the file is about to hold, for undo
+
+
+def approval_in(config: RunnableConfig) -> Approval:
+    return cast("Approval", config.get("configurable", {}).get("approval") or Approval())
 
 
 class Traits(TypedDict, total=False):
@@ -35,7 +44,7 @@ class Traits(TypedDict, total=False):
     timeout: float
     aside: bool  # it runs if it is called, but the model is not told of it
     briefing: str  # for the system prompt: what the user has opened
-    preview: Callable[..., str]  # from its arguments, what a call would do
+    preview: Callable[[Sequence[Call]], Effect]  # what the last of these calls would do, after the others
     changes_file: Callable[[dict[str, Any]], Path]  # so that a change to it can be noticed, and taken back
     reads_equation: Callable[[str], dict[str, Any] | None]  # its arguments for an expression in the model's working
     conversions: Callable[[str], list[Conversion]]  # between each two units of a kind that a text names
@@ -66,16 +75,27 @@ def files_at_stake(tool: BaseTool | None, args: dict[str, Any]) -> dict[str, str
     """The file that a call would change, with a digest of what it holds now."""
     locate = traits(tool).get("changes_file")
     try:
-        return {str(path := locate(args)): digest(path)} if locate else {}
+        return {str(path := locate(args)): digest_of(path)} if locate else {}
     except (OSError, ValueError):  # the call will say what is wrong
         return {}
 
 
-def preview_of(tool: BaseTool | None, args: dict[str, Any]) -> Preview:
-    preview, files = traits(tool).get("preview"), files_at_stake(tool, args)
+def preview_of(tool: BaseTool | None, call: Call, earlier: Sequence[Call] = ()) -> Preview:
+    """On the outcome of the `earlier` calls, which run before it."""
+    preview, files = traits(tool).get("preview"), files_at_stake(tool, call["args"])
     try:
-        return Preview(text=preview(**args) if preview else "", files=files)
+        effect = preview([*earlier, call]) if preview else Effect("")
     except WouldFail as error:
         return Preview(text=f"As things stand, this fails: {error}", files=files, failure=str(error))
     except (OSError, ValueError) as error:
         return Preview(text=f"No preview: {error}", files=files)
+    if effect.reach is None:
+        return Preview(text=effect.text, files=files)
+    return Preview(text=effect.text, files={}, reach=effect.reach)  # a write to other rows spoils no yes
+
+
+def still_covers(shown: Preview, now: Preview, *, was_edited: bool) -> bool:
+    """Whether a yes to what was `shown` is a yes to what the call would do `now`."""
+    if "reach" in now:
+        return not reaches_further(now["reach"], shown.get("reach", {}))
+    return shown["files"] == now["files"] and (was_edited or shown["text"] == now["text"])

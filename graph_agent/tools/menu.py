@@ -5,14 +5,14 @@ from pathlib import Path
 
 from langchain_core.tools import BaseTool
 
+from graph_agent.data.workspace import Workspace
 from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
 from graph_agent.tools.base import traits
 from graph_agent.tools.builtin import default_tools
-from graph_agent.tools.data.database import database_tools
-from graph_agent.tools.data.editing import editing_tools
-from graph_agent.tools.data.reading import reading_tools
-from graph_agent.tools.data.workspace import Workspace
+from graph_agent.tools.changing import editing_tools
+from graph_agent.tools.database import database_tools
+from graph_agent.tools.folder import reading_tools
 from graph_agent.tools.from_file import tools_from_file
 from graph_agent.tools.toolbox import Toolbox, check_names
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from graph_agent import prompts
 from graph_agent.state import Status
-from graph_agent.tools.base import Found, traits
+from graph_agent.tools.base import Approval, Found, traits
 
 TIME_LIMIT_SECONDS = 30.0
 MAX_OUTPUT_CHARACTERS = 200_000
@@ -55,12 +55,14 @@ def _with_arguments_bound(tool: StructuredTool, args: dict[str, Any]) -> Structu
     return tool.model_copy(update={**bound, "args_schema": {"type": "object", "properties": {}}})
 
 
-def _invoke(tool: BaseTool, args: dict[str, Any], loop: asyncio.AbstractEventLoop | None) -> Outcome:
+def _invoke(
+    tool: BaseTool, args: dict[str, Any], approval: Approval | None, loop: asyncio.AbstractEventLoop | None
+) -> Outcome:
     if isinstance(tool, StructuredTool) and args.keys() & SWALLOWED:
         tool, args = _with_arguments_bound(tool, args), {}
     call = ToolCall(type="tool_call", id="call", name=tool.name, args=args)  # so that the status comes back too
     if not isinstance(tool, StructuredTool) or tool.func:
-        result = tool.invoke(call)
+        result = tool.invoke(call, {"configurable": {"approval": approval}} if "preview" in traits(tool) else None)
     elif loop:
         result = asyncio.run_coroutine_threadsafe(tool.ainvoke(call), loop).result()
     else:
@@ -74,14 +76,19 @@ def _invoke(tool: BaseTool, args: dict[str, Any], loop: asyncio.AbstractEventLoo
 
 
 def run_tool(
-    tool: BaseTool, args: dict[str, Any], *, guarded: bool, loop: asyncio.AbstractEventLoop | None = None
+    tool: BaseTool,
+    args: dict[str, Any],
+    *,
+    guarded: bool,
+    approval: Approval | None = None,
+    loop: asyncio.AbstractEventLoop | None = None,
 ) -> Outcome:
     """An async tool runs on `loop`, where the caller has one, since its connections may belong to it."""
     future: Future[Outcome] = Future()
 
     def work() -> None:
         try:
-            future.set_result(_invoke(tool, args, loop))
+            future.set_result(_invoke(tool, args, approval, loop))
         except BaseException as error:  # a tool's sys.exit() is its own failure too
             cause = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
             future.set_result(Outcome("failed", prompts.tool_failed(cause)))

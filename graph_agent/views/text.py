@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from graph_agent.parsing.numbers import find_figures
 from graph_agent.parsing.prose import stated
 from graph_agent.state import Pending, Repair, Result, Source
 from graph_agent.views.escaping import visible
+from graph_agent.working.numbers import find_figures
 
 UNVERIFIED = "not from a tool"
 UNAIDED = "unaided"

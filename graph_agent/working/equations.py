@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_agent.parsing import prose, times
-from graph_agent.parsing.numbers import Figure, find_figures
+from graph_agent.working.numbers import Figure, find_figures
 
 LONGEST_LINE = 2000
 KINDS = {

@@ -1,10 +1,12 @@
 """A file's text, as its own program would show it."""
 
 import logging
+import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+from graph_agent.data.secrets import is_secret_name, without_secrets
 from graph_agent.files import MARKS, Text, decode
 
 MAX_BYTES = 50_000_000
@@ -29,6 +31,16 @@ def plain_text(file: Path) -> Text:
         if file.suffix.lower() in READERS or (b"\0" in start and not start.startswith(tuple(MARKS))):
             raise ValueError("is a binary file")
         return decode(start + stream.read())
+
+
+def _plain(file: Path) -> str:
+    from graph_agent.data.tables.sheets import read_csv
+
+    text = without_secrets(file, plain_text(file).text.replace("\r\n", "\n").replace("\r", "\n"))
+    headings = re.split(r"[,;|\t\n]", text[:4000].replace('"', ""))
+    if file.suffix.lower() in (".csv", ".tsv") and any(map(is_secret_name, headings)):
+        return "\n".join(map(" | ".join, read_csv(file).rows()))
+    return text
 
 
 def _pdf(file: Path) -> str:
@@ -70,7 +82,7 @@ def _docx(file: Path) -> str:
 
 
 def _xlsx(file: Path) -> str:
-    from graph_agent.tools.data.sheets import workbook
+    from graph_agent.data.tables.sheets import workbook
 
     sheets = workbook(file).items()
     return "\n\n".join(f"# {name}\n" + "\n".join(" | ".join(row) for row in rows if any(row)) for name, rows in sheets)
@@ -83,7 +95,7 @@ def text_of(file: Path) -> str:
     """Raises ValueError with the rest of a sentence that begins with the file's name."""
     try:
         if not (reader := READERS.get(file.suffix.lower())):
-            return plain_text(file).text.replace("\r\n", "\n").replace("\r", "\n")
+            return _plain(file)
         refuse_if_larger(file, MAX_BYTES)
     except OSError as error:
         raise ValueError(f"cannot be read ({error.strerror})") from None

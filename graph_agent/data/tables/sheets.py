@@ -11,14 +11,17 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from graph_agent.data.documents.text import refuse_if_larger
+from graph_agent.data.secrets import hidden_cell, is_secret_name
+from graph_agent.data.tables.columns import is_value
 from graph_agent.files import decode
-from graph_agent.tools.data.documents import refuse_if_larger
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
 MAX_CSV_BYTES = 300_000_000
 MAX_WORKBOOK_BYTES = 50_000_000
 MAX_CELLS = 20_000_000
 START_BYTES = 300_000
+HEADER_WITHIN = 40  # rows
 DELIMITERS = "\t;|,"  # in a tie the comma loses, as it may be a decimal one
 
 Row = list[str]
@@ -42,6 +45,19 @@ def _delimiter(start: str) -> str:
     return best if agreement(best) else "\t"
 
 
+def _without_secrets(rows: Iterator[Row]) -> Iterator[Row]:
+    """Hides the cells under a heading such as Password."""
+    secret: dict[int, str] = {}
+    for row in islice(rows, HEADER_WITHIN):
+        yield [hidden_cell(secret[at], cell) if at in secret else cell for at, cell in enumerate(row)]
+        if not secret and not any(map(is_value, row)):
+            secret |= {at: cell for at, cell in enumerate(row) if len(cell) < 40 and is_secret_name(cell)}
+    if not secret:
+        yield from rows
+    for row in rows:
+        yield [hidden_cell(secret[at], cell) if at in secret else cell for at, cell in enumerate(row)]
+
+
 def read_csv(file: Path, *, only_the_start: bool = False) -> Sheet:
     refuse_if_larger(file, MAX_CSV_BYTES)
     with file.open("rb") as stream:
@@ -60,7 +76,7 @@ def read_csv(file: Path, *, only_the_start: bool = False) -> Sheet:
         except csv.Error:
             raise ValueError(f"has a quote that is never closed, before line {reader.line_num}") from None
 
-    return Sheet(rows, delimiter, is_whole=is_whole)
+    return Sheet(lambda: _without_secrets(rows()), delimiter, is_whole=is_whole)
 
 
 def _text(cell: object) -> str:
@@ -86,7 +102,7 @@ def workbook(file: Path) -> dict[str, list[Row]]:
                         for row in cells[top + 1 : bottom + 1]:
                             row[left] = cells[top][left]
                 if any(any(cell != "" for cell in row) for row in cells):
-                    sheets[sheet.name] = [list(map(_text, row)) for row in cells]
+                    sheets[sheet.name] = [*_without_secrets(list(map(_text, row)) for row in cells)]
     except CalamineError as error:
         raise ValueError(f"cannot be read; it may be damaged or need a password ({error})") from None
     return sheets

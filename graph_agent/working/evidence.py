@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from graph_agent.parsing.numbers import Figure, Reading, find_figures, is_copy
-from graph_agent.parsing.questions import spelled_numbers
 from graph_agent.state import Origin
 from graph_agent.turn import Turn, decisions_in
+from graph_agent.working.numbers import Figure, Reading, find_figures, is_copy
+from graph_agent.working.questions import spelled_numbers
 
 # What a method needs and a question never states: counts, calendars, the metric system, bytes, degrees, pi.
 CONVENTIONS = (

@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from graph_agent.tools.data.names import quoted, sql_name
-from graph_agent.tools.data.outline import Outline, outline_of
-from graph_agent.tools.data.sheets import TABLE_ENDINGS, read_sheet, workbook
-from graph_agent.tools.data.tables import Remarks, Table
-from graph_agent.tools.data.workspace import Workspace
+from graph_agent.data.names import quoted, sql_name
+from graph_agent.data.tables.outline import Outline, outline_of
+from graph_agent.data.tables.sheets import TABLE_ENDINGS, read_sheet, workbook
+from graph_agent.data.tables.table import Remarks, Table
+from graph_agent.data.workspace import Workspace
 
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
@@ -67,7 +67,15 @@ class Catalog:
                         n for n in names if n and n not in tables and n not in taken and not n.startswith("sqlite_")
                     )
                     tables[name] = origin._replace(sheet=sheet)
+        self._erase_stale_copies(tables)
         return tables
+
+    def _erase_stale_copies(self, origins: dict[str, Origin]) -> None:
+        with self.workspace.cache("tables", IMPORTED) as db:
+            for name, origin in db.execute('SELECT name, origin FROM "imported tables"').fetchall():
+                if json.dumps(origins.get(name)) != origin:
+                    db.execute(f"DROP TABLE {quoted(name)}")
+                    db.execute('DELETE FROM "imported tables" WHERE name = ?', [name])
 
     def _store(
         self, db: sqlite3.Connection, name: str, origin: Origin, *, only_the_start: bool
@@ -98,13 +106,8 @@ class Catalog:
         """Brings the copies up to date with the files, for the tables that are named among `words`."""
         origins = self.origins()
         with self.workspace.cache("tables", IMPORTED) as db:
-            known = {}
-            for name, origin, remarks in db.execute('SELECT * FROM "imported tables"').fetchall():
-                if json.dumps(origins.get(name)) == origin:
-                    known[name] = Remarks(*json.loads(remarks))
-                else:
-                    db.execute(f"DROP TABLE {quoted(name)}")
-                    db.execute('DELETE FROM "imported tables" WHERE name = ?', [name])
+            copies = db.execute('SELECT name, remarks FROM "imported tables"')
+            known = {name: Remarks(*json.loads(remarks)) for name, remarks in copies if name in origins}
             for name in origins.keys() & set(words) - known.keys():
                 known[name] = self._store(db, name, origins[name], only_the_start=False)[0]
                 row = [name, json.dumps(origins[name]), json.dumps(known[name])]

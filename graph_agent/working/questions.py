@@ -3,7 +3,7 @@
 import re
 
 from graph_agent.parsing import prose, times
-from graph_agent.parsing.numbers import Figure, find_figures
+from graph_agent.working.numbers import Figure, find_figures
 
 TAIL = 600  # what comes before is material, not the question
 SHORT_REPLY = 300

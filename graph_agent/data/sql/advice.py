@@ -6,9 +6,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from graph_agent.tools.data import connections
-from graph_agent.tools.data.names import quoted
-from graph_agent.tools.data.outline import SAMPLED_ROWS, Outline, literal
+from graph_agent.data.names import quoted
+from graph_agent.data.sql import connections
+from graph_agent.data.tables.outline import SAMPLED_ROWS, Outline, literal
 
 SHOWN_VALUES = 10
 COMPARISON = re.compile(r"""["`]?(\w+)["`]?\)?\s*(=|like\b|in\s*\()\s*(['"])(.+?)\3""", re.IGNORECASE)

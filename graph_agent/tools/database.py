@@ -10,17 +10,17 @@ from pathlib import Path
 from langchain_core.tools import BaseTool
 
 from graph_agent import prompts
+from graph_agent.data.sql import advice
+from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
+from graph_agent.data.tables.catalog import Catalog, Origin
+from graph_agent.data.tables.outline import Outline, matching, named_values, outline_of
+from graph_agent.data.tables.sheets import TABLE_ENDINGS
+from graph_agent.data.tables.table import Remarks
+from graph_agent.data.workspace import Workspace
 from graph_agent.errors import UsageError
 from graph_agent.state import Passage
 from graph_agent.tools.base import Found, read_only_tool
-from graph_agent.tools.data import advice
-from graph_agent.tools.data.catalog import Catalog, Origin
-from graph_agent.tools.data.changes import change_tool
-from graph_agent.tools.data.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
-from graph_agent.tools.data.outline import Outline, matching, named_values, outline_of
-from graph_agent.tools.data.sheets import TABLE_ENDINGS
-from graph_agent.tools.data.tables import Remarks
-from graph_agent.tools.data.workspace import Workspace
+from graph_agent.tools.changing import change_tool
 
 MAX_ROWS = 50
 MAX_CELL_CHARACTERS = 500

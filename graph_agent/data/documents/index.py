@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from graph_agent.data.documents.text import NO_TEXT, text_of
+from graph_agent.data.secrets import is_only_for_secrets
+from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.words import content_words
-from graph_agent.tools.data.documents import NO_TEXT, text_of
-from graph_agent.tools.data.workspace import Workspace
 
 PASSAGE_CHARACTERS = 500
 MAX_TERMS = 12
@@ -74,14 +75,16 @@ class Index:
         for name in stale:
             db.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", known.pop(name)[1:])
             db.execute("DELETE FROM files WHERE name = ?", [name])
-        if any(name not in stamps for name in stale):  # or a deleted file's words would stay in the index
+        if stale:  # or the deleted words would stay in the index
             db.execute("INSERT INTO passages(passages) VALUES ('optimize')")
         (last,) = db.execute("SELECT coalesce(max(last), 0) FROM files").fetchone()
         for name in (name for name in stamps if name not in known and not name.lower().endswith(leaving)):
             if time.monotonic() > deadline:
                 return
             try:
-                text = text_of(self.workspace.root / name)
+                if is_only_for_secrets(file := self.workspace.root / name):
+                    raise ValueError("holds secrets")
+                text = text_of(file)
                 skipped = f"a page {NO_TEXT}" if f"{NO_TEXT}]" in text else ""
             except ValueError as error:
                 text, skipped = "", str(error)

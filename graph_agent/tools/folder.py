@@ -6,13 +6,13 @@ from typing import Annotated
 from langchain_core.tools import BaseTool
 from pydantic import AfterValidator, Field
 
+from graph_agent.data.documents.index import Findings, Hit, Index
+from graph_agent.data.documents.text import text_of
+from graph_agent.data.tables.sheets import TABLE_ENDINGS
+from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.words import stems
 from graph_agent.state import Passage
 from graph_agent.tools.base import Found, read_only_tool
-from graph_agent.tools.data.documents import text_of
-from graph_agent.tools.data.search import Findings, Hit, Index
-from graph_agent.tools.data.sheets import TABLE_ENDINGS
-from graph_agent.tools.data.workspace import Workspace
 
 PAGE_CHARACTERS = 4000
 MAX_LISTED = 200

@@ -1,20 +1,16 @@
-"""The tools that change the user's files. Each keeps a file's encoding, its byte order mark and its line ends."""
+"""Changing the user's text files. Each keeps its encoding, its byte order mark and its line ends."""
 
 import difflib
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import NamedTuple
 
-from langchain_core.tools import BaseTool
-from pydantic import AfterValidator, Field
-
-from graph_agent.files import Text, write_atomically
-from graph_agent.tools.base import WouldFail, guarded_tool
-from graph_agent.tools.data.documents import READERS, plain_text
-from graph_agent.tools.data.workspace import Workspace
+from graph_agent.data.documents.text import READERS, plain_text
+from graph_agent.data.effects import WouldFail
+from graph_agent.data.workspace import Workspace
+from graph_agent.files import Text, decode, write_atomically
 
 LARGE_LOSS = 5  # lines, if they are also a quarter of the file
 MAX_COMPARED_LINES = 5000  # past this many that differ, finding the shortest diff is too slow
@@ -26,6 +22,10 @@ class Change(NamedTuple):
     before: str | None
     after: str
     content: bytes
+
+    def save(self) -> None:
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.file, self.content)
 
     def describe(self) -> str:
         old, new = (
@@ -65,26 +65,40 @@ def _with_line_ends_of(existing: str, text: str) -> str:
     return re.sub(r"(?<!\r)\n", _line_end(existing), text)
 
 
-def _plan(workspace: Workspace, path: str, change: Callable[[str], str]) -> Change:
+def _existing(file: Path, drafts: Mapping[Path, Change]) -> Text | None:
+    if file in drafts:
+        return decode(drafts[file].content)
+    if file.is_dir():
+        raise ValueError("is a folder. Name a file")
+    if file.suffix.lower() in READERS:
+        raise ValueError("is not a text file, which is all that can be written")
+    if not file.exists():
+        return None
+    old = plain_text(file)
+    if old.mark + old.text.encode(old.encoding) != file.read_bytes():
+        raise ValueError("is in an encoding that could not be kept")
+    return old
+
+
+def plan(workspace: Workspace, path: str, change: Callable[[str], str], drafts: Mapping[Path, Change]) -> Change:
+    """`drafts` are changes that will have been made by then."""
     file = workspace.locate(path)
     try:
-        if file.is_dir() or file.suffix.lower() in READERS:
-            raise ValueError(
-                "is a folder. Name a file" if file.is_dir() else "is not a text file, which is all that can be written"
-            )
-        old = plain_text(file) if file.exists() else Text("")
-        if file.exists() and old.mark + old.text.encode(old.encoding) != file.read_bytes():
-            raise ValueError("is in an encoding that could not be kept")
+        old = (existing := _existing(file, drafts)) or Text("")
         after = change(old.text)
         content = old.mark + after.encode(old.encoding)
     except UnicodeEncodeError as error:
         raise WouldFail(f"{path!r} is saved as {old.encoding}, which has no {error.object[error.start]!r}.") from None
     except ValueError as error:
         raise WouldFail(f"{path!r} {error}.") from None
-    return Change(workspace.name_of(file), file, old.text if file.exists() else None, after, content)
+    return Change(workspace.name_of(file), file, old.text if existing else None, after, content)
 
 
-def _replace(text: str, old: str, new: str) -> str:
+def rewritten(existing: str, content: str) -> str:
+    return _with_line_ends_of(existing, content)
+
+
+def replaced(text: str, old: str, new: str) -> str:
     found = list(re.finditer(r"(?:\r\n|\r|\n)".join(map(re.escape, re.split(r"\r?\n", old))), text))
     if len(found) > 1:
         raise ValueError(f"has that text {len(found)} times. Give more of it, so that it is found once")
@@ -96,39 +110,8 @@ def _replace(text: str, old: str, new: str) -> str:
     return text[: found[0].start()] + _with_line_ends_of(text, new) + text[found[0].end() :]
 
 
-def _append(text: str, more: str) -> str:
-    is_closed = text.endswith(("\n", "\r"))
-    before = "\n" if text and not is_closed and not more.startswith(("\n", "\r")) else ""
-    return text + _with_line_ends_of(text, before + more + "\n" * (is_closed and not more.endswith("\n")))
-
-
-def editing_tools(workspace: Workspace) -> list[BaseTool]:
-    inside = AfterValidator(workspace.inside)
-
-    def write_file(path: Annotated[str, inside], content: str) -> Change:
-        """Create a text file in the user's folder, or replace all of its content."""
-        return _plan(workspace, path, lambda text: _with_line_ends_of(text, content))
-
-    def edit_file(path: Annotated[str, inside], old: Annotated[str, Field(min_length=1)], new: str) -> Change:
-        """Replace one piece of text in a file."""
-        return _plan(workspace, path, lambda text: _replace(text, old, new))
-
-    def append_file(path: Annotated[str, inside], text: str) -> Change:
-        """Add lines at the end of a file."""
-        return _plan(workspace, path, lambda existing: _append(existing, text))
-
-    def tool(plan: Callable[..., Change]) -> BaseTool:
-        @wraps(plan)
-        def apply(**args: Any) -> str:
-            change = plan(**args)
-            change.file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(change.file, change.content)
-            return f"Saved {change.name}."
-
-        return guarded_tool(
-            apply,
-            preview=lambda **args: plan(**args).describe(),
-            changes_file=lambda args: workspace.locate(args["path"]),
-        )
-
-    return [tool(write_file), tool(edit_file), tool(append_file)]
+def appended(existing: str, text: str) -> str:
+    is_closed = existing.endswith(("\n", "\r"))
+    before = "\n" if existing and not is_closed and not text.startswith(("\n", "\r")) else ""
+    after = "\n" if is_closed and not text.endswith("\n") else ""
+    return existing + _with_line_ends_of(existing, before + text + after)

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from graph_agent.tools.data.columns import Reading, Survey, is_value
-from graph_agent.tools.data.names import sql_name
-from graph_agent.tools.data.sheets import Row, Sheet
-from graph_agent.tools.data.stored import ODD_TOTAL, Stored
+from graph_agent.data.names import sql_name
+from graph_agent.data.tables.columns import Reading, Survey, is_value
+from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
+from graph_agent.data.tables.stored import ODD_TOTAL, Stored
 
 BATCH = 500  # rows; larger batches keep the garbage collector busy
-HEADER_WITHIN = 40
 MAX_COLUMNS = 1000
 OPENS_A_TOTAL = ("", "sum")
 TOTAL_WORDS = ("total", "balance", "forward", "summe", "gesamt", "saldo", "solde", "kontostand")

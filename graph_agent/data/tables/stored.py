@@ -5,9 +5,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 
-from graph_agent.tools.data.columns import BLANKS, Reading, is_value
-from graph_agent.tools.data.names import quoted
-from graph_agent.tools.data.sheets import Row
+from graph_agent.data.names import quoted
+from graph_agent.data.tables.columns import BLANKS, Reading, is_value
+from graph_agent.data.tables.sheets import Row
 
 TOTAL = r"(totals?|totale|totaal|sum|summe|gesamt\w*)"
 SURE_TOTAL = re.compile(

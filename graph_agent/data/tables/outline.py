@@ -5,8 +5,9 @@ import sqlite3
 from collections import Counter
 from typing import NamedTuple
 
+from graph_agent.data.names import quoted
+from graph_agent.data.secrets import HIDDEN, is_secret_name
 from graph_agent.parsing.words import stems
-from graph_agent.tools.data.names import quoted
 
 SAMPLED_ROWS = 5000
 FEW_VALUES = 12
@@ -122,6 +123,7 @@ def outline_of(db: sqlite3.Connection, name: str, *, is_whole: bool = True) -> O
         columns, rows = [column[0] for column in cursor.description], cursor.fetchall()
     except sqlite3.Error as error:  # a broken view, or a table that needs an extension
         return Outline(name, f"-- {name} cannot be read: {error}", "", {})
+    rows = [[HIDDEN if is_secret_name(name) else cell for name, cell in zip(columns, row, strict=True)] for row in rows]
     lines = [f"-- e.g. ({', '.join(map(literal, row))})" for row in rows[:1]]
     values = {}
     for column, cells in zip(columns, zip(*rows, strict=True), strict=False):

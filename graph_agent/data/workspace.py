@@ -11,6 +11,7 @@ from pathlib import Path
 from graph_agent.errors import UsageError
 from graph_agent.files import agent_home
 
+CACHE_VERSION = 2  # raised when files are read differently, so that what was kept is erased
 MAX_FILES = 100_000
 BUSY_SECONDS = 600  # another process may be importing a large table
 
@@ -85,7 +86,9 @@ class Workspace:
         folder = agent_home() / "cache" / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
         for each in reversed([folder, *folder.parents[:2]]):
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not (path := folder / f"{kind}.sqlite").exists():
+        if not (path := folder / f"{kind}-{CACHE_VERSION}.sqlite").exists():
+            for older in (file for file in folder.iterdir() if f"-{CACHE_VERSION}.sqlite" not in file.name):
+                older.unlink(missing_ok=True)
             path.touch(mode=0o600)
         return path
 

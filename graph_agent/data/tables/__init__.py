@@ -1,0 +1,1 @@
+"""From a file to clean rows, and their profile."""
