@@ -1,0 +1,28 @@
+"""Writes the made-up folders and their task files. They are model-written, and code works out each answer.
+
+uv run --group test benchmarks/desks/make.py
+"""
+
+import json
+from pathlib import Path
+
+import businesses
+import households
+from desk import Desk
+
+ROOT = Path(__file__).parents[2]
+TASKS = ROOT / "benchmarks/tasks/desks"
+
+
+def main() -> None:
+    sources = json.loads((TASKS / "sources.json").read_text())
+    for fill in (*businesses.DESKS, *households.DESKS):
+        folder = ROOT / "examples" if fill is businesses.cafe else TASKS
+        fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
+        desk.save()
+        sources |= desk.sources
+    (TASKS / "sources.json").write_text(json.dumps(sources, indent=0, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
