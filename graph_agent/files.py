@@ -60,3 +60,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def stamp_of(path: Path) -> str:
+    """Changes when the file does. SQLite may write beside its file."""
+    stats = [file.stat() for file in (path, path.with_name(f"{path.name}-wal")) if file.exists()]
+    return " ".join(f"{stat.st_mtime_ns}:{stat.st_size}" for stat in stats if stat.st_size)
+
+
+def changed_since(stamps: dict[str, str]) -> list[Path]:
+    return [Path(path) for path, stamp in stamps.items() if stamp_of(Path(path)) != stamp]

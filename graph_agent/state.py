@@ -12,9 +12,12 @@ from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage, conve
 from langgraph.channels.delta import DeltaChannel
 from typing_extensions import TypedDict
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # A snapshot stores a whole list again, and a read replays the writes since the last one.
 TURNS_PER_SNAPSHOT = 80  # a turn with one call writes messages three times and steps five times
+SHOWN_ROWS = 50  # of a result, to the model
+KEPT_ROWS = 1000  # of a result, with its step
+KEPT_CHARACTERS = 200_000  # of a result's text, and of its data as JSON
 
 # How each node can end. These are the labels of the graph's edges.
 Verdict = Literal["calls", "needs a yes", "sent back", "go on", "answer", "limit"]
@@ -25,7 +28,7 @@ Offer = Literal["tools", "call", "answer"]
 """What a request allows: any reply; only a well-formed call or an answer, by a schema; only an answer."""
 Status = Literal["ok", "invalid", "failed", "rejected", "unknown"]
 StopReason = Literal["final_answer", "max_iterations", "needs_approval"]
-Origin = Literal["tool", "file", "question", "replaced", "arguments", "nowhere"]
+Origin = Literal["tool", "file", "question", "reason", "replaced", "arguments", "nowhere"]
 
 
 class Settings(TypedDict, total=False):
@@ -87,6 +90,8 @@ class Source(TypedDict):
     number: str
     origin: Origin
     call_id: str | None  # or the name of the file
+    start: NotRequired[int]  # its place in the answer; an input that the answer only rests on has none
+    cell: NotRequired[list[int]]  # its row and column in the call's rows
 
 
 class Decision(TypedDict):
@@ -98,7 +103,32 @@ class Decision(TypedDict):
     args: NotRequired[dict[str, Any]]
 
 
-class Result(TypedDict):
+class Quantity(TypedDict):
+    value: str  # exact: a decimal number, an ISO date or a 24-hour time
+    unit: str  # date, time, a unit's name, or empty
+
+
+class Rows(TypedDict):
+    columns: list[str]
+    rows: list[list[Any]]
+    complete: bool
+
+
+class Facts(TypedDict, total=False):
+    """What a tool says about its result, beside the text that the model sees."""
+
+    data: Any  # a Quantity or Rows; of someone else's tool, its artifact
+    also: list[str]  # other exact values that the text states, such as the total of a list
+    sources: list[str]  # the files and tables that it read
+    stamps: dict[str, str]  # of those files, by path, to tell when the result is out of date
+    notes: list[str]  # doubts that the user must see, whatever the model says
+    reading: str  # what a query computed, in words
+    remarks: list[str]  # what code adds to the answer, such as the rows that it left out
+    nothing: str  # said in place of an answer, since the query found nothing
+    outgoing: bool  # its negative numbers are money going out
+
+
+class Result(Facts):
     id: str
     tool: str
     args: dict[str, Any]
@@ -109,8 +139,6 @@ class Result(TypedDict):
     replaced: NotRequired[bool]  # by a person, in a rewind
     equation: NotRequired[str]
     check: NotRequired[str]  # the one that refused it
-    sources: NotRequired[list[str]]  # the files and tables that it read
-    notes: NotRequired[list[str]]
 
 
 class Passage(TypedDict):
@@ -119,6 +147,7 @@ class Passage(TypedDict):
     text: str
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
+    stamps: NotRequired[dict[str, str]]
 
 
 class Preview(TypedDict):

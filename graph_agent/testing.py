@@ -1,12 +1,13 @@
 """A chat model that follows a script, for tests and notebooks."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import Field
@@ -25,9 +26,11 @@ class ScriptedModel(BaseChatModel):
     """Gives its replies in order, whatever it is asked: text, `call(...)`, or a list of calls for several at once.
 
     `requests` keeps the messages of each request, and `offered` the names of the tools on offer in it.
+    With `streams=True`, text comes a word at a time, so that a reply can be stopped early as a real one is.
     """
 
     replies: list[Any]
+    streams: bool = False
     requests: list[list[BaseMessage]] = Field(default_factory=list)
     offered: list[list[str]] = Field(default_factory=list)
 
@@ -54,3 +57,14 @@ class ScriptedModel(BaseChatModel):
             reply = AIMessage("", tool_calls=[call for message in reply for call in message.tool_calls])
         message = AIMessage(reply) if isinstance(reply, str) else reply.model_copy()
         return ChatResult(generations=[ChatGeneration(message=message)])
+
+    def _should_stream(self, **kwargs: Any) -> bool:
+        is_text = len(self.requests) < len(self.replies) and isinstance(self.replies[len(self.requests)], str)
+        return self.streams and is_text
+
+    def _stream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> Iterator[ChatGenerationChunk]:
+        text = self._generate(messages, **kwargs).generations[0].text
+        for word in re.findall(r"\s|\S+", text) or [""]:
+            yield ChatGenerationChunk(message=AIMessageChunk(word))

@@ -76,7 +76,7 @@ def test_call_gives_the_right_value(cli, case):
     ],
 )
 def test_arithmetic_as_people_write_it(expression, result):
-    assert calculator.func(expression) == result
+    assert calculator.func(expression)[0] == result
 
 
 @pytest.mark.parametrize(
@@ -111,13 +111,13 @@ def test_refused_arithmetic_says_why(expression, advice):
 
 @given(st.decimals(0, 10**6, places=3), st.decimals(0, 10**6, places=3))
 def test_products_have_no_float_noise(a, b):
-    assert Fraction(calculator.func(f"{a} * {b}")) == Fraction(a) * Fraction(b)
+    assert Fraction(calculator.func(f"{a} * {b}")[0]) == Fraction(a) * Fraction(b)
 
 
 @given(st.lists(st.sampled_from([*"0179+-*/%^(),. !e", "sqrt(", "round(", "log(", "pi", "**"]), max_size=12))
 def test_any_expression_gives_a_number_or_advice(parts):
     try:
-        result = calculator.func("".join(parts))
+        result = calculator.func("".join(parts))[0]
     except ValueError:
         return
     assert abs(Fraction(result)) <= 10**100
@@ -142,7 +142,7 @@ def test_any_expression_gives_a_number_or_advice(parts):
     ],
 )
 def test_units_by_their_everyday_names(value, source, target, result):
-    assert convert_units.func(value, source, target) == result
+    assert convert_units.func(value, source, target)[0] == result
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_refused_conversion_names_the_cause(value, source, target, cause):
 @pytest.mark.parametrize("kind", TABLE)
 def test_every_listed_name_converts_within_its_kind(kind):
     names = [name for entry in TABLE[kind].values() for name in entry.split(";")[0].split(", ")]
-    assert all(float(convert_units.func(500, name, names[0]).split()[0]) > 0 for name in names)
+    assert all(float(convert_units.func(500, name, names[0])[0].split()[0]) > 0 for name in names)
 
 
 @pytest.mark.parametrize(

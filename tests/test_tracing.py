@@ -17,6 +17,10 @@ NOTES = {
 }
 
 
+def exactly(value):
+    return Evidence("tool", "", computed=True, facts={"data": {"value": str(value), "unit": ""}})
+
+
 def read(path):
     return call("read_file", path=path)
 
@@ -61,7 +65,10 @@ def test_right_expression_runs_as_written(question, expressions):
         ("189 less 35%?", [calc("189 * 0.65"), "189 times 0.65 gives 122.85."]),
         ("What is 6*7?", [calc("6*7"), "答案是42。"]),
         ("What is 4900*2000?", [calc("4900*2000"), "9,800,000, or 9.8 million, or 9.8 × 10^6, or 9 800 000."]),
-        ("97 eggs, 8 to a box. How many boxes?", [calc("97/8"), "You need 13."]),
+        ("97 eggs, 8 to a box. How many boxes?", [calc("ceil(97/8)"), "You need 13."]),
+        ("Plan my morning", ["7:00 get up\n7:30 breakfast\n8:15 leave"]),
+        ("Is 18.5 °C good for sleep?", ["Yes, 16 to 19 °C is."]),
+        ("What is 5 lines of 17.50?", ["1. Take 5 * 17.50 = 87.5\n2. That is all."]),
         ("30 days after 2025-03-04?", [call("date_calculator", date="2025-03-04", days=30), "Am 3. April 2025."]),
     ],
 )
@@ -146,8 +153,15 @@ def test_number_in_the_users_instructions_is_theirs():
 def test_any_rounding_of_a_result_is_traced_in_any_notation(value, places, marks):
     written = f"{value:,.{places}f}".translate(str.maketrans(",.", marks))
     if not (marks != ",." and places == 3 and written.endswith("0") and value < 1000):  # 1,500 is not taken for 1.5
-        (figure,) = find_figures(f"About {written} in all.")
-        assert vouches(Evidence("tool", str(value)), figure)
+        (figure,) = find_figures(f"It is about {written}." if marks == ",." else f"Das sind etwa {written}.")
+        assert vouches(exactly(value), figure)
+
+
+@given(st.decimals(100, 10**6, places=2), st.sampled_from(["sign", "digit", "larger", "smaller"]), st.booleans())
+def test_number_off_by_a_sign_a_digit_or_a_power_of_ten_is_never_traced(value, slip, is_grouped):
+    wrong = {"sign": -value, "digit": value + 10, "larger": value * 1000, "smaller": value / 1000}[slip]
+    (figure,) = find_figures(f"It is {wrong:,f}." if is_grouped else f"It is {wrong:f}.")
+    assert not vouches(exactly(value), figure)
 
 
 @given(st.text("0123456789.,:e-%x^ h"))

@@ -10,6 +10,7 @@ from rig import ask, calc, stubborn, warned
 from graph_agent import Agent
 from graph_agent.checks import checked_working
 from graph_agent.prompts import EXAMPLES
+from graph_agent.testing import ScriptedModel
 from graph_agent.working.equations import find_equations
 
 PAY = "I worked 38 hours at 27.50, plus a bonus of 100. My pay?"
@@ -137,15 +138,17 @@ def test_step_done_in_the_head_is_marked():
     assert ask(PAY, "1035 + 100 = 1135\nAnswer: 1135").unverified == ["1035"]
 
 
-@pytest.mark.parametrize("line", ["437 * 1.6 = 699.2", "437 / 1.60934 = 271.54"])
-def test_remembered_factor_is_compared_with_the_converters(line):
-    result = ask("How many km are 437 miles?", f"{line}\nAnswer: that.", "Answer: 703.28 km.")
-    assert (result.answer, warned(result)) == ("convert(437, 'miles', 'km') = 703.283328\nAnswer: 703.28 km.", False)
-
-
 @pytest.mark.parametrize("replies", [["437 * 1.6 = 699.2"], [calc("437 * 1.6"), "699.2 km"]])
-def test_remembered_factor_that_stays_gets_a_note(replies):
-    assert "1.6 from memory" in ask("How many km are 437 miles?", *replies).notes[-1]
+def test_factor_from_memory_is_marked_unless_it_is_the_converters(replies):
+    assert ask("How many km are 437 miles?", *replies).unverified == ["1.6"]
+    assert not warned(ask("How many km are 437 miles?", "437 * 1.609 = 703.133"))
+
+
+def test_streamed_reply_is_stopped_after_its_first_wrong_line():
+    agent = Agent(ScriptedModel([WRONG_PAY, REST], streams=True))
+    result = agent.ask(PAY)
+    first = agent.history(result.thread)[0].record
+    assert (first["ending"], "1135" in first["text"], result.answer.endswith(REST)) == ("stopped_early", False, True)
 
 
 def test_long_working_does_not_meet_the_iteration_limit_but_has_a_cap():

@@ -44,7 +44,7 @@ class AgentResult:
             stop_reason="needs_approval" if pending else "final_answer" if "answer" in verdict else "max_iterations",
             iterations=turn.iterations,
             thread=thread,
-            unverified=[n["number"] for n in numbers if n["origin"] in ("arguments", "nowhere")],
+            unverified=list(dict.fromkeys(n["number"] for n in numbers if n["origin"] in ("arguments", "nowhere"))),
             trace=turn.results,
             pending=pending,
             notes=list(dict.fromkeys(notes)),

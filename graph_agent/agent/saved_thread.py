@@ -15,7 +15,7 @@ from langsmith import tracing_context
 
 from graph_agent.errors import AgentError, NoSuchThread, UsageError
 from graph_agent.nodes.plumbing import Graph
-from graph_agent.state import FORMAT_VERSION, Decision, ExecuteStep, Pending, State, StepRecord, messages_added
+from graph_agent.state import FORMAT_VERSION, Decision, ExecuteStep, Facts, Pending, State, StepRecord, messages_added
 from graph_agent.threads.marks import ThreadMarks
 from graph_agent.threads.store import Store, ThreadStatus
 from graph_agent.turn import Turn, decisions_in
@@ -160,6 +160,8 @@ class SavedThread:
             if (last := kept[-1])["node"] != "execute" or not last["results"]:
                 raise UsageError(f"Step {count} has no tool result to replace. Pick an execute step.")
             last["results"][-1].update({"output": output, "status": "ok", "replaced": True})
+            for fact in Facts.__annotations__.keys() - {"sources"}:  # they were of the old result
+                cast("dict[str, Any]", last["results"][-1]).pop(fact, None)
             call_id = last["results"][-1]["id"]
             messages = [
                 m.model_copy(update={"content": output, "status": "success"})

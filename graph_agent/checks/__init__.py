@@ -13,7 +13,7 @@ from graph_agent.checks.non_answers import (
 from graph_agent.checks.repeats import going_round, repeated_call
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
-from graph_agent.checks.working import checked_working, remembered_factor
+from graph_agent.checks.working import checked_working
 from graph_agent.state import Call
 from graph_agent.turn import Turn
 
@@ -31,6 +31,5 @@ CHECKS: tuple[Check, ...] = (
     imagined_call,
     pleaded_no_access,
     untraced_number,
-    remembered_factor,
     claimed_change,
 )

@@ -21,7 +21,7 @@ ANNOUNCEMENT = re.compile(
     re.IGNORECASE,
 )
 TOLD_CALL = re.compile(
-    r"\AI (?:query|(?:check|search|get|read)\b[^.\n]*\b(?:system|status|service|running|usage|database|files?))\b"
+    r"\AI (?:query|check|search|look up)\b"
     r"|\bI(?:'ll| will)? (?:call|use) (?:the|a) (?:\w+ ){0,2}(?:function|tool)"
 )
 OFFER = re.compile(r"\?|\b(?:if|would|do|once|when) you\b|next time", re.IGNORECASE)

@@ -1,77 +1,101 @@
 """Where each figure in an answer came from. Only those that were worked out or looked up are asked."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from graph_agent import prompts
 from graph_agent.checks.non_answers import handed_over_call, imagined_call
 from graph_agent.checks.verdicts import Check, Mark, SendBack, name_of
-from graph_agent.checks.working import is_a_sum, read_working
+from graph_agent.checks.working import Line, is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.state import Source
 from graph_agent.turn import Turn
-from graph_agent.working.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained, vouches
+from graph_agent.working.evidence import Evidence, as_text, is_conventional, states, vouches
+from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
 from graph_agent.working.numbers import Figure, find_figures
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 
-SIGN_IN_WORDS = re.compile(
+SAYS_LESS = re.compile(
     r"\b(below|minus|negative|loss|los[te]|less|fewer|decreas|drop|f[ae]ll|down|ago\b|s before|short|owe"
-    r"|over(dr| budget)|deficit|spen[dt]|pa(y|id)|cost|expens|debit|withdr|charge|went (on|out|to))",
+    r"|over(dr| budget)|deficit|spen[dt]|pa(y|id)|cost|expens|debit|withdr|charge)",
     re.IGNORECASE,
 )
-ROW_NUMBERS = re.compile(r"\brows? \d+(?:, \d+)*(?: and \d+ more)?(?= \()")
+SAYS_MORE = re.compile(r"\b(profit|gain|earn|receiv|income|surplus|saved|ahead|in credit)", re.IGNORECASE)
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
 
 
-def _counts(turn: Turn, text: str) -> Iterator[Evidence]:
-    """A short list can be counted by eye: the items of a result, and those that the answer itself lists."""
+def _counts(evidence: list[Evidence], text: str) -> Iterator[Evidence]:
+    """A short list can be counted by eye: the items of a text that was read, and those that the answer lists."""
     listed = len(LIST_ITEM.findall(text)) or len(re.split(r",? and |, ", text.partition(": ")[2].partition(". ")[0]))
-    for item in evidence_in(turn):
+    for item in evidence:
         if item.origin in ("tool", "file") and not item.computed:
-            items = len(LIST_ITEM.findall(item.text)) or len(item.text.strip().splitlines())
-            yield item._replace(text="; ".join(str(count) for count in (items, listed) if 1 < count <= 20))
+            items = 0 if item.rows else len(LIST_ITEM.findall(item.text)) or len(item.text.strip().splitlines())
+            yield replace(item, text="; ".join(str(n) for n in (items, listed) if 1 < n <= 20), facts=None)
 
 
-def _evidence(turn: Turn, text: str) -> Iterator[Evidence]:
-    """Earlier turns are read last, and only if they are needed."""
-    known = evidence_in(turn)
-    if not re.search(r"\brows?\b", f"{turn.question} {text}", re.IGNORECASE):  # "row 26" is a place, not an amount
-        known = [
-            item._replace(text=ROW_NUMBERS.sub("", item.text)) if item.origin == "tool" else item for item in known
-        ]
-    for item in known:
-        others = [other for other in known if other is not item]
-        numbers = list(find_figures(item.arguments)) if item.computed and re.search(r"\d", turn.question) else []
-        strangers = unexplained(item.arguments, others, turn.question) if numbers else []
-        if strangers and len(strangers) == len(numbers):  # calculator("200 + 200") works out nothing that was asked
-            strangers = unexplained(item.arguments, [*_earlier(turn)], turn.question)
-        yield item._replace(origin="arguments") if strangers and len(strangers) == len(numbers) else item
-    yield from _counts(turn, text)
+class Tracer:
+    """Finds the source of each figure of one answer."""
 
+    def __init__(self, turn: Turn, text: str) -> None:
+        self.turn, self.text, self.guessed = turn, text, guessed_inputs(turn)
+        known = [replace(item, origin="arguments") if self._is_idle(item) else item for item in evidence_in(turn)]
+        self.evidence = sorted([*known, *_counts(known, text)], key=lambda item: item.origin == "arguments")
 
-def _earlier(turn: Turn) -> Iterator[Evidence]:
-    return (item for earlier in turn.earlier_turns() for item in evidence_in(earlier))
+    def _is_idle(self, item: Evidence) -> bool:
+        """calculator("200 + 200") works out nothing that was asked."""
+        guessed = {figure.text for figure in self.guessed.get(str(item.call_id), [])}
+        inputs = {figure.text for figure in find_figures(item.arguments)}
+        return bool(inputs) and inputs <= guessed and bool(re.search(r"\d", self.turn.question))
 
+    def _vouching(self, items: Iterable[Evidence], figure: Figure, *, is_operand: bool) -> Iterator[Evidence]:
+        before, after = self.text[: figure.start], self.text[figure.start :]
+        sentence = re.split(r"[.!?]\s|\n", before)[-1] + re.split(r"[.!?]\s|\n", after)[0]
+        says_more = bool(SAYS_MORE.search(sentence))
+        says_less = is_operand or before.endswith("- ") or (bool(SAYS_LESS.search(sentence)) and not says_more)
+        for item in items:
+            is_outgoing = bool(item.facts and item.facts.get("outgoing")) and not says_more
+            if vouches(item, figure, f"{self.turn.question}\n{self.text}", either_sign=says_less or is_outgoing):
+                yield item
 
-def _source(figure: Figure, turn: Turn, text: str, evidence: list[Evidence], *, is_operand: bool) -> Source | None:
-    sentence = re.split(r"[.!?]\s|\n", text[: figure.start])[-1] + re.split(r"[.!?]\s|\n", text[figure.start :])[0]
-    either_sign = is_operand or bool(SIGN_IN_WORDS.search(sentence)) or text[: figure.start].endswith("- ")
-
-    def first_in(items: Iterator[Evidence] | list[Evidence]) -> Evidence | None:
-        return next((i for i in items if vouches(i, figure, f"{turn.question}\n{text}", either_sign=either_sign)), None)
-
-    if not (found := first_in(sorted(evidence, key=lambda item: item.origin == "arguments"))):
-        put_in = first_in([Evidence("arguments", as_text(r["args"]), r["id"]) for r in reversed(turn.results)])
-        calls = (item for item in evidence if put_in and item.call_id == put_in.call_id and item.computed)
-        is_input = is_operand or any(not states(figure, call.text, "") for call in calls)
+    def _elsewhere(self, figure: Figure, *, is_operand: bool) -> Evidence | None:
+        """For a figure that no evidence of this turn has. None if a method may simply bring it in."""
+        turn = self.turn
+        inputs = [Evidence("arguments", as_text(result["args"]), result["id"]) for result in reversed(turn.results)]
+        put_in = next(self._vouching(inputs, figure, is_operand=is_operand), None)
+        calls = (item for item in self.evidence if put_in and item.call_id == put_in.call_id and item.computed)
+        is_input = is_operand or any(not states(figure, call) for call in calls)
         # A new sum's result may equal an old one by chance, but an old result may go into a new sum.
-        if is_input or not is_a_sum(turn, text, on_its_own=True):
-            found = first_in(_earlier(turn))
-        is_aside = "\n" in text[figure.end :] and bool(turn.results) and all("equation" in r for r in turn.results)
-        if not found and (is_input or is_aside) and is_conventional(figure, turn.question):
+        may_be_old = is_input or not is_a_sum(turn, self.text, on_its_own=True)
+        if may_be_old and (old := next(self._vouching(earlier_evidence(turn), figure, is_operand=is_operand), None)):
+            return old
+        is_aside = "\n" in self.text[figure.end :] and bool(turn.results) and all("equation" in r for r in turn.results)
+        if (is_input or is_aside) and (is_conventional(figure, turn.question) or is_a_factor(turn, figure)):
             return None
-        found = found or put_in
-    return Source(number=figure.text, origin=found.origin if found else "nowhere", call_id=found and found.call_id)
+        return put_in or Evidence("nowhere", "")
+
+    def source(self, figure: Figure, line: Line | None, nth: int | None, *, is_operand: bool) -> Source | None:
+        """`line` is the one whose value it is. Where the answer says a number several times, this is the `nth`."""
+        vouching = list(self._vouching(self.evidence, figure, is_operand=is_operand))
+        calls = [item for item in reversed(vouching) if item.origin == "tool"]
+        own = [item for item in vouching if line and item.call_id == line.result.call_id and item in calls]
+        in_turn = calls[nth : nth + 1] if nth is not None else []
+        if not (found := next(iter(own + in_turn + vouching), None) or self._elsewhere(figure, is_operand=is_operand)):
+            return None
+        source = Source(number=figure.text, origin=found.origin, call_id=found.call_id, start=figure.start)
+        if cell := found.cell_of(figure):
+            source["cell"] = cell
+        return source
+
+    def hidden_guesses(self, sources: list[Source]) -> list[Source]:
+        """The guessed inputs of the results that the answer uses, where it does not show them."""
+        used = [str(source["call_id"]) for source in sources if source["origin"] == "tool"]
+        guesses = {figure.text: call_id for call_id in used for figure in self.guessed.get(call_id, [])}
+        shown = {source["number"] for source in sources}
+        return [
+            Source(number=n, origin="arguments", call_id=call_id) for n, call_id in guesses.items() if n not in shown
+        ]
 
 
 def _was_sent_back(turn: Turn, check: Check) -> bool:
@@ -90,20 +114,21 @@ def _is_looked_up(turn: Turn, text: str) -> bool:
     return made_a_call or _was_sent_back(turn, imagined_call) or _is_about_data(turn) or bool(turn.sources_of(text))
 
 
-def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, bool]]:
-    """Those to trace, and whether each stands in the expression of a line that was run."""
-    lines = [line.equation for line in read_working(turn, text).lines if line.holds and line.equation.end]
+def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]]:
+    """Those to trace, each with the line whose value it is, and whether it stands in a line's expression."""
+    lines = [line for line in read_working(turn, text).lines if line.holds]
     start = 0
     if not _is_looked_up(turn, text) and not is_a_sum(turn, text):  # knowledge, unless it ends as working does
         conclusion = re.search(r"\n\W*\w+ ?:[^\n]*\Z", text) if lines else None
         start = conclusion.start() if conclusion else len(text)
     for figure in find_figures(prose.stated(text)):
-        line = next((line for line in lines if line.start <= figure.start < line.end), None)
+        run = next((line for line in lines if line.equation.start <= figure.start < line.equation.end), None)
+        line = run and run.equation
         is_claim = line and line.claim and line.claim.start <= figure.start
         in_the_middle = line and not is_claim and figure.start > line.equals  # checked against both ends
         is_a_label = re.fullmatch(times.WEEKDAY, figure.text, re.I) and not re.search(times.DATE, turn.question, re.I)
         if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label:
-            yield figure, bool(line) and not is_claim
+            yield figure, run if is_claim else None, bool(line) and not is_claim
 
 
 def _tools_for_one_call(turn: Turn) -> list[str]:
@@ -118,22 +143,24 @@ def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
     """A figure that nothing could have produced is asked for once more, and then marked."""
     if not (figures := list(_figures(turn, text))):
         return None
-    evidence, sources, first_guess = list(_evidence(turn, text)), dict[str, Source](), None
-    operands = {figure.text for figure, is_operand in figures if is_operand}
-    for figure, _ in figures:
-        source = sources.get(figure.text) or _source(figure, turn, text, evidence, is_operand=figure.text in operands)
-        if source:
-            sources[figure.text] = source
+    tracer, sources, first_guess = Tracer(turn, text), list[Source](), None
+    operands = {figure.text for figure, _, is_operand in figures if is_operand}
+    times_said, so_far = Counter(figure.text for figure, _, _ in figures), Counter[str]()
+    for figure, line, _ in figures:
+        nth = so_far[figure.text] if times_said[figure.text] > 1 and figure.text not in operands else None
+        so_far[figure.text] += 1
+        if source := tracer.source(figure, line, nth, is_operand=figure.text in operands):
+            sources.append(source)
             is_a_guess = source["origin"] == "nowhere" or (source["origin"] == "arguments" and figure.text in operands)
             first_guess = first_guess or (figure if is_a_guess else None)
-    replaced = [source["number"] for source in sources.values() if source["origin"] == "replaced"]
+    replaced = dict.fromkeys(source["number"] for source in sources if source["origin"] == "replaced")
     notes = [f"{number} is from a result that you replaced in a rewind, not from the tool." for number in replaced]
-    mark = Mark(list(sources.values()), tuple(notes))
+    mark = Mark(sources + tracer.hidden_guesses(sources), tuple(notes))
     if not first_guess or not turn.tools:
         return mark
     kept = text[: text.rfind("\n", 0, first_guess.start) + 1]
     lines = read_working(turn, kept).lines
-    computed = [line.output for line in lines] or [i.text for i in evidence[:1] if i.computed]
+    computed = [line.output for line in lines] or [i.text for i in tracer.evidence[:1] if i.computed]
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"

@@ -2,8 +2,8 @@
 
 import json
 import re
+from dataclasses import replace
 from decimal import Decimal
-from itertools import product
 from typing import NamedTuple
 
 from graph_agent import prompts
@@ -11,32 +11,25 @@ from graph_agent.checks.verdicts import GoOn, Note, Run, SendBack, watching
 from graph_agent.state import Call
 from graph_agent.turn import Turn
 from graph_agent.working.equations import Equation, find_equations
-from graph_agent.working.evidence import Evidence, as_text, evidence_in, is_conventional, states, unexplained
+from graph_agent.working.evidence import Evidence, is_conventional, states
+from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
 
 MAX_LINES = 40
-NEAR = Decimal("0.15")  # a number this close to a conversion factor is meant as that factor
-PRECISE = Decimal("0.000005")  # and one this close changes no digit that an answer would show
 
 
 class Line(NamedTuple):
     equation: Equation
     call: Call
-    output: str  # the call's result, or what it will be
+    result: Evidence  # of the call, or what it will be
     runs: bool
     was_run: bool
     holds: bool
 
     @property
-    def evidence(self) -> Evidence:
-        return Evidence("tool", self.output, computed=True)
-
-
-class Factor(NamedTuple):
-    written: str
-    true: Line  # the converter's own conversion
-    agrees: bool
+    def output(self) -> str:
+        return self.result.text
 
 
 class Working(NamedTuple):
@@ -54,20 +47,26 @@ def is_a_sum(turn: Turn, text: str, *, on_its_own: bool = False) -> bool:
     return sets_a_sum(turn.question, text, mixes_units=mixes_units, follows_a_sum=follows_a_sum)
 
 
+def _foreseen(turn: Turn, call: Call) -> tuple[bool, Evidence]:
+    status, output, facts = turn.setup.toolbox.foresee(call)
+    return status == "ok", Evidence("tool", output, arguments=call["equation"], computed=True, facts=facts)
+
+
 def _line(turn: Turn, equation: Equation) -> Line | None:
     toolbox = turn.setup.toolbox
     if not (call := toolbox.call_for(equation.expression)):
         return None
-    runs, output = toolbox.foresee(call)
+    runs, result = _foreseen(turn, call)
     same = [r for r in turn.results if r.get("equation") == equation.expression or turn.is_same(call, r)]
-    made = same or [r for r in turn.results if r["output"] == output and "equation" not in r and runs]
+    made = same or [r for r in turn.results if r["output"] == result.text and "equation" not in r and runs]
     if made:
         was_edited = bool(same) and not turn.is_same(call, made[-1])
-        runs, output = made[-1]["status"] == "ok" and not was_edited, made[-1]["output"]
+        runs = made[-1]["status"] == "ok" and not was_edited
+        result = replace(evidence_of(turn, made[-1]), arguments=equation.expression, computed=True)
     claim, between = equation.claim, filter(None, map(toolbox.call_for, equation.between))
-    outputs = [output, *(toolbox.foresee(step)[1] for step in between)]
-    holds = runs and claim is not None and all(states(claim, each, equation.expression) for each in outputs)
-    return Line(equation, call, output, runs, bool(made), holds)
+    results = [result, *(_foreseen(turn, step)[1] for step in between)]
+    holds = runs and claim is not None and all(states(claim, each) for each in results)
+    return Line(equation, call, result, runs, bool(made), holds)
 
 
 def _values(text: str) -> set[Decimal]:
@@ -78,14 +77,14 @@ def _carries_rounding(earlier: Line, later: Equation, question: str) -> bool:
     claim = earlier.equation.claim
     if not claim or not earlier.holds or claim.names:
         return False
-    true = _values(earlier.output)
+    true = set(map(abs, earlier.result.held.values))
     is_exact = _values(claim.text) & (true | {value * 100 for value in true if claim.percent})
     return not is_exact and bool(_values(claim.text) & _values(later.expression) - _values(question))
 
 
 def _is_near(line: Line, ratio: Decimal) -> bool:
     claimed = _values(line.equation.claim.text if line.equation.claim else "")
-    return any(one / ratio < true < one * ratio for one in claimed for true in _values(line.output))
+    return any(one / ratio < true < one * ratio for one in claimed for true in map(abs, line.result.held.values))
 
 
 def _with_true_value(text: str, line: Line) -> str:
@@ -95,28 +94,6 @@ def _with_true_value(text: str, line: Line) -> str:
     unit = re.match(r"( [^\W\d][\w/]*){1,3}(?=\.?(\n|\Z))", text[line.equation.end :])
     is_near = " " not in line.output and _is_near(line, Decimal(2))
     return f"{text[: line.equation.equals].rstrip()} = {line.output}{unit[0] if unit and is_near else ''}\n"
-
-
-def _factor(turn: Turn, expression: str, known: list[Evidence], context: str) -> Factor | None:
-    """A conversion factor from memory. Applied to an amount in the question, it is checked for its direction too."""
-    question = turn.question[-1000:]
-    strangers = [figure for figure in unexplained(expression, known, question) if figure.readings]
-    conversions = turn.setup.toolbox.conversions(f"{question} {context}") if strangers else []
-    found = None
-    for figure, (unit, template) in product(strangers, conversions):
-        line, value = _line(turn, Equation(template.format(1), 0, 0, 0, None)), figure.readings[0].value
-        if not line or not line.runs or not (true := Decimal(line.output.split()[0])):
-            continue
-        given = re.search(rf"(\d[\d,]*(?:\.\d+)?) ?(?:\w+ )?{unit}\b", question)
-        applied = given and re.search(rf"(?<![\d.]){re.escape(given[1])}[^\d*/+-]*([*×/÷]) ?{figure.text}", expression)
-        if given and applied and min(abs(value / true - 1), abs(value * true - 1)) < NEAR:
-            used = 1 / value if applied[1] in "/÷" else value
-            whole = _line(turn, Equation(template.format(given[1].replace(",", "")), 0, 0, 0, None))
-            if whole and abs(used / true - 1) >= PRECISE:
-                return Factor(figure.text, whole, agrees=False)
-        if not found and abs(value / true - 1) < NEAR:
-            found = Factor(figure.text, line, agrees=abs(value / true - 1) < PRECISE)
-    return found
 
 
 def _is_meant_as_working(turn: Turn, line: Line) -> bool:
@@ -131,7 +108,6 @@ def _is_meant_as_working(turn: Turn, line: Line) -> bool:
 
 def read_working(turn: Turn, text: str) -> Working:
     lines: list[Line] = []
-    of_lines = {result["id"] for result in turn.results if "equation" in result}
     for equation in find_equations(text):
         if not (line := _line(turn, equation)):
             continue
@@ -146,13 +122,6 @@ def read_working(turn: Turn, text: str) -> Working:
                 return Working(
                     lines[: index + 1], GoOn(_with_true_value(text, earlier), "a rounded value was used again")
                 )
-        known = [*(earlier.evidence for earlier in lines), *(e for e in evidence_in(turn) if e.call_id not in of_lines)]
-        if factor := _factor(turn, equation.expression, known, text[start : equation.end + 20]):
-            written, true, agrees = factor
-            lines.append(true)
-            if not agrees and true.equation.expression not in text:
-                kept = f"{text[:start]}{true.equation.expression} = {true.output}\n"
-                return Working(lines, GoOn(kept, f"{written} is not the converter's factor"))
         lines.append(line)
         if line.runs and not line.holds:
             if any(earlier.call["args"] == line.call["args"] for earlier in lines[:-1]):
@@ -183,14 +152,3 @@ def checked_working(turn: Turn, text: str) -> Run | GoOn | SendBack | Note | Non
         return Run(list(due.values()))
     unchecked = [line.equation.expression for line in lines if not line.runs]
     return fault or (Note(f"This could not be checked: {'; '.join(unchecked)}") if unchecked else None)
-
-
-def remembered_factor(turn: Turn, text: str) -> Note | None:
-    """A calculation that the answer rests on converted units with a factor that is not the converter's."""
-    exact = [item._replace(origin="question") for item in evidence_in(turn)]  # a rounded copy does not count
-    for result in turn.results:
-        if result["status"] == "ok" and turn.traits(result).get("computes") and result.get("equation", "") in text:
-            factor = _factor(turn, as_text(result["args"]), exact, "")
-            if factor and not factor.agrees:
-                return Note(f"The model converted units with {factor.written} from memory, which is not exact.")
-    return None

@@ -6,7 +6,7 @@ Before the model's first reply, it looks the question up in what the user has op
 import asyncio
 import time
 from functools import partial
-from typing import Protocol
+from typing import Protocol, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
@@ -91,9 +91,7 @@ def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
         result["equation"] = call["equation"]
     if call["refusal"]:
         result["check"] = call["refusal"]["kind"]
-    if outcome.sources or outcome.notes:
-        result.update({"sources": [*outcome.sources], "notes": [*outcome.notes]})
-    return result
+    return cast("Result", {**result, **(outcome.facts or {})})
 
 
 class Execute:
@@ -158,6 +156,7 @@ def _messages(turn: Turn, results: list[Result]) -> list[AnyMessage]:
                 result["output"],
                 tool_call_id=result["id"],
                 name=result["tool"],
+                artifact=None if turn.traits(result).get("typed") else result.get("data"),
                 status="success" if result["status"] == "ok" else "error",
             )
             for result in results

@@ -137,7 +137,7 @@ def repair_arguments(written: str, schema: Schema) -> tuple[Any, list[Repair]]:
         repaired[name] = _repair_value(value, parameter)
         if repr(repaired[name]) != repr(value):
             repairs.append(Repair(kind="argument_type", before=f"{name}={value!r}", after=f"{name}={repaired[name]!r}"))
-    if args is not original or repaired.keys() != args.keys():
+    if args != original or repaired.keys() != args.keys():
         repairs.insert(0, Repair(kind="arguments", before=written, after=json.dumps(repaired)))
     return repaired, repairs
 

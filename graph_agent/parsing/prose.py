@@ -20,8 +20,16 @@ def without_code(text: str) -> str:
 
 
 def stated(text: str) -> str:
-    """Without code and the numbers of a list's items."""
-    return NUMBERING.sub(blank, without_code(text))
+    """Without code and the numbers of a list's items. A number alone in backticks is stated."""
+    numbered = {0}
+
+    def item(match: re.Match[str]) -> str:
+        number = int(re.findall(r"\d+", match[0])[0])
+        numbered.add(number)
+        return blank(match) if number - 1 in numbered or "step" in match[0].lower() else match[0]
+
+    own_words = CODE.sub(lambda code: code[0] if re.fullmatch(r"`[-$€£]?[\d.,]+%?`", code[0]) else blank(code), text)
+    return NUMBERING.sub(item, own_words)
 
 
 def repetition_starts(text: str) -> int | None:

@@ -40,7 +40,7 @@ class ThreadMarks:
         return bool(self._rows(key))
 
     def outcome(self, key: str) -> Outcome | None:
-        return next((Outcome(*json.loads(saved)) for (saved,) in self._rows(key) if saved), None)
+        return next((Outcome(*json.loads(saved)[:2]) for (saved,) in self._rows(key) if saved), None)
 
     def _rows(self, key: str) -> list[tuple[Any, ...]]:
         return self.store.sql("SELECT outcome FROM agent_marks WHERE thread = ? AND mark = ?", self.thread, key)

@@ -9,15 +9,21 @@ from langchain_core.tools import BaseTool, StructuredTool
 
 from graph_agent.data.effects import Effect, WouldFail, reaches_further
 from graph_agent.data.snapshots import digest_of
-from graph_agent.state import Call, Passage, Preview
+from graph_agent.state import Call, Facts, Passage, Preview, Quantity
 
 
 class Found(NamedTuple):
-    """A result that comes from the user's own data. A plain string will do for any other."""
+    """A result of one of our own tools: its text for the model, and its value."""
 
     text: str
-    sources: list[str]  # files and tables
-    notes: tuple[str, ...] = ()  # doubts that the user must see, whatever the model says
+    facts: Facts
+
+
+def quantity(text: str, value: str, unit: str = "", also: Sequence[str] = ()) -> Found:
+    facts = Facts(data=Quantity(value=value, unit=unit))
+    if also:
+        facts["also"] = [*also]
+    return Found(text, facts)
 
 
 class Conversion(NamedTuple):
@@ -41,6 +47,7 @@ class Traits(TypedDict, total=False):
     needs_approval: bool
     repeatable: bool  # the same call may give another result, as a die or a clock does
     computes: bool  # its result is worked out from its arguments, not looked up
+    typed: bool  # its result is a Found, so its numbers are in its data
     timeout: float
     aside: bool  # it runs if it is called, but the model is not told of it
     briefing: str  # for the system prompt: what the user has opened
@@ -63,6 +70,7 @@ def read_only_tool(function: Callable[..., str | Found], name: str | None = None
     tool = StructuredTool.from_function(function, name=name, metadata={"readOnlyHint": True, **more})
     if function.__annotations__["return"] is not str:
         tool.func, tool.response_format = with_artifact, "content_and_artifact"
+        tool.metadata = {**traits(tool), "typed": True}
     return tool
 
 

@@ -126,7 +126,10 @@ class Database:
             if origin and remarks:
                 lines += [f"[{origin.file}: set aside {'; '.join(remarks.set_aside)}]"] * bool(remarks.set_aside)
                 notes += [f"{origin.file}, {doubt}." for doubt in _doubts(db, sql, table, remarks, read)]
-        return Found("\n".join([*lines, *(f"[{note}]" for note in notes)]), list(dict.fromkeys(sources)), tuple(notes))
+        return Found(
+            "\n".join([*lines, *(f"[{note}]" for note in notes)]),
+            {"sources": list(dict.fromkeys(sources)), "notes": notes},
+        )
 
 
 def _briefing(outlines: list[Outline], *, with_values: bool) -> str:

@@ -10,8 +10,9 @@ from graph_agent.data.documents.index import Findings, Hit, Index
 from graph_agent.data.documents.text import text_of
 from graph_agent.data.tables.sheets import TABLE_ENDINGS
 from graph_agent.data.workspace import Workspace
+from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
-from graph_agent.state import Passage
+from graph_agent.state import Facts, Passage, Rows
 from graph_agent.tools.base import Found, read_only_tool
 
 PAGE_CHARACTERS = 4000
@@ -61,6 +62,11 @@ def _page(text: str, path: str, page: int) -> str:
     return text[(page - 1) * PAGE_CHARACTERS : page * PAGE_CHARACTERS] + footer
 
 
+def _read_from(workspace: Workspace, names: list[str]) -> Facts:
+    paths = [workspace.root / name for name in names]
+    return Facts(sources=list(dict.fromkeys(names)), stamps={str(path): stamp_of(path) for path in paths})
+
+
 def reading_tools(workspace: Workspace) -> list[BaseTool]:
     index, inside = Index(workspace), AfterValidator(workspace.inside)
 
@@ -74,7 +80,11 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         """Search the user's notes, documents and logs for words, and count the lines that have them."""
         next(workspace.files(path), None)  # refuses a folder that is not there
         findings = index.search(text, workspace.name_of(workspace.locate(path)), MAX_PASSAGES)
-        return Found(_report(findings, text), list(dict.fromkeys(hit.name for hit in findings.hits)))
+        facts = _read_from(workspace, [hit.name for hit in findings.hits])
+        rows = [[hit.name, hit.text.strip()] for hit in findings.hits]
+        facts["data"] = Rows(columns=["file", "passage"], rows=rows, complete=True)
+        facts["also"] = [str(count) for count in (findings.lines.total(), *findings.lines.values())]
+        return Found(_report(findings, text), facts)
 
     def read_file(path: Annotated[str, inside], page: int = 1) -> Found:
         """Read a text, PDF or Word file of the user's. Page -1 is its end."""
@@ -83,7 +93,7 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
             text = text_of(file)
         except ValueError as error:
             raise ValueError(f"{path!r} {error}.") from None
-        return Found(_page(text, path, page), [workspace.name_of(file)])
+        return Found(_page(text, path, page), _read_from(workspace, [workspace.name_of(file)]))
 
     def look_up(question: str) -> list[Passage]:
         asked = stems(question)

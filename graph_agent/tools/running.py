@@ -12,21 +12,20 @@ from typing import Any, NamedTuple
 from langchain_core.messages import ToolCall, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from graph_agent import prompts
-from graph_agent.state import Status
+from graph_agent.state import KEPT_CHARACTERS, Facts, Status
 from graph_agent.tools.base import Approval, Found, traits
 
 TIME_LIMIT_SECONDS = 30.0
-MAX_OUTPUT_CHARACTERS = 200_000
 SWALLOWED = {"config", "runtime", "run_manager", "callbacks", "self"}
 
 
 class Outcome(NamedTuple):
     status: Status
     output: str
-    sources: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    facts: Facts | None = None
 
 
 def _block(block: Any) -> str:
@@ -55,6 +54,12 @@ def _with_arguments_bound(tool: StructuredTool, args: dict[str, Any]) -> Structu
     return tool.model_copy(update={**bound, "args_schema": {"type": "object", "properties": {}}})
 
 
+def _kept(artifact: Any) -> Facts | None:
+    """Someone else's artifact, as plain data, if it is small enough to store."""
+    text = json.dumps(to_jsonable_python(artifact, fallback=str, bytes_mode="base64"))
+    return Facts(data=json.loads(text)) if artifact is not None and len(text) <= KEPT_CHARACTERS else None
+
+
 def _invoke(
     tool: BaseTool, args: dict[str, Any], approval: Approval | None, loop: asyncio.AbstractEventLoop | None
 ) -> Outcome:
@@ -70,9 +75,11 @@ def _invoke(
     if not isinstance(result, ToolMessage):
         return Outcome("ok", str(result))
     if isinstance(result.artifact, Found):
-        return Outcome("ok", *result.artifact)
+        return Outcome("ok", result.artifact.text, result.artifact.facts)
     text = result.content if isinstance(result.content, str) else readable(result.content)
-    return Outcome("failed", prompts.tool_failed(text)) if result.status == "error" else Outcome("ok", text)
+    if result.status == "error":
+        return Outcome("failed", prompts.tool_failed(text))
+    return Outcome("ok", text, _kept(result.artifact))
 
 
 def run_tool(
@@ -97,8 +104,8 @@ def run_tool(
     threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
     limit = traits(tool).get("timeout", TIME_LIMIT_SECONDS)
     try:
-        status, output, *rest = future.result(limit)
+        status, output, facts = future.result(limit)
     except TimeoutError:
         return Outcome("unknown" if guarded else "failed", prompts.timed_out(limit, may_have_run=guarded))
-    output = prompts.shortened(output, MAX_OUTPUT_CHARACTERS) if output.strip() else prompts.NO_OUTPUT
-    return Outcome(status, output.encode(errors="replace").decode(), *rest)  # the store takes no lone surrogate
+    output = prompts.shortened(output, KEPT_CHARACTERS) if output.strip() else prompts.NO_OUTPUT
+    return Outcome(status, output.encode(errors="replace").decode(), facts)  # the store takes no lone surrogate

@@ -15,6 +15,7 @@ from graph_agent.parsing.arguments import find_problem, match_tool_name, repair_
 from graph_agent.state import Call, RawCall, Refusal, Repair
 from graph_agent.tools.base import Conversion, traits
 from graph_agent.tools.builtin import default_tools
+from graph_agent.tools.running import Outcome
 
 
 def _call_id() -> str:
@@ -88,12 +89,13 @@ class Toolbox:
                 )
         return None
 
-    def foresee(self, call: Call) -> tuple[bool, str]:
-        """Whether a call of `call_for` would work, and its result. For checking only: it is not a run of the tool."""
+    def foresee(self, call: Call) -> Outcome:
+        """What a call of `call_for` would give. For checking only: it is not a run of the tool."""
         try:
-            return True, cast("Any", self.tools[call["tool"]]).func(**call["args"])
+            found = cast("Any", self.tools[call["tool"]]).func(**call["args"])
         except ValueError as error:
-            return False, prompts.tool_failed(str(error))
+            return Outcome("failed", prompts.tool_failed(str(error)))
+        return Outcome("ok", found) if isinstance(found, str) else Outcome("ok", *found[1])
 
     def conversions(self, text: str) -> list[Conversion]:
         finders = filter(None, (traits(tool).get("conversions") for tool in self.tools.values()))

@@ -1,13 +1,12 @@
 """Plain lines, as printed when standard output is not a terminal."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from graph_agent.parsing.prose import stated
 from graph_agent.state import Pending, Repair, Result, Source
 from graph_agent.views.escaping import visible
-from graph_agent.working.numbers import find_figures
 
 UNVERIFIED = "not from a tool"
 UNAIDED = "unaided"
@@ -50,12 +49,14 @@ def remark_lines(result: Result) -> Iterator[str]:
 
 def annotated(answer: str, numbers: Sequence[Source]) -> Iterator[tuple[str, Source | None]]:
     """The answer in pieces, each number with its source."""
-    sources, position = {source["number"]: source for source in numbers}, 0
-    for figure in find_figures(stated(answer)) if sources else ():
-        if figure.text in sources:
-            yield answer[position : figure.start], None
-            yield figure.text, sources[figure.text]
-            position = figure.end
+    position = 0
+    for source in numbers:
+        # Formats 1 and 2 kept no place, and nor has an input that the answer does not show.
+        whole = re.compile(rf"(?<![\w.,]){re.escape(source['number'])}(?![.,]?\d)").search(answer, position)
+        if (start := source.get("start", whole.start() if whole else None)) is not None:
+            yield answer[position:start], None
+            yield source["number"], source
+            position = start + len(source["number"])
     yield answer[position:], None
 
 

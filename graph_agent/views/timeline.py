@@ -140,7 +140,7 @@ class _Reader:
             yield Fact("Checks", ", ".join(checks), "quiet")
 
     def _piece(self, text: str, source: Source | None) -> Piece:
-        if not source or source["origin"] == "question":
+        if not source or source["origin"] in ("question", "reason"):
             return Piece(visible(text))
         return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"))
 
@@ -151,6 +151,8 @@ class _Reader:
             return Fact(number, f"from {call or 'what was looked up'}", "good", step)
         if origin == "question":
             return Fact(number, "from your edit" if source["call_id"] else "from the question", "quiet")
+        if origin == "reason":
+            return Fact(number, "from the reason that you gave", "quiet")
         if origin == "replaced":
             return Fact(number, f"from the result that you replaced, of {call}", "warn", step)
         return Fact(number, UNVERIFIED + (f": the model put it into {call}" if call else ""), "warn", step)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_agent.parsing import prose, times
-from graph_agent.working.numbers import Figure, find_figures
+from graph_agent.working.numbers import Figure, decimal_marks, find_figures
 
 LONGEST_LINE = 2000
 KINDS = {
@@ -100,7 +100,7 @@ def _is_operation(kinds: str) -> bool:
 def _claim(line: str, start: int) -> Figure | None:
     lead = BEFORE_VALUE.match(line, start)
     at = lead.end() if lead else start
-    figure = next(find_figures(line[at : at + 200]), None)
+    figure = next(find_figures(line[at : at + 200], decimal_marks(line)), None)
     return figure._replace(start=at, end=at + figure.end) if figure and not figure.start else None
 
 

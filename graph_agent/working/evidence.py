@@ -1,16 +1,17 @@
 """What could have produced a figure, and whether it did."""
 
+import datetime
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from graph_agent.state import Origin
-from graph_agent.turn import Turn, decisions_in
+from graph_agent.state import SHOWN_ROWS, Facts, Origin
 from graph_agent.working.numbers import Figure, Reading, find_figures, is_copy
 from graph_agent.working.questions import spelled_numbers
 
@@ -22,22 +23,14 @@ CONVENTIONS = (
 CROWD = 5  # with this many values within ten steps of it, any guess would be found
 
 
-class Evidence(NamedTuple):
-    origin: Origin
-    text: str
-    call_id: str | None = None
-    arguments: str = ""  # a result does not vouch for what was put into it
-    computed: bool = False
-
-
 class Held(NamedTuple):
     values: list[Decimal]  # sorted
-    names: frozenset[str]
+    names: frozenset[str] = frozenset()
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def held_in(text: str) -> Held:
-    """Every value that `text` could be read to hold."""
+    """Every value that a person's text could be read to hold."""
     values = {*map(Decimal, [*spelled_numbers(text), *re.findall(r"(?<=[A-Za-z])\d{1,30}", text)])}
     names: set[str] = set()
     for figure in find_figures(text):
@@ -45,9 +38,63 @@ def held_in(text: str) -> Held:
         values |= {reading.value / 100 for reading in figure.readings if figure.percent}
         names |= figure.names | {name[5:] for name in figure.names if re.fullmatch(r"\d{4}-\d\d-\d\d", name)}
         names |= {f"any year-{name}" for name in figure.names if re.fullmatch(r"\d\d-\d\d", name)}
-        if figure.names or re.search(r"\d[, ]", figure.text):  # a date has parts, and 100,200 may be two cells
-            values |= set(map(Decimal, re.findall(r"(?:^-)?\d+(?:\.\d+(?![.\d]))?", figure.text)))
+        if figure.names:  # a date has parts
+            values |= set(map(Decimal, re.findall(r"\d+", figure.text)))
+    for line in re.findall(r"^.*\S,\S.*,.*$|^.*[^\d\s],\d.*$", text, re.MULTILINE):  # in a CSV, 100,200 is two cells
+        values |= {Decimal(cell) for cell in line.split(",") if re.fullmatch(r"-?\d+(\.\d+)?", cell)}
     return Held(sorted(values), frozenset(names))
+
+
+def _held_exactly(value: str, unit: str = "") -> Held:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        return held_in(f"{value} {datetime.date.fromisoformat(value):%A}")
+    if unit == "time":
+        return held_in(value)
+    number = Decimal(value)
+    return Held([number, number / 60, number * 60] if unit == "minutes" else [number])
+
+
+def _held_by_cell(cell: object) -> Held:
+    if isinstance(cell, str):
+        return held_in(cell)
+    return Held([] if cell is None else [Decimal(str(cell))])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    origin: Origin
+    text: str
+    call_id: str | None = None
+    arguments: str = ""  # a result does not vouch for what was put into it
+    computed: bool = False
+    facts: Facts | None = None  # of one of our own tools. Its text is then not read
+
+    @cached_property
+    def rows(self) -> Sequence[Sequence[Any]]:
+        return (self.facts or {}).get("data", {}).get("rows", [])[:SHOWN_ROWS]  # type: ignore[no-any-return]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [" ".join(map(str, row)) for row in self.rows] or re.split(r"\n|(?<=\}),", self.text)
+
+    @cached_property
+    def held(self) -> Held:
+        if not self.facts or "data" not in self.facts:
+            return held_in(self.text)
+        parts = [_held_by_cell(cell) for row in self.rows for cell in row]
+        parts += map(_held_exactly, self.facts.get("also", []))
+        if "value" in self.facts["data"]:
+            parts.append(_held_exactly(**self.facts["data"]))
+        values = {value for part in parts for value in part.values if value.is_finite()}
+        return Held(sorted(values), frozenset(name for part in parts for name in part.names))
+
+    def cell_of(self, figure: Figure) -> list[int] | None:
+        for row, cells in enumerate(self.rows):
+            for column, cell in enumerate(cells):
+                alone = Evidence("tool", "", facts={"data": {"rows": [[cell]]}})
+                if vouches(alone, figure, either_sign=True):
+                    return [row, column]
+        return None
 
 
 def as_text(args: dict[str, Any]) -> str:
@@ -55,53 +102,54 @@ def as_text(args: dict[str, Any]) -> str:
 
 
 def _copied(reading: Reading, evidence: Evidence) -> Decimal | None:
-    values = held_in(evidence.text).values
+    values = evidence.held.values
     at = bisect_left(values, reading.value)
+    may_be_rounded = evidence.origin not in ("question", "reason", "arguments")
     for value in sorted(values[max(0, at - 1) : at + 2], key=lambda value: abs(value - reading.value)):
-        rounded = evidence.origin not in ("question", "arguments") and is_copy(reading, value)
-        whole_packs = evidence.computed and "/" in evidence.arguments and reading.step == 1 > abs(value - reading.value)
-        if value == reading.value or rounded or whole_packs:
+        if value == reading.value or (may_be_rounded and is_copy(reading, value)):
             return value
     return None
 
 
 def _is_coincidence(reading: Reading, figure: Figure, evidence: Evidence, said: str) -> bool:
     """In a column of row numbers every count is found. It is meant only if something else of its line is said too."""
-    values, lines = held_in(evidence.text).values, re.split(r"\n|(?<=\}),", evidence.text)
-    near = values[
-        bisect_left(values, reading.value - 10 * reading.step) : bisect_left(values, reading.value + 10 * reading.step)
-    ]
-    if len(near) < CROWD or len(lines) < CROWD or len(set(near) & set(held_in(said).values)) > 2:
+    values, (value, step) = evidence.held.values, reading
+    near = values[bisect_left(values, value - 10 * step) : bisect_left(values, value + 10 * step)]
+    if len(near) < CROWD or len(evidence.lines) < CROWD or len(set(near) & set(held_in(said).values)) > 2:
         return False
-    for line in (line for line in lines if re.search(rf"(?<![\d.]){re.escape(figure.text)}(?!\d)", line)):
+    if str(value) in (evidence.facts or {}).get("also", []):
+        return False
+    whole = "\n".join(evidence.lines).lower()
+    for line in (line for line in evidence.lines if re.search(rf"(?<![\d.]){re.escape(figure.text)}(?!\d)", line)):
         for word in set(re.findall(r"[\w.]*\w", line.lower())) & set(re.findall(r"[\w.]*\w", said.lower())):
-            is_rare = len(re.findall(rf"(?<![\w.]){re.escape(word)}(?!\w)", evidence.text.lower())) <= 3
+            is_rare = len(re.findall(rf"(?<![\w.]){re.escape(word)}(?!\w)", whole)) <= 3
             if word != figure.text and len(word) > 2 and is_rare:
                 return False
     return True
 
 
 def _readings(figure: Figure, evidence: Evidence, *, either_sign: bool) -> Iterator[Reading]:
+    divides = "/" in evidence.arguments or bool(re.search(r"- ?1\b(?!\.)", evidence.arguments))
     is_a_share = evidence.computed and "/" in evidence.arguments and not re.search("100|%", evidence.arguments)
     for value, step in figure.readings:
-        if not (figure.percent and is_a_share and abs(value) < 2):  # 30/120 is not 0.25%
-            yield Reading(value, step)
-        if figure.percent:
-            yield Reading(value.scaleb(-2), step.scaleb(-2))
-        if either_sign:
-            yield from (Reading(-value, step), Reading(-value.scaleb(-2), step.scaleb(-2)))[: 1 + figure.percent]
+        for signed in (value, -value) if either_sign else (value,):
+            if not (figure.percent and is_a_share and abs(value) < 2):  # 30/120 is not 0.25%
+                yield Reading(signed, step)
+            if figure.percent and (abs(value) <= 100 or divides or not evidence.computed):  # nor is 55 * 0.1 550%
+                yield Reading(signed.scaleb(-2), step.scaleb(-2))
 
 
-def states(claim: Figure, output: str, expression: str) -> bool:
-    """Whether `claim` is the value that `expression` gave, in any notation, rounded or not."""
-    values = [reading.value for figure in find_figures(output) for reading in figure.readings]
-    readings = _readings(claim, Evidence("tool", output, arguments=expression, computed=True), either_sign=False)
-    return bool(claim.names & held_in(output).names) or any(is_copy(r, value) for r in readings for value in values)
+def states(claim: Figure, result: Evidence) -> bool:
+    """Whether `claim` is the value of a calculation, rounded or not."""
+    readings = _readings(claim, result, either_sign=False)
+    is_copied = any(is_copy(reading, value) for reading in readings for value in result.held.values)
+    is_a_moment = bool(result.held.names) and not claim.names and not re.search("[a-z]", claim.text)
+    return bool(claim.names & result.held.names) or (is_copied and not is_a_moment)
 
 
 def vouches(evidence: Evidence, figure: Figure, said: str = "", *, either_sign: bool = False) -> bool:
     """`said` is the question and the answer together."""
-    if {*figure.names, *(f"any year{name[4:]}" for name in figure.names)} & held_in(evidence.text).names:
+    if {*figure.names, *(f"any year{name[4:]}" for name in figure.names)} & evidence.held.names:
         return True
     for reading in _readings(figure, evidence, either_sign=either_sign):
         if (value := _copied(reading, evidence)) is not None:
@@ -111,38 +159,12 @@ def vouches(evidence: Evidence, figure: Figure, said: str = "", *, either_sign: 
     return False
 
 
-def _edits(turn: Turn) -> Iterator[Evidence]:
-    """The values that a person typed in a decision, without those that they left as the model wrote them."""
-    written = {call["id"]: call["args"] for verdict in reversed(turn.verdicts) for call in verdict.get("calls", [])}
-    for decision in decisions_in(turn.steps):
-        kept = {figure.text for figure in find_figures(as_text(written[decision["call_id"]]))}
-        changed = [figure.text for figure in find_figures(as_text(decision.get("args", {}))) if figure.text not in kept]
-        yield Evidence("question", "; ".join([*changed, decision.get("reason", "")]), decision["call_id"])
-
-
-def evidence_in(turn: Turn) -> list[Evidence]:
-    """What this turn was told and found, in falling order of credit."""
-    results = [
-        Evidence(
-            "replaced" if result.get("replaced") else "tool",
-            result["output"],
-            result["id"],
-            as_text(result["args"]),
-            bool(turn.traits(result).get("computes")),
-        )
-        for result in reversed(turn.results)
-        if result["status"] == "ok" or (result["status"] == "failed" and not turn.traits(result).get("computes"))
-    ]
-    passages = [Evidence("file", passage["text"], ", ".join(passage["sources"])) for passage in turn.passages]
-    return [*results, Evidence("question", f"{turn.question}\n{turn.setup.system}"), *_edits(turn), *passages]
-
-
 def is_conventional(figure: Figure, question: str) -> bool:
     """Whether a method may bring this number in: 60 minutes, 0.65 for 35% off, or the 7 hours from 40 to 47."""
     given = held_in(question).values
     shares = [number.readings[0].value for number in find_figures(question) if number.percent and number.readings]
     forms = {form for p in shares for form in (1 + p / 100, 1 - p / 100, 100 + p, 100 - p)}
-    forms |= {value / 100 for value in given} | set(held_in(CONVENTIONS.replace(" ", "; ")).values)
+    forms |= {value / 100 for value in given} | set(map(Decimal, CONVENTIONS.split()))
     terms = given + [value / 100 for value in given] if len(given) <= 12 else []
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
     parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph_agent.parsing import times
 
-SCALES = {"k": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "Mio": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}
+SCALES = {"k": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "mio": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}
 FIGURE = re.compile(
     rf"(?i:(?P<date>{times.DATE})|(?P<clock>{times.CLOCK})|(?P<length>{times.COMPOUND_LENGTH})"
     rf"|(?P<weekday>{times.WEEKDAY}))"
@@ -16,13 +17,18 @@ FIGURE = re.compile(
     r"(?P<digits>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d)){1,9}|\d{1,120})(?:(?:[.,]|\{,\})\d{1,120}){0,40}"
     r"|(?<![\w.])\.\d{1,120})"
     r"(?:(?:[eE]| ?(?:[x×*]|\\times) ?10\^\{?)(?P<exponent>[-+]?\d{1,3})(?!\d)\}?)?"
-    r"(?:(?P<percent> ?\\?%| percent\b)|(?P<scale>(?:k|M|B|bn)\b|[万亿]| (?:thousand|million|Mio|billion)\b))?"
+    r"(?:(?P<percent> ?\\?%| percent\b)|(?P<scale>(?:k|M|B|bn)\b|[万亿]| (?i:thousand|million|Mio|billion)\b))?"
 )
 # Each way to write a number: its shape, its thousands separator and its decimal mark. 1,234 fits two.
 NOTATIONS = [
     (r"\d*\.?\d+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d?(,\d\d)+,\d{3}(\.\d+)?", ",", "."),
     (r"\d+,(?!\d\d0$)\d+|[1-9]\d{0,2}(\.\d{3})+(,\d+)?", ".", ","),
 ]
+ENGLISH_WORDS = frozenset({"the", "you", "your", "it", "and", "what", "that", "with", "answer", "spent"})
+COMMA_WORDS = frozenset(
+    "eur euro euros kr zł das der sind ist und für bei sie le les est et sont vous el los es son por het een zijn "  # noqa: SIM905
+    "il è sono são är er".split()
+)
 
 
 class Reading(NamedTuple):
@@ -64,14 +70,16 @@ def _time(match: re.Match[str]) -> Figure:
     return figure._replace(readings=_length(minutes, second if text.count(":") > 1 else Fraction(1), 1, 60, second))
 
 
-def _numbers(match: re.Match[str]) -> Iterator[Figure]:
+def _numbers(match: re.Match[str], marks: str) -> Iterator[Figure]:
     digits = re.sub(r"[\s{}]", "", match["digits"])
-    exponent = int(match["exponent"] or 0) + SCALES.get((match["scale"] or "").strip(), 0)
-    values = [
-        Decimal(f"{'-' if match['minus'] else ''}{digits.replace(separator, '').replace(mark, '.')}e{exponent}")
+    scale = (match["scale"] or "").strip()
+    exponent = int(match["exponent"] or 0) + SCALES.get(scale, SCALES.get(scale.lower(), 0))
+    by_mark = {
+        mark: Decimal(f"{'-' if match['minus'] else ''}{digits.replace(separator, '').replace(mark, '.')}e{exponent}")
         for shape, separator, mark in NOTATIONS
         if re.fullmatch(shape, digits)
-    ]
+    }
+    values = [value for mark, value in by_mark.items() if mark in marks or len(by_mark) == 1]
     if not values and "," in digits and not re.match(r"\d{1,3},\d{3},\d{3},", digits):  # a list, not a garbled number
         for part in re.finditer(r"\d+(\.\d+)?", match["digits"]):
             at = match.start("digits")
@@ -88,9 +96,23 @@ def reading(value: Decimal) -> Reading:
     return Reading(value, Decimal(1).scaleb(int(value.as_tuple().exponent)))
 
 
-def find_figures(text: str) -> Iterator[Figure]:
+@lru_cache(maxsize=256)
+def decimal_marks(text: str) -> str:
+    """How to read 1,234 in this text: by its other numbers, or else its language. Both ways, if nothing tells."""
+    numbers = [match["digits"] for match in FIGURE.finditer(text) if match["digits"]]
+    fits = [[mark for shape, _, mark in NOTATIONS if re.fullmatch(shape, n)] for n in numbers if not n.isdigit()]
+    if sure := {marks[0] for marks in fits if len(marks) == 1}:
+        return "".join(sorted(sure))
+    words = set(re.findall(r"[^\W\d]+", text.lower()))
+    if words & ENGLISH_WORDS:
+        return "."
+    return ".," if "€" in text or words & COMMA_WORDS else "."
+
+
+def find_figures(text: str, marks: str | None = None) -> Iterator[Figure]:
+    """`marks` are those of the whole, where `text` is a part."""
     for match in FIGURE.finditer(text):
-        yield from _numbers(match) if match["digits"] else [_time(match)]
+        yield from _numbers(match, marks or decimal_marks(text)) if match["digits"] else [_time(match)]
 
 
 def is_copy(written: Reading, value: Decimal) -> bool:

@@ -14,11 +14,14 @@ OPERATION_WORD = re.compile(
     re.IGNORECASE,
 )
 CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date|how (old|long))\b", re.IGNORECASE)
-OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we))\b", re.IGNORECASE)
+OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we)|(I|we) (paid|spent|owe|earned))\b", re.IGNORECASE)
 ADVICE = re.compile(
-    r"\b(should|could|would|why|how (do|can|to)|write|explain|suggest|advice|recipe|ideas?)\b", re.IGNORECASE
+    r"\b(should|why|how (do|can|to)|write|draft|explain|suggest|recommend|advice|recipe|ideas?|tips?|help me)\b"
+    r"|^\W*(please )?plan\b|\bwhat does\b.*\bmean\b",
+    re.IGNORECASE,
 )
 REQUEST = re.compile(r"\W*(please )?(give|write|plan|list|name|suggest|recommend|explain|describe)\b", re.IGNORECASE)
+YES_OR_NO = re.compile(r"\W*(is|are|does)\b", re.IGNORECASE)
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
 WORDS |= {15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 100: "hundred", 1000: "thousand"}
 
@@ -59,5 +62,9 @@ def sets_a_sum(question: str, reply: str, *, mixes_units: bool, follows_a_sum: b
         return len(reply) < SHORT_REPLY or count > 1 or bool(material)
     # Two small counts, as in a 3 day trip for 2 people, may be a request for prose.
     if any(not re.fullmatch(r"\d|1[0-2]", figure.text) or figure.percent for figure in amounts):
-        return count > 1 and len(reply) < 3 * SHORT_REPLY
+        if count > 1:
+            return len(reply) < 3 * SHORT_REPLY
+        return 0 < len(reply) < SHORT_REPLY and not (
+            asks_for_advice(asked) or REQUEST.match(asked) or YES_OR_NO.match(asked)
+        )
     return count > 1 and len(reply) < SHORT_REPLY and not REQUEST.match(asked)

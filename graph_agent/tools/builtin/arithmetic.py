@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import reduce
 
 from graph_agent.parsing.literals import parse_python
+from graph_agent.tools.base import Found, quantity
 from graph_agent.tools.builtin import moments
 from graph_agent.tools.builtin.convert_units import convert
 from graph_agent.tools.builtin.moments import Time, Value
@@ -148,7 +149,7 @@ def _apply(name: str, arguments: list[Value], source: Source) -> Value | int:
     try:
         if name == "convert":
             units = source.units[int(_number(arguments[1]))]
-            return Fraction(convert(float(_number(arguments[0])), *units).split()[0])
+            return Fraction(convert(float(_number(arguments[0])), *units).facts["data"]["value"])
         if name == "sum" and any(isinstance(argument, Time) for argument in arguments):
             return reduce(lambda total, time: moments.combine(total, ast.Add(), time), arguments)
         if name in moments.FUNCTIONS:
@@ -194,7 +195,7 @@ def _format(value: Fraction) -> str:
     return f"{shown:e}" if shown.adjusted() < -6 else f"{shown:f}"
 
 
-def work_out(expression: str) -> str:
+def work_out(expression: str) -> Found:
     """Raises ValueError with the way to write it."""
     if len(expression) > MAX_LENGTH:
         raise ValueError(f"the expression is longer than {MAX_LENGTH} characters. Split it into several steps.")
@@ -207,4 +208,6 @@ def work_out(expression: str) -> str:
         raise ValueError("division by zero.") from None
     except decimal.DecimalException:
         raise ValueError("the expression has no real value.") from None
-    return moments.describe(value, _format) if isinstance(value, Time) else _format(value)
+    if isinstance(value, Time):
+        return moments.describe(value, _format)
+    return quantity(_format(value), _format(value))

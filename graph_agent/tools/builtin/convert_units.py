@@ -6,7 +6,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from graph_agent.tools.base import Conversion, read_only_tool
+from graph_agent.tools.base import Conversion, Found, quantity, read_only_tool
 from graph_agent.tools.builtin.notation import UNIT_PAIR
 from graph_agent.tools.builtin.unit_names import Unit, examples, find_unit, mixed_units
 
@@ -35,7 +35,7 @@ def _amount(value: float, source: Unit, target: Unit) -> float:
     return float(f"{result:.6g}") if abs(result) < 0.1 else round(float(f"{result:.15g}"), 6)
 
 
-def convert(value: float, from_unit: str, to_unit: str) -> str:
+def convert(value: float, from_unit: str, to_unit: str) -> Found:
     """Convert a value from one unit to another: length, weight, volume, temperature, speed, time, data and more."""
     source, target = find_unit(from_unit), find_unit(to_unit)
     if source.kind != target.kind:
@@ -48,7 +48,8 @@ def convert(value: float, from_unit: str, to_unit: str) -> str:
     if not math.isfinite(result):
         raise ValueError("the value and its result must be finite numbers.")
     readings = ", ".join(dict.fromkeys(unit.reading for unit in (source, target) if unit.reading))
-    return f"{result + 0.0}" + (f" ({readings})" if readings else "")  # adding 0.0 turns -0.0 into 0.0
+    exact = f"{result + 0.0}"  # adding 0.0 turns -0.0 into 0.0
+    return quantity(f"{exact} ({readings})" if readings else exact, exact, to_unit)
 
 
 def _reads(expression: str) -> dict[str, Any] | None:

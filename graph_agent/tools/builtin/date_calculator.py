@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from graph_agent.parsing.times import CLOCK, DATE, read_date
-from graph_agent.tools.base import read_only_tool
+from graph_agent.tools.base import Found, quantity, read_only_tool
 from graph_agent.tools.builtin.arithmetic import work_out
 from graph_agent.tools.builtin.moments import describe_date
 
@@ -17,7 +17,7 @@ def _calculate(
     weeks: int = 0,
     months: int = 0,
     end_date: str = "",
-) -> str:
+) -> Found:
     """Get a date and its weekday. Add days, weeks or months (negative to go back), or count the days to end_date."""
     from dateutil.relativedelta import relativedelta
 
@@ -29,7 +29,8 @@ def _calculate(
             raise ValueError("give either end_date, to count days, or days, weeks and months, to add them.")
         end = read_date(end_date)
         # With the weekdays, since a small model fills in end_date even when it only wants a weekday.
-        return f"{(end - start).days} days from {start} ({start:%A}) to {end} ({end:%A})"
+        text = f"{(end - start).days} days from {start} ({start:%A}) to {end} ({end:%A})"
+        return quantity(text, str((end - start).days), "days", also=[str(start), str(end)])
     try:
         return describe_date(start + relativedelta(days=days, weeks=weeks, months=months))
     except (ValueError, OverflowError):

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from graph_agent.tools.base import Found, quantity
+
 DAY = 1440
 
 
@@ -107,11 +109,11 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
-def describe_date(day: datetime.date) -> str:
-    return f"{day.isoformat()} ({day:%A}, {day.day} {day:%B} {day.year})"
+def describe_date(day: datetime.date) -> Found:
+    return quantity(f"{day.isoformat()} ({day:%A}, {day.day} {day:%B} {day.year})", day.isoformat(), "date")
 
 
-def describe(time: Time, number: Callable[[Fraction], str]) -> str:
+def describe(time: Time, number: Callable[[Fraction], str]) -> Found:
     if time.kind == "date":
         return describe_date(_date(time))
     if time.months:
@@ -120,8 +122,10 @@ def describe(time: Time, number: Callable[[Fraction], str]) -> str:
     hours, minutes = divmod(seconds // 60, 60)
     if time.kind != "length" and not seconds % 60:
         hours, minutes = divmod(int(time.minutes % DAY), 60)
-        return f"{hours:02}:{minutes:02} ({(hours - 1) % 12 + 1}:{minutes:02} {'am' if hours < 12 else 'pm'})"
+        clock = f"{hours:02}:{minutes:02}"
+        return quantity(f"{clock} ({(hours - 1) % 12 + 1}:{minutes:02} {'am' if hours < 12 else 'pm'})", clock, "time")
     if hours and not time.minutes % DAY:
-        return f"{number(time.minutes / DAY)} days"
+        return quantity(f"{number(time.minutes / DAY)} days", number(time.minutes / DAY), "days")
     parts = [f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min"), (seconds % 60, "s")) if count]
-    return f"{number(time.minutes)} minutes" + (f" ({' '.join(parts)})" if hours or seconds % 60 else "")
+    in_parts = f" ({' '.join(parts)})" if hours or seconds % 60 else ""
+    return quantity(f"{number(time.minutes)} minutes{in_parts}", number(time.minutes), "minutes")
