@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "qwen3:8b"
 DEFAULT_CONTEXT = 8192
 DEFAULT_MAX_ITERATIONS = 5
+DEFAULT_ATTEMPTS = 3
 MIN_CONTEXT = 1024
 PLACES = ("workspace", "sqlite", "mcp")
 PATHS = (*PLACES, "tools_from")
@@ -42,6 +43,8 @@ MODEL_OPTIONS = [
     Option("system", str, "TEXT", "your own instructions, added to ours"),
     Option("think", bool, "", "let a thinking model think"),
     Option("max_iterations", int, "N", "model calls for one question", DEFAULT_MAX_ITERATIONS),
+    Option("attempts", int, "N", f"sources to try for one question; {DEFAULT_ATTEMPTS} at most unless given"),
+    Option("embedding_model", str, "NAME", "for search by meaning, or none; without it, one that Ollama has"),
     Option("context", int, "TOKENS", "context size; a reply may fill an eighth", DEFAULT_CONTEXT),
 ]
 TOOL_OPTIONS = [
@@ -141,8 +144,9 @@ def settings_from(**options: Any) -> "Settings":
     for name in given.keys() & {"tools", "ask_before", "trust", "tools_from"}:
         items = [given[name]] if isinstance(given[name], str | Path) else given[name]
         given[name] = [_absolute(item) if name == "tools_from" else item for item in items]
-    if given.get("max_iterations", 1) < 1:
-        raise UsageError("--max-iterations must be 1 or more.")
+    for name in ("max_iterations", "attempts"):
+        if given.get(name, 1) < 1:
+            raise UsageError(f"--{OPTIONS[name].key} must be 1 or more.")
     if given.get("context", MIN_CONTEXT) < MIN_CONTEXT:
         raise UsageError(f"--context must be {MIN_CONTEXT} tokens or more.")
     return cast("Settings", given)

@@ -78,9 +78,10 @@ def build_graph(
     checks: Iterable[Check] | None = None,
     system: str = "",
     think: bool = False,
+    attempts: int = 1,
 ) -> Graph:
     """The compiled graph. Approvals need a checkpointer. Without `tools` or `checks`, the built-in ones are used."""
-    setup = Setup(Toolbox(tools, ask_before), max_iterations, system)
+    setup = Setup(Toolbox(tools, ask_before), max_iterations, system, attempts)
     checks = CHECKS if checks is None else tuple(checks)
     nodes: dict[str, Node] = {
         "model": Model(chat_model(model, think=think), setup, checks),

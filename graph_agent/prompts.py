@@ -1,10 +1,11 @@
 """Every sentence that the graph says to the model. A tool's own description and errors are in its file."""
 
+import datetime
 import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from graph_agent.state import Passage
+from graph_agent.state import Passage, Rows
 
 
 class Example(NamedTuple):
@@ -14,7 +15,8 @@ class Example(NamedTuple):
     question: str
     answer: str
     calls: Sequence[tuple[str, dict[str, Any], str]] = ()  # each a tool, its arguments and its result
-    found: Passage | None = None
+    found: Sequence[Passage] = ()
+    query: tuple[str, str] | None = None  # a plan with its SQL, and the result
 
 
 # Small models echo this text. With the words "tool output" in it, SmolLM3 wrote its calls as "Tool output: {...}".
@@ -88,52 +90,116 @@ EXAMPLES = [
         ],
     ),
 ]
-MOST_NOVELS = (
-    "SELECT readers.name, count(*) AS novels FROM loans JOIN readers ON readers.id = loans.reader_id "
-    "WHERE loans.genre = 'Novel' GROUP BY readers.id ORDER BY novels DESC LIMIT 1"
+
+
+def _table(*lines: str) -> list[Passage]:
+    return [Passage(text="\n".join(lines), sources=[], tool="query_database", table="example")]
+
+
+def _query(plan: str, sql: str, *result: list[Any]) -> tuple[str, str]:
+    return f"Plan: {plan}\n```sql\n{sql}\n```", "\n".join(map(json.dumps, result))
+
+
+LOANS = (
+    "CREATE TABLE loans(  -- loans.csv, 90 rows",
+    "  reader,  -- 'Ines', 'Tom', 'Yuki'",
+    "  genre,  -- 'Novel', 'Atlas', 'Poetry'",
+    "  lent,  -- '2024-01-03' to '2024-08-29'",
+    "  returned,  -- '2024-01-09' to '2024-09-02'; NULL in 7 rows",
+    "  month  -- of lent; '2024-01' to '2024-08'",
+    ")",
 )
-# In their place when the user has opened a folder or a database.
+STALL = (
+    "CREATE TABLE stall(  -- stall.csv, 60 rows",
+    "  fruit,  -- 'Plums', 'Figs', 'Pears'",
+    "  crates,  -- 1 to 9",
+    "  price  -- 6.5 to 14",
+    ")",
+)
+KITTY = (
+    "CREATE TABLE kitty(  -- kitty.csv, 75 rows",
+    "  day,  -- '2024-02-01' to '2024-06-28'",
+    "  money_out,  -- spent or paid out, else NULL; 2.4 to 310",
+    "  money_in,  -- received, else NULL; 20 to 400; for payee 'DUES'",
+    "  payee,  -- 'BAKERY', 'ROPE CO', 'FERRY', 'DUES', 'SAIL LOFT'",
+    "  month  -- '2024-02' to '2024-06'",
+    ")",
+)
+SHED = Passage(text="shed.txt:\nLent the ladder to my brother.\nFence budget 640, of which 215.50 paid.", sources=[])
+NOT_THERE = "Your files do not say."
+# In their place when the user has opened a folder or a database. None is about what a household or a trade keeps.
 DATA_EXAMPLES = [
-    EXAMPLES[0]._replace(answer=EXAMPLES[0].answer.partition("\n")[2]),
-    Example(
-        "search_files",
-        "How much is left of the fence budget?",
-        "What is left is 640 - 215.50 = 424.5\nAnswer: 424.50 is left.",
-        found=Passage(text="fence.txt:\nBudget: 640\nPaid for posts: 215.50", sources=[]),
-    ),
-    Example(
-        "calculator",
-        "What do bees collect from flowers?",
-        "Nectar and pollen.",
-        found=Passage(text="Files: fence.txt, loans.csv, printer.log", sources=[]),
-    ),
+    Example("calculator", "What do bees collect from flowers?", "Nectar and pollen."),
     Example(
         "search_files",
         "How many timeouts did the printer have?",
         "It had 7 timeouts.",
         [("search_files", {"text": "timeout", "path": "printer.log"}, "7 line(s) match in all (7 in printer.log).")],
-        Passage(text="Files: printer.log", sources=[], tool="search_files"),
+        [Passage(text="Files: printer.log", sources=[], tool="search_files")],
     ),
+    Example("search_files", "What colour is the shed?", NOT_THERE, found=[SHED]),
     Example(
         "search_files",
-        "Who has the ladder?",
-        "Your brother has it.",
-        found=Passage(text="shed.txt:\nLent the ladder to my brother.", sources=[]),
+        "How much is left of the fence budget?",
+        "What is left is 640 - 215.50 = 424.5\nAnswer: 424.50 is left.",
+        found=[SHED],
     ),
     Example(
         "query_database",
-        "Who has borrowed the most novels?",
-        "Ines has, with 9 novels.",
-        [("query_database", {"sql": MOST_NOVELS}, '["name", "novels"]\n["Ines", 9]')],
-        Passage(
-            text="Tables that match: loans, readers\nValues that the question names: loans.genre = 'Novel'",
-            sources=[],
-            tool="query_database",
+        "Which fruit made the most?",
+        "Figs did, with 912.50.",
+        found=_table(*STALL),
+        query=_query(
+            "all rows; the total of crates times price for each fruit; the highest.",
+            "SELECT fruit, sum(crates * price) AS made FROM stall GROUP BY fruit ORDER BY made DESC LIMIT 1",
+            ["fruit", "made"],
+            ["Figs", 912.5],
+        ),
+    ),
+    Example("query_database", "Who has the ladder?", "Your brother has it.", found=[SHED, *_table(*STALL)]),
+    Example(
+        "query_database",
+        "How much went on the boat's gear in May?",
+        "412.30 went on gear in May.",
+        found=_table(*KITTY, "Values that the question names: month = '2024-05'"),
+        query=_query(
+            "rows where payee is ROPE CO or SAIL LOFT and month is 2024-05; the total money_out.",
+            "SELECT sum(money_out) AS spent FROM kitty WHERE payee IN ('ROPE CO', 'SAIL LOFT') AND month = '2024-05'",
+            ["spent"],
+            [412.3],
+        ),
+    ),
+    Example(
+        "query_database",
+        "How many novels are still out?",
+        "3 novels are still out.",
+        found=_table(*LOANS, "Values that the question names: loans.genre = 'Novel'"),
+        query=_query(
+            "rows where genre is Novel and returned is NULL; count them.",
+            "SELECT count(*) AS still_out FROM loans WHERE genre = 'Novel' AND returned IS NULL",
+            ["still_out"],
+            [3],
+        ),
+    ),
+    Example(
+        "query_database",
+        "What percent of those does Tom have?",
+        "Tom has 33.3% of them.",
+        found=_table(*LOANS, "Values that the question names: loans.reader = 'Tom'"),
+        query=_query(
+            "the same rows, where genre is Novel and returned is NULL; the share whose reader is Tom.",
+            "SELECT 100.0 * sum(CASE WHEN reader = 'Tom' THEN 1 ELSE 0 END) / count(*) AS percent FROM loans "
+            "WHERE genre = 'Novel' AND returned IS NULL",
+            ["percent"],
+            [33.333333],
         ),
     ),
 ]
 STOPPED = "Stopped: reached the maximum number of iterations."
 
+COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
+
+WRITE_THE_QUERY = "Do not guess. Write the plan and the query."
 GO_ON = "That value is right. Go on from the next line."
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
@@ -173,22 +239,49 @@ def show_the_step(figure: str, last_result: list[str]) -> str:
 
 
 def with_passages(question: str, passages: Sequence[Passage]) -> str:
-    tools = " or ".join(dict.fromkeys(passage["tool"] for passage in reversed(passages) if "tool" in passage))
     found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
-    more = f" For what it does not say, call {tools}." if tools else ""
-    return f"<found>\n{found}\n</found>\nThat is data from my files, and may not be relevant.{more}\n\n{question}"
+    has_notes = any("tool" not in passage for passage in passages)
+    if any("table" in passage for passage in passages):
+        advice = "If the notes have the answer, give it. If not, plan and query." if has_notes else "Plan and query."
+    elif tool := next((passage["tool"] for passage in passages if "tool" in passage), None):
+        advice = f"For what it does not say, call {tool}."
+    else:
+        advice = "It may not be relevant."
+    return f"<found>\n{found}\n</found>\nThat is data from my files. {advice}\n\n{question}"
 
 
 def tables_opened(tables: str) -> str:
     return (
-        "The user has opened these tables. For any question about them, call query_database, and let SQL do the "
-        f"counting and adding. Write numbers in digits.\n{tables or 'There are none yet.'}"
-    )
+        "For a question about a table, write one line of plan and then one SQLite query in a code block, and you will "
+        f"get its result. Let SQL do the counting and adding. Write numbers in digits.\n{tables}"
+    ).strip()
 
 
-def tables_that_match(names: list[str], outlines: str, values: list[str]) -> str:
-    named = f"Values that the question names: {'; '.join(values)}" if values else ""
-    return "\n".join(filter(None, [f"Tables that match: {', '.join(names)}", outlines, named]))
+def tables_to_query(described: str, *, others: str, values: list[str], today: datetime.date | None) -> str:
+    lines = [
+        f"Other tables: {others}" if others else "",
+        described,
+        f"Values that the question names: {'; '.join(values)}" if values else "",
+        f"Today is {today}." if today else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def query_result(output: str, *, is_ok: bool) -> str:
+    result = result_in_words("the query", output.replace("</result", "< /result"))
+    return f"{result}\n{'Answer my question from that.' if is_ok else 'Plan and query again.'}"
+
+
+def mended_query(sql: str, faults: list[str]) -> str:
+    return f"Error: This was not run: {'; '.join(faults)}. Use this instead: {sql}"
+
+
+def rows_as_answer(data: Rows) -> str:
+    rows = [
+        "; ".join(f"{name}: {cell}" for name, cell in zip(data["columns"], row, strict=True))
+        for row in data["rows"][:10]
+    ]
+    return "\n".join(["The query gave:", *rows])
 
 
 def result_in_words(tool: str | None, output: str) -> str:

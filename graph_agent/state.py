@@ -41,6 +41,8 @@ class Settings(TypedDict, total=False):
     system: str
     think: bool
     max_iterations: int
+    attempts: int
+    embedding_model: str
     tools: list[str]
     ask_before: list[str]
     trust: list[str]
@@ -56,7 +58,7 @@ class RawCall(TypedDict):
 
 
 class Repair(TypedDict):
-    kind: str  # text_call, tool_name, arguments or argument_type; format 1 had more
+    kind: str  # text_call, tool_name, arguments, argument_type or query; format 1 had more
     before: str
     after: str
 
@@ -74,6 +76,7 @@ class Call(TypedDict):
     guarded: bool
     refusal: Refusal | None  # a refused call gets this as its result and never runs
     equation: NotRequired[str]  # the expression in the model's working that it stands for
+    written: NotRequired[str]  # the reply, with its plan and its query, that it stands for
 
 
 class Retry(TypedDict):
@@ -84,6 +87,7 @@ class Retry(TypedDict):
     nudge: str
     reason: NotRequired[str]  # for the user
     kept: NotRequired[str]  # the start of the reply, which the model goes on from
+    view: NotRequired[int]  # the question is asked afresh, with these passages
 
 
 class Source(TypedDict):
@@ -138,6 +142,7 @@ class Result(Facts):
     seconds: float
     replaced: NotRequired[bool]  # by a person, in a rewind
     equation: NotRequired[str]
+    written: NotRequired[str]
     check: NotRequired[str]  # the one that refused it
 
 
@@ -147,6 +152,8 @@ class Passage(TypedDict):
     text: str
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
+    table: NotRequired[str]  # the first that it describes
+    view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     stamps: NotRequired[dict[str, str]]
 
 

@@ -30,6 +30,7 @@ class Setup(NamedTuple):
     toolbox: Toolbox
     max_iterations: int = DEFAULT_MAX_ITERATIONS
     system: str = ""
+    attempts: int = 1
 
 
 NO_SETUP = Setup(Toolbox([]))
@@ -56,7 +57,19 @@ class Turn:
         self.verdicts = [step for step in self.steps if step["node"] == "validate"]
         runs = [step for step in self.steps if step["node"] == "execute"]
         self.results: list[Result] = [result for run in runs for result in run["results"]]
-        self.passages = [passage for run in runs for passage in run.get("passages", [])]
+        self.found = [passage for run in runs for passage in run.get("passages", [])]
+        # Each attempt begins afresh, with another view of the user's data.
+        restarts = [step for step in self.verdicts if "view" in step.get("retry", {})]
+        self.view = restarts[-1]["retry"]["view"] if restarts else 0
+        self.passages = [passage for passage in self.found if passage.get("view", 0) == self.view]
+        since = self.steps[self.steps.index(restarts[-1]) :] if restarts else self.steps
+        self.queries = [
+            r
+            for step in since
+            if step["node"] == "execute"
+            for r in step["results"]
+            if "reading" in r or "written" in r
+        ]
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
             result
@@ -89,6 +102,14 @@ class Turn:
         """Going on after the limit brings a fresh allowance."""
         limits = sum(step["outcome"] == "limit" for step in self.steps)
         return self.setup.max_iterations * (1 + limits) - self.iterations
+
+    @property
+    def next_view(self) -> int | None:
+        """If there is one, with room to query it and to answer."""
+        is_allowed = self.view + 1 < self.setup.attempts and self.calls_left >= 1
+        following = [passage for passage in self.found if passage.get("view") == self.view + 1]
+        needs = 2 if any("table" in passage for passage in following) else 1
+        return self.view + 1 if following and is_allowed and self.calls_left >= needs else None
 
     @property
     def finished(self) -> bool:
@@ -144,9 +165,12 @@ class Turn:
 
         return one["tool"] == other["tool"] and essence(one) == essence(other)
 
+    def _counts(self, result: Result) -> bool:
+        return result["status"] == "ok" and ("reading" not in result or result in self.queries)
+
     def sources_of(self, answer: str) -> list[str]:
         """The files and tables that its calls read, and those of the passages that it draws on."""
-        read = [name for result in self.results if result["status"] == "ok" for name in result.get("sources", [])]
+        read = [name for result in self.results if self._counts(result) for name in result.get("sources", [])]
         used = [name for p in self.passages if draws_on(self.question, answer, p["text"]) for name in p["sources"]]
         return list(dict.fromkeys(read + used))
 

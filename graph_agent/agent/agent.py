@@ -49,6 +49,8 @@ class Agent:
         checks: Iterable[Check] | None = None,
         system: str | None = None,
         think: bool | None = None,
+        attempts: int | None = None,
+        embedding_model: str | None = None,
     ) -> None:
         listed = None if tools is None else list(tools)
         own = None if listed is None else [as_tool(tool) for tool in listed if not isinstance(tool, str)]
@@ -66,6 +68,8 @@ class Agent:
             embedded=embedded,
             system=system,
             think=think,
+            attempts=attempts,
+            embedding_model=embedding_model,
         )
         self._store = open_store(store)
         self._stack = ExitStack()
@@ -173,8 +177,8 @@ class Agent:
         return AgentResult.of(saved.name, saved.state, saved.pending)
 
 
-def ask_in(agent: Agent, question: str, places: dict[str, Path]) -> AgentResult:
-    """On a new thread, with another workspace or database than the agent's own."""
-    with agent._runner.open(None, existing=False) as saved:
+def ask_in(agent: Agent, question: str, places: dict[str, Path], thread: str | None = None) -> AgentResult:
+    """With another workspace or database than the agent's own."""
+    with agent._runner.open(thread, existing=False) as saved:
         agent._runner.begin(saved, question, settings_from(**places))
         return agent._finish(saved, Choice(), None)

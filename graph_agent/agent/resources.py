@@ -11,16 +11,28 @@ from langchain_core.tools import BaseTool
 from langgraph.types import Checkpointer
 
 from graph_agent.checks import Check
-from graph_agent.config import DEFAULT_CONTEXT, DEFAULT_MAX_ITERATIONS, DEFAULT_MODEL
+from graph_agent.config import DEFAULT_ATTEMPTS, DEFAULT_CONTEXT, DEFAULT_MAX_ITERATIONS, DEFAULT_MODEL
 from graph_agent.errors import UsageError
 from graph_agent.graph import build_graph, wire
 from graph_agent.models import OPENAI_PREFIX, chat_model, embedded
+from graph_agent.models.embeddings import ServerEmbedder
+from graph_agent.models.server import ollama_url
 from graph_agent.nodes.plumbing import Graph
 from graph_agent.state import Settings
 from graph_agent.tools.menu import open_toolbox
 from graph_agent.tools.toolbox import Toolbox
 
-MENU_SETTINGS = ("tools", "ask_before", "trust", "workspace", "sqlite", "tools_from", "mcp")
+MENU_SETTINGS = (
+    "tools",
+    "ask_before",
+    "trust",
+    "workspace",
+    "sqlite",
+    "tools_from",
+    "mcp",
+    "embedding_model",
+    "embedded",
+)
 
 
 def model_settings(model: str | BaseChatModel | None) -> Settings:
@@ -54,7 +66,7 @@ class Resources:
     def toolbox(self, settings: Settings) -> Toolbox:
         key = json.dumps([settings.get(name) for name in MENU_SETTINGS])
         if key not in self._toolboxes:
-            self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack)
+            self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack, self._embedder(settings))
         return self._toolboxes[key]
 
     def graph(self, settings: Settings, model: str | BaseChatModel | None) -> Graph:
@@ -72,17 +84,33 @@ class Resources:
                 checks=self._checks,
                 system=settings.get("system", ""),
                 think=settings.get("think", False),
+                attempts=settings.get("attempts", 1 if model else DEFAULT_ATTEMPTS),
             )
         return self._graphs[key]
+
+    def _embedded_url(self, name: str) -> str:
+        if name not in self._embedded_urls:
+            server = embedded.running(name, may_download=self.may_download, keep_warm=self.keep_warm)
+            self._embedded_urls[name] = self._stack.enter_context(server)
+        return self._embedded_urls[name]
+
+    def _embedder(self, settings: Settings) -> ServerEmbedder | None:
+        """On the chat model's server. With a model object there is none to assume, so it must be named."""
+        model, wanted = settings.get("model", ""), settings.get("embedding_model", "")
+        if model.startswith(OPENAI_PREFIX):
+            url = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/")
+            return ServerEmbedder(lambda: url, wanted, os.environ.get("OPENAI_API_KEY") or "none") if url else None
+        if settings.get("embedded"):
+            return ServerEmbedder(
+                lambda: self._embedded_url(model), wanted, fetch=self._embedded_url if self.may_download else None
+            )
+        return ServerEmbedder(ollama_url, wanted) if wanted or not settings.get("model_object") else None
 
     def chat_model(self, settings: Settings) -> BaseChatModel:
         name = settings["model"]
         if settings.get("model_object"):
             raise UsageError(f"This thread began in Python, on a {name} object. Go on with an Agent that has one.")
-        if settings.get("embedded") and name not in self._embedded_urls:
-            server = embedded.running(name, may_download=self.may_download, keep_warm=self.keep_warm)
-            self._embedded_urls[name] = self._stack.enter_context(server)
-        url = self._embedded_urls[name] if settings.get("embedded") else None
+        url = self._embedded_url(name) if settings.get("embedded") else None
         return chat_model(
             name, url=url, context=settings.get("context", DEFAULT_CONTEXT), think=settings.get("think", False)
         )

@@ -10,6 +10,7 @@ from graph_agent.checks.non_answers import (
     leftover_markup,
     pleaded_no_access,
 )
+from graph_agent.checks.queries import faulty_query, left_out_rows, nothing_found, unsupported_answer, written_query
 from graph_agent.checks.repeats import going_round, repeated_call
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
@@ -22,6 +23,9 @@ __all__ = ["CHECKS", "Call", "Check", "Note", "Refuse", "SendBack", "Turn", "on_
 CHECKS: tuple[Check, ...] = (
     repeated_call,
     example_call,
+    faulty_query,
+    written_query,
+    nothing_found,
     empty_reply,
     handed_over_call,
     leftover_markup,
@@ -31,5 +35,7 @@ CHECKS: tuple[Check, ...] = (
     imagined_call,
     pleaded_no_access,
     untraced_number,
+    unsupported_answer,
     claimed_change,
+    left_out_rows,
 )

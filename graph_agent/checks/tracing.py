@@ -164,6 +164,8 @@ def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"
+    if not turn.results and any("table" in passage for passage in turn.passages) and not lines:
+        return SendBack(prompts.WRITE_THE_QUERY, reason, otherwise=mark)
     if not turn.results and not turn.sources_of(text) and (tools := _tools_for_one_call(turn)):
         return SendBack(prompts.call_or_answer(tools), reason, otherwise=mark, offer="call")
     return SendBack(nudge, reason, otherwise=mark, kept=kept if lines else "")

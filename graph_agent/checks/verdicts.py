@@ -11,6 +11,7 @@ class Refuse(NamedTuple):
     """The call does not run, and the model gets this as its result."""
 
     text: str
+    may_retry: bool = False  # otherwise the model is then to answer
 
 
 class Note(NamedTuple):
@@ -33,12 +34,25 @@ class Cut(NamedTuple):
     note: str
 
 
+class Say(NamedTuple):
+    """Code words the answer, or adds to it. That is no warning."""
+
+    answer: str
+    is_final: bool = False  # no later check reads it
+
+
+class TryAgain(NamedTuple):
+    """The question is asked afresh, with the next view of the user's data."""
+
+    reason: str
+
+
 class SendBack(NamedTuple):
     """The model is told `nudge` and tries again. A check gets one such try for each result, and then `otherwise`."""
 
     nudge: str
     reason: str = ""  # for the user
-    otherwise: Note | Mark | Cut | None = None
+    otherwise: Note | Mark | Cut | Say | TryAgain | None = None
     offer: Offer = "tools"
     kept: str = ""  # the lines that need not be written again
     always: bool = False  # such a reply is never an answer, even if the turn then ends with none
@@ -57,7 +71,7 @@ class Run(NamedTuple):
     calls: list[Call]
 
 
-AnswerVerdict = Note | Mark | Cut | SendBack | GoOn | Run | None
+AnswerVerdict = Note | Mark | Cut | Say | TryAgain | SendBack | GoOn | Run | None
 AnswerCheck = Callable[[Turn, str], AnswerVerdict]
 CallCheck = Callable[[Turn, Call], Refuse | None]
 Check = AnswerCheck | CallCheck

@@ -22,3 +22,14 @@ def quoted(name: str) -> str:
         ).fetchone() == (7,):
             return name
     return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: object) -> str:
+    if not isinstance(value, str):
+        return "NULL" if value is None else "x''" if isinstance(value, bytes) else str(value)
+    return "'" + value.replace("'", "''") + "'"
+
+
+def in_words(name: str) -> str:
+    """net_amount and NetAmount are net amount."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()

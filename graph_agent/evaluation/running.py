@@ -20,11 +20,19 @@ from graph_agent.files import write_atomically
 
 def attempt(agent: Agent, task: Task) -> Attempt:
     """A call that needs a yes never gets one here. A server's failure ends the run instead of counting."""
-    started = time.perf_counter()
     with task.places() as places:
-        result = ask_in(agent, task.question, places)
+        thread = None
+        for question in task.before:
+            earlier = ask_in(agent, question, places, thread)
+            while earlier.pending:
+                earlier = agent.resume(earlier.thread, reject=True)
+            thread = earlier.thread
+        started = time.perf_counter()
+        result = ask_in(agent, task.question, places, thread)
     seconds = time.perf_counter() - started
     steps = [step.record for step in agent.history(result.thread) if step.record]
+    asked_at = max(at for at, step in enumerate(steps) if at == 0 or steps[at - 1]["outcome"] in ("answer", "limit"))
+    requests = sum(step["node"] == "model" for step in steps[asked_at:])  # a continued reply is one more
     agent.delete(result.thread)
     return Attempt(
         answer=result.answer,
@@ -32,7 +40,7 @@ def attempt(agent: Agent, task: Task) -> Attempt:
         trace=[dict(entry) for entry in result.trace],
         unverified=result.unverified,
         notes=result.notes,
-        model_calls=result.iterations,
+        model_calls=requests,
         input_tokens=result.input_tokens,
         output_tokens=result.output_tokens,
         seconds=seconds,
@@ -53,7 +61,7 @@ def run_tasks(tasks: Sequence[Task], solve: Callable[[Task], Attempt], folder: P
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("0 right", total=len(tasks))
         for task in tasks:
-            unused = {"workspace", "database", "file"} - task.model_fields_set
+            unused = {"workspace", "database", "file", "before"} - task.model_fields_set
             path = folder and folder / f"{fingerprint(task.id, task.model_dump_json(exclude=unused))}.json"
             done = json.loads(path.read_bytes()) if path and path.exists() else None
             made: Attempt = done or solve(task)

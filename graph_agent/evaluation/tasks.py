@@ -24,6 +24,7 @@ class Task(BaseModel):
     id: str = Field(min_length=1)
     kind: str = "task"
     question: str = Field(min_length=1)
+    before: list[str] = []  # asked first, in the same thread
     numbers: list[Decimal] = []
     last_number: Decimal | None = None
     pattern: str = ""

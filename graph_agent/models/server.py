@@ -84,6 +84,10 @@ def version(url: str) -> str | None:
 
 
 def chat_models(url: str) -> list[str]:
+    return models_that_can(url, "completion")
+
+
+def models_that_can(url: str, capability: str) -> list[str]:
     names = [entry.get("name") or entry["model"] for entry in (ask_server(url, "/api/tags") or {}).get("models") or []]
     shown = {name: ask_server(url, "/api/show", {"model": name}) or {} for name in names}
-    return [name for name in names if "completion" in shown[name].get("capabilities", ["completion"])]
+    return [name for name in names if capability in shown[name].get("capabilities", ["completion"])]

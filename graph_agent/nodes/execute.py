@@ -6,15 +6,15 @@ Before the model's first reply, it looks the question up in what the user has op
 import asyncio
 import time
 from functools import partial
+from itertools import islice
 from typing import Protocol, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
-from graph_agent.parsing.words import stems
 from graph_agent.state import Call, ExecuteStep, Passage, Preview, Result, State
-from graph_agent.tools.base import Approval, files_at_stake, preview_of, still_covers
+from graph_agent.tools.base import Approval, Asked, files_at_stake, preview_of, still_covers
 from graph_agent.tools.running import Outcome, run_tool
 from graph_agent.turn import Setup, Turn
 
@@ -46,16 +46,21 @@ def _refused(turn: Turn, call: Call) -> Outcome | None:
     return None
 
 
+def _asked(turn: Turn) -> Asked:
+    question = turn.question.rpartition("</input>")[2][-LOOKED_UP_CHARACTERS:]
+    earlier = list(islice(turn.earlier_turns(), 2))
+    answer = earlier[0].verdicts[-1].get("answer", "") if earlier and earlier[0].verdicts else ""
+    before = " ".join(each.question[-LOOKED_UP_CHARACTERS:] for each in reversed(earlier))
+    return Asked(question, before, earlier[0].sources_of(answer) if earlier else [])
+
+
 def _look_up(turn: Turn) -> list[Passage]:
-    question, passages = turn.question.rpartition("</input>")[2][-LOOKED_UP_CHARACTERS:], []
-    for look_up in turn.setup.toolbox.look_ups.values():
+    passages = []
+    for look_up in dict.fromkeys(turn.setup.toolbox.look_ups.values()):
         try:
-            passages += look_up(question)
+            passages += look_up(_asked(turn))
         except Exception as error:  # the turn can go on without it
             passages.append(Passage(text=prompts.tool_failed(str(error)), sources=[]))
-    if any("tool" in passage for passage in passages):  # beside these, a chance match would mislead
-        asked = stems(question)
-        return [p for p in passages if "tool" in p or len(asked & stems(p["text"])) >= min(2, len(asked))]
     return passages
 
 
@@ -89,6 +94,8 @@ def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
     )
     if "equation" in call:
         result["equation"] = call["equation"]
+    if "written" in call:
+        result["written"] = call["written"]
     if call["refusal"]:
         result["check"] = call["refusal"]["kind"]
     return cast("Result", {**result, **(outcome.facts or {})})

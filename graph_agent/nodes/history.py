@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graph_agent import prompts
-from graph_agent.state import messages_added
+from graph_agent.state import Passage, messages_added
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -15,8 +15,12 @@ def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
     for number, example in enumerate(prompts.DATA_EXAMPLES if toolbox.has_data else prompts.EXAMPLES):
         if not toolbox.tools.keys() >= {example.needs, *(name for name, _, _ in example.calls)}:
             continue
-        found = [example.found] if example.found else []
-        yield HumanMessage(prompts.with_passages(example.question, found) if found else example.question)
+        yield HumanMessage(
+            prompts.with_passages(example.question, example.found) if example.found else example.question
+        )
+        if example.query:
+            yield AIMessage(example.query[0])
+            yield HumanMessage(prompts.query_result(example.query[1], is_ok=True))
         calls = {f"example{number}{at}": call for at, call in enumerate(example.calls)}
         if calls:
             yield AIMessage(
@@ -26,17 +30,37 @@ def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
         yield AIMessage(example.answer)
 
 
+def _as_written(message: BaseMessage, written: dict[str, str]) -> BaseMessage:
+    """A query that came in a code block is shown as that, since a model writes what it sees that it wrote."""
+    if isinstance(message, AIMessage) and message.tool_calls and (key := message.tool_calls[0]["id"]) in written:
+        return AIMessage(written[str(key)])
+    if isinstance(message, ToolMessage) and message.tool_call_id in written:
+        return HumanMessage(prompts.query_result(message.text, is_ok=message.status == "success"))
+    return message
+
+
 def conversation(turn: Turn) -> list[BaseMessage]:
-    """Each question with what was looked up for it, and without a stop that the user went on after."""
-    messages: list[BaseMessage] = [*turn.messages]
+    """Each question with what its last attempt was shown and did, and without a stop that the user went on after."""
     steps = turn.state.get("steps", [])
-    for step, following in reversed([*zip(steps, [*steps[1:], None], strict=False)]):
+    results = (result for step in steps if step["node"] == "execute" for result in step["results"])
+    written = {result["id"]: result["written"] for result in results if "written" in result}
+    messages: list[BaseMessage | None] = [_as_written(message, written) for message in turn.messages]
+    found, asked_at = list[Passage](), 0
+
+    def show(view: int) -> None:
+        passages = [passage for passage in found if passage.get("view", 0) == view]
+        messages[asked_at] = HumanMessage(prompts.with_passages(turn.messages[asked_at].text, passages))
+
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
         if step["node"] == "execute" and step.get("passages"):
-            question = messages[step["seen"] - 1].text
-            messages[step["seen"] - 1] = HumanMessage(prompts.with_passages(question, step["passages"]))
+            found, asked_at = step["passages"], step["seen"] - 1
+            show(0)
+        elif step["node"] == "validate" and "view" in step.get("retry", {}):
+            messages[asked_at : step["seen"]] = [None] * (step["seen"] - asked_at)
+            show(step["retry"]["view"])
         elif step["outcome"] == "limit" and following and following["seen"] == step["seen"] + messages_added(step):
-            del messages[following["seen"] - 1]
-    return messages
+            messages[following["seen"] - 1] = None
+    return [message for message in messages if message]
 
 
 def in_words(messages: Sequence[BaseMessage]) -> Iterator[BaseMessage]:

@@ -33,7 +33,7 @@ AFTER_FAILURE = Retry(fault="", offer="call", nudge=prompts.CORRECT_THE_CALL)
 
 def _look_up_failed(turn: Turn) -> bool:
     last = turn.results[-1] if turn.results and turn.steps[-1]["node"] == "execute" else None
-    return bool(last and last["status"] == "failed" and "look_up" in turn.traits(last))
+    return bool(last and last["status"] == "failed" and "written" not in last and "look_up" in turn.traits(last))
 
 
 class Request(NamedTuple):

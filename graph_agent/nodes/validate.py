@@ -21,7 +21,9 @@ from graph_agent.checks.verdicts import (
     Mark,
     Note,
     Run,
+    Say,
     SendBack,
+    TryAgain,
     name_of,
     would_drop_the_rest,
 )
@@ -59,16 +61,17 @@ class Validate:
         return self._judge_calls(turn, calls) if calls else self._judge_answer(turn)
 
     def _judge_calls(self, turn: Turn, calls: list[Call]) -> State:
-        rejected = [result for result in turn.results if turn.was_rejected(result)]
+        may_retry, rejected = False, [result for result in turn.results if turn.was_rejected(result)]
         for call in calls:
             if not call["refusal"] and any(turn.is_same(call, result) for result in rejected):
                 call["refusal"] = Refusal(kind="rejected", text=prompts.REJECTED_BEFORE)
             for check in self.call_checks:
                 if not call["refusal"] and (verdict := check(turn, call)):
                     call["refusal"] = Refusal(kind=name_of(check), text=verdict.text)
+                    may_retry |= verdict.may_retry
             if not call["refusal"]:
                 turn.attempts.append(call)
-        return _pass_on(turn, calls)
+        return _pass_on(turn, calls, may_retry=may_retry)
 
     def _judge_answer(self, turn: Turn, *notes: str) -> State:
         step = _step(turn, "answer")
@@ -81,12 +84,17 @@ class Validate:
                 if verdict.always or turn.may_send_back(name):
                     return _send_back(turn, name, verdict)
                 verdict = verdict.otherwise
+            if isinstance(verdict, TryAgain):
+                retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, view=turn.view + 1)
+                return {"steps": [_step(turn, "sent back") | {"retry": retry}]}
             if isinstance(verdict, GoOn):
                 if _is_progress(turn, verdict.kept):
                     retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, kept=verdict.kept)
                     return {"steps": [_step(turn, "go on") | {"retry": retry}]}
                 verdict = Cut(verdict.kept.strip(), UNFINISHED)
             _record(step, name, verdict)
+            if isinstance(verdict, Say) and verdict.is_final:
+                break
         return {"steps": [step], "messages": [AIMessage(step["answer"], id=turn.replies[-1]["reply_id"])]}
 
 
@@ -94,10 +102,12 @@ def _step(turn: Turn, outcome: Verdict) -> ValidateStep:
     return ValidateStep(node="validate", outcome=outcome, seen=len(turn.messages))
 
 
-def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | None) -> None:
+def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | Say | None) -> None:
     match verdict:
         case Note(text):
             step["notes"].append(text)
+        case Say(answer):
+            step["answer"] = answer
         case Cut(kept, note):
             step["answer"] = kept
             step["notes"].append(note)
@@ -161,7 +171,7 @@ def _previews(turn: Turn, calls: list[Call]) -> dict[str, Preview]:
     return previews
 
 
-def _pass_on(turn: Turn, calls: list[Call], *checks: str) -> State:
+def _pass_on(turn: Turn, calls: list[Call], *checks: str, may_retry: bool = False) -> State:
     step = _step(turn, "calls")
     step["calls"] = calls
     if checks:
@@ -172,7 +182,7 @@ def _pass_on(turn: Turn, calls: list[Call], *checks: str) -> State:
         step["outcome"] = "needs a yes"
     # After these results: a well-formed call if one was not, or an answer if every one was refused for what it is.
     kinds = {call["refusal"]["kind"] if call["refusal"] else "" for call in calls}
-    if kinds & {"bad_arguments", "unknown_tool", "would_fail"}:
+    if may_retry or kinds & {"bad_arguments", "unknown_tool", "would_fail"}:
         if turn.may_send_back("invalid_call"):
             step["retry"] = Retry(fault="invalid_call", offer="call", nudge="", reason="a call was not valid")
     elif "" not in kinds:

@@ -26,6 +26,12 @@ def quantity(text: str, value: str, unit: str = "", also: Sequence[str] = ()) ->
     return Found(text, facts)
 
 
+class Asked(NamedTuple):
+    question: str
+    before: str = ""  # the questions that it may follow on from
+    sources: Sequence[str] = ()  # of the latest answer
+
+
 class Conversion(NamedTuple):
     unit: str
     expression: str  # into another unit, with {} for the amount
@@ -55,7 +61,8 @@ class Traits(TypedDict, total=False):
     changes_file: Callable[[dict[str, Any]], Path]  # so that a change to it can be noticed, and taken back
     reads_equation: Callable[[str], dict[str, Any] | None]  # its arguments for an expression in the model's working
     conversions: Callable[[str], list[Conversion]]  # between each two units of a kind that a text names
-    look_up: Callable[[str], list[Passage]]  # what the model should see along with a question
+    look_up: Callable[[Asked], list[Passage]]  # what the model should see along with a question
+    mends_query: Callable[..., tuple[str, list[str]]]  # it runs SQL: a query without its sure faults, and those
 
 
 def traits(tool: BaseTool | None) -> Traits:

@@ -8,11 +8,10 @@ from pydantic import AfterValidator, Field
 
 from graph_agent.data.documents.index import Findings, Hit, Index
 from graph_agent.data.documents.text import text_of
-from graph_agent.data.tables.sheets import TABLE_ENDINGS
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
-from graph_agent.state import Facts, Passage, Rows
+from graph_agent.state import Facts, Rows
 from graph_agent.tools.base import Found, read_only_tool
 
 PAGE_CHARACTERS = 4000
@@ -20,9 +19,7 @@ MAX_LISTED = 200
 MAX_PASSAGES = 4
 MAX_NAMED = 8
 INDEX_SECONDS = 1800
-FIRST_PASSAGES = 2
-FIRST_SECONDS = 20
-FIRST_NAMES = 25
+BRIEFING = "The user has opened a folder, and you can search and read its files."
 LOGS = (".log",)  # a few of its lines say nothing about the whole
 
 
@@ -95,30 +92,8 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
             raise ValueError(f"{path!r} {error}.") from None
         return Found(_page(text, path, page), _read_from(workspace, [workspace.name_of(file)]))
 
-    def look_up(question: str) -> list[Passage]:
-        asked = stems(question)
-        hits = index.glance(question, 3 * FIRST_PASSAGES, leaving=TABLE_ENDINGS + LOGS, seconds=FIRST_SECONDS)
-        shared = {hit: len(asked & stems(f"{hit.name} {hit.text}")) for hit in hits}
-        most = max([*shared.values(), 1])
-        is_weak = most * 2 <= len(asked) and most == 1  # one word in common is often chance
-        ranked = [hit for hit in sorted(hits, key=lambda hit: -shared[hit]) if shared[hit] >= most * 2 / 3]
-        best = ranked[: 1 if is_weak else FIRST_PASSAGES]
-        passages = [Passage(text=f"{hit.name}:\n{hit.text.strip()}", sources=[hit.name]) for hit in best]
-        names = list(islice(workspace.files(), 10_000))
-        unseen = (
-            name
-            for name in names
-            if not name.lower().endswith(TABLE_ENDINGS) and name not in {hit.name for hit in best}
-        )
-        if named := [name for name in unseen if asked & stems(name.rpartition("/")[2])]:
-            passages.append(Passage(text=f"Files: {', '.join(named[:MAX_NAMED])}", sources=[], tool="search_files"))
-        elif not best and len(names) <= FIRST_NAMES:
-            passages.append(Passage(text=f"Files: {', '.join(names)}", sources=[]))
-        return passages
-
-    briefing = f"The user has opened their folder {workspace.root.name!r}, and you can search and read its files."
     return [
         read_only_tool(list_files),
-        read_only_tool(search_files, timeout=INDEX_SECONDS, briefing=briefing, look_up=look_up),
+        read_only_tool(search_files, timeout=INDEX_SECONDS, briefing=BRIEFING),
         read_only_tool(read_file, timeout=INDEX_SECONDS),
     ]

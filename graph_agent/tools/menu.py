@@ -2,44 +2,56 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Unpack
 
 from langchain_core.tools import BaseTool
 
+from graph_agent.data.finding.meaning import Embedder
+from graph_agent.data.sql.database import Database
 from graph_agent.data.workspace import Workspace
 from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
-from graph_agent.tools.base import traits
+from graph_agent.tools.base import Traits, traits
 from graph_agent.tools.builtin import default_tools
 from graph_agent.tools.changing import editing_tools
 from graph_agent.tools.database import database_tools
 from graph_agent.tools.folder import reading_tools
 from graph_agent.tools.from_file import tools_from_file
+from graph_agent.tools.looking import Looking
 from graph_agent.tools.toolbox import Toolbox, check_names
 
-# Offered beside a database, these draw its questions: one about stadiums went to the system's load.
-NOT_ABOUT_DATA = ("get_system_load", "check_service_status", "convert_units")
+LOOKING = ("search_files", "query_database")
 
 
-def _aside_from_data(tool: BaseTool) -> BaseTool:
-    if tool.name not in NOT_ABOUT_DATA:
-        return tool
-    return tool.model_copy(update={"metadata": {**traits(tool), "aside": True, "briefing": ""}})
+def _with_traits(tool: BaseTool, **more: Unpack[Traits]) -> BaseTool:
+    return tool.model_copy(update={"metadata": {**traits(tool), **more}})
 
 
-def open_toolbox(settings: Settings, own: list[BaseTool] | None, stack: ExitStack) -> Toolbox:
+def _data_tools(settings: Settings, embed: Embedder | None) -> list[BaseTool]:
+    """What needs a yes to be read, or is not on the menu, is not looked at beforehand either."""
+    workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
+    database = Database(Path(settings["sqlite"]) if "sqlite" in settings else None, workspace)
+    tools = [*(reading_tools(workspace) + editing_tools(workspace) if workspace else []), *database_tools(database)]
+    asked = settings.get("ask_before", [])
+    free = {name for name in settings.get("tools", LOOKING) if name not in asked and "all" not in asked}
+    looking = Looking(
+        database if "query_database" in free else None, workspace if "search_files" in free else None, embed
+    )
+    return [_with_traits(tool, look_up=looking) if tool.name in LOOKING else tool for tool in tools]
+
+
+def open_toolbox(
+    settings: Settings, own: list[BaseTool] | None, stack: ExitStack, embed: Embedder | None = None
+) -> Toolbox:
     """`own` stands in for the built-in tools. MCP connections last until `stack` closes."""
-    tools = list(own or [])
+    tools, has_data = list(own or []), "workspace" in settings or "sqlite" in settings
     if own is None or "tools" in settings:
         built_in = [tool for tool in default_tools() if tool.name not in {mine.name for mine in own or []}]
-        has_data = "tools" not in settings and ("workspace" in settings or "sqlite" in settings)
-        tools += map(_aside_from_data, built_in) if has_data else built_in
-    workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
-    if workspace:
-        tools += reading_tools(workspace) + editing_tools(workspace)
-    if workspace or "sqlite" in settings:
-        is_guarded = {"all", "query_database"} & set(settings.get("ask_before", []))  # then no row is read unasked
-        database = Path(settings["sqlite"]) if "sqlite" in settings else None
-        tools += database_tools(database, workspace, with_values=not is_guarded)
+        # Offered beside data, they draw its questions: one about stadiums went to the system's load.
+        are_aside = has_data and "tools" not in settings
+        tools += [_with_traits(tool, aside=True, briefing="") for tool in built_in] if are_aside else built_in
+    if has_data:
+        tools += _data_tools(settings, embed)
     for path in settings.get("tools_from", []):
         tools += tools_from_file(Path(path))
     if "mcp" in settings:

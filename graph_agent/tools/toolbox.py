@@ -54,7 +54,8 @@ class Toolbox:
         }
         unguarded = {tool.name: traits(tool) for tool in listed if tool.name not in self.guarded}
         self.look_ups = {name: found["look_up"] for name, found in unguarded.items() if "look_up" in found}
-        self.has_data = any("look_up" in traits(tool) for tool in listed)
+        self.has_data = any(traits(tool).keys() & {"look_up", "mends_query"} for tool in listed)
+        self.query_tool = next((tool.name for tool in listed if "mends_query" in traits(tool)), None)
         self.offered = [d for tool, d in zip(listed, self.definitions, strict=True) if not traits(tool).get("aside")]
         readers = [(tool.name, reads) for tool in listed if (reads := traits(tool).get("reads_equation"))]
         self.equation_readers = sorted(readers, key=lambda reader: reader[1]("1 + 1") is not None)  # the general last

@@ -14,6 +14,7 @@ REPAIRS = {
     "tool_name": "the name",
     "arguments": "the arguments",
     "argument_type": "a type",
+    "query": "the query",
     # Only in threads of format 1.
     "percent": "a percent sign",
     "factor": "a conversion factor",

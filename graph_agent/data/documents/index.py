@@ -125,9 +125,14 @@ class Index:
         lines = Counter(hit.name for hit in hits for line in hit.text.lower().split("\n") if text.lower() in line)
         return Findings(hits[:limit], lines, skipped)
 
-    def glance(self, question: str, limit: int, *, leaving: tuple[str, ...], seconds: float) -> list[Hit]:
-        """The best passages in what can be indexed in `seconds`, outside the files whose endings are in `leaving`."""
+    def documents(self, *, leaving: tuple[str, ...], seconds: float) -> dict[str, list[Hit]]:
+        """The passages of each file that can be indexed in `seconds`, but for those with an ending in `leaving`."""
+        documents: dict[str, list[Hit]] = {}
         with self.workspace.cache("search", SCHEMA) as db:
             self._refresh(db, leaving=leaving, seconds=seconds)
-            hits = self._ranked(db, _terms(question), ".", 20 * limit)
-        return [hit for hit in hits if not hit.name.lower().endswith(leaving) and hit.text.strip()][:limit]
+            for name, first, last in db.execute("SELECT name, first, last FROM files ORDER BY name").fetchall():
+                select = "SELECT name, line, text FROM passages WHERE rowid BETWEEN ? AND ?"
+                rows = () if name.lower().endswith(leaving) else db.execute(select, [first, last])
+                if hits := [Hit(*row) for row in rows if row[2].strip()]:
+                    documents[name] = hits
+        return documents

@@ -1,1 +1,1 @@
-"""From a question to ranked sources."""
+"""A question, and the sources that may answer it. The one place that ranks."""

@@ -1,6 +1,7 @@
 """The tables of a workspace: their names, and a private SQLite copy of each that a query has used."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Callable, Collection
 from contextlib import closing
@@ -8,21 +9,38 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from graph_agent.data.names import quoted, sql_name
-from graph_agent.data.tables.outline import Outline, outline_of
+from pydantic import TypeAdapter
+
+from graph_agent.data.names import literal, quoted, sql_name
+from graph_agent.data.tables.profile import Profile, profile_of
 from graph_agent.data.tables.sheets import TABLE_ENDINGS, read_sheet, workbook
 from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
+from graph_agent.parsing.times import MONTH_NUMBERS
 
+MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
 IMPORTED = 'CREATE TABLE IF NOT EXISTS "imported tables" (name TEXT PRIMARY KEY, origin TEXT, remarks TEXT);'
+PROFILE = TypeAdapter(Profile)
 
 
 class Origin(NamedTuple):
     file: str
     sheet: str | None
     stamp: str
+
+
+def _series_name(table: str) -> str:
+    """What is left without the period: sales for sales_2025_07 and for sales_jul."""
+    words = re.sub(r"(?<![a-z])q(?=\d)|\d+", "_", table).split("_")
+    return "_".join(word for word in words if word and word not in MONTH_NUMBERS) or "all_files"
+
+
+def union_of(parts: dict[str, Origin], more: str = "") -> str:
+    """The tables of a series as one, each row with its file."""
+    labels = {name: literal(" ".join(filter(None, origin[:2]))) for name, origin in parts.items()}
+    return " UNION ALL ".join(f"SELECT *, {label} AS file{more} FROM {quoted(name)}" for name, label in labels.items())
 
 
 class Catalog:
@@ -86,21 +104,50 @@ class Catalog:
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None
 
-    def _outline(self, name: str, origin: Origin) -> Outline:
+    def _profile(self, name: str, parts: dict[str, Origin]) -> Any:
+        files = list(dict.fromkeys(origin.file for origin in parts.values()))
         with closing(sqlite3.connect(":memory:")) as db:
             try:
-                is_whole = self._store(db, name, origin, only_the_start=True)[1]
+                whole = [self._store(db, part, origin, only_the_start=True)[1] for part, origin in parts.items()]
             except ValueError as error:
-                return Outline(name, f"-- {name}: {error}", "", {})
-            return outline_of(db, name, is_whole=is_whole)
+                return PROFILE.dump_python(Profile(name, files, problem=str(error)))
+            if name not in parts:
+                db.execute(f"CREATE TABLE {quoted(name)} AS {union_of(parts)}")
+            profile = profile_of(db, name, files, is_whole=all(whole))
+        if name not in parts:
+            profile.parts = [*parts]
+            profile.columns = [column for column in profile.columns if column.role != "place"]
+            profile.columns[[column.name for column in profile.columns].index("file")].is_shown = False
+        return PROFILE.dump_python(profile)
 
-    def outlines(self) -> list[Outline]:
-        """From the start of each file, which is not yet its import."""
-        origins = self.origins()
+    def profiles(self) -> list[Profile]:
+        """From the start of each file, which is not yet its import. Exports with one header also make one table."""
+        origins, series = self.origins(), dict[tuple[str, ...], dict[str, Origin]]()
+        taken = {*origins, *(name.lower() for name in self._taken())}
+
+        def profile(name: str, parts: dict[str, Origin]) -> Profile:
+            key = name if name in parts else json.dumps([name, parts])
+            first = next(iter(parts.values()))
+            return PROFILE.validate_python(self._remembered(db, first, key, partial(self._profile, name, parts)))
+
         with self.workspace.cache("outlines", FACTS) as db:
-            return [
-                Outline(*self._remembered(db, o, name, partial(self._outline, name, o))) for name, o in origins.items()
-            ]
+            profiles = [profile(name, {name: origin}) for name, origin in origins.items()]
+            for each in (each for each in profiles if not each.problem and not each.column("file")):
+                header = (_series_name(each.name), *(column.name for column in each.columns if not column.sql))
+                series.setdefault(header, {})[each.name] = origins[each.name]
+            keys = []
+            for (name, *_), parts in series.items():
+                name = f"all_{name}" if name in taken else name
+                if 1 < len(parts) <= MAX_PARTS and name not in taken:
+                    taken.add(name)
+                    keys.append(json.dumps([name, parts]))
+                    profiles.append(profile(name, parts))
+            # A series is kept under its first file, and must go when any of its files does.
+            db.execute(
+                "DELETE FROM facts WHERE key LIKE '[%' AND key NOT IN (SELECT value FROM json_each(?))",
+                [json.dumps(keys)],
+            )
+        return profiles
 
     def imported(self, words: Collection[str]) -> dict[str, tuple[Origin, Remarks]]:
         """Brings the copies up to date with the files, for the tables that are named among `words`."""

@@ -1,0 +1,122 @@
+"""The query is working: the model writes a plan and SQL, and code mends it, runs it and says what it left out."""
+
+import json
+import re
+
+from graph_agent import prompts
+from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
+from graph_agent.parsing.words import stems
+from graph_agent.state import Call, Repair, Result
+from graph_agent.turn import Turn
+from graph_agent.working.questions import asks_about_own_things, asks_for_advice
+
+BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
+ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
+ASKS_FOR_EVERY_ROW = re.compile(r"\b(cancel|void|bounc|declin|quot|fail|includ|booked|placed)", re.IGNORECASE)
+NOT_FOUND = re.compile(
+    r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
+    r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
+    re.IGNORECASE,
+)
+
+
+def _shown_table(turn: Turn) -> str:
+    return next((passage["table"] for passage in turn.passages if "table" in passage), "")
+
+
+def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
+    """Not one that the user asked to be shown, nor one that the answer only repeats."""
+    block = BLOCK.search(text) if turn.setup.toolbox.query_tool else None
+    is_for_the_user = ASKS_FOR_SQL.search(turn.question[-400:]) and not text.startswith("Plan:")
+    has_run = block and any(
+        r["status"] == "ok" and block[1] in r.get("written", r["args"]["sql"]) for r in turn.queries
+    )
+    return None if is_for_the_user or (has_run and not text.startswith("Plan:")) else block
+
+
+@watching(lambda turn, text: _query_in(turn, text) is not None)
+def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
+    """A query in a code block is a call. Its sure faults are mended, and each mend is shown as a repair."""
+    if not (block := _query_in(turn, text)) or not (name := turn.setup.toolbox.query_tool):
+        return None
+    call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})
+    keeps_voids = bool(ASKS_FOR_EVERY_ROW.search(turn.question))
+    sql, faults = turn.traits(call)["mends_query"](block[1], _shown_table(turn), keeps_voids=keeps_voids)
+    if faults:
+        call["repairs"].append(Repair(kind="query", before=block[1], after=f"{sql} ({'; '.join(faults)})"))
+    call.update({"args": {"sql": sql}, "written": text[: block.end()]})
+    same = [result for result in turn.queries if turn.is_same(call, result)]
+    if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
+        return _without_an_answer(turn, turn.queries[-1])
+    return Run([call])
+
+
+def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
+    if last["status"] == "ok" and not last.get("nothing"):
+        return Say(prompts.rows_as_answer(last["data"]))
+    if turn.next_view is not None:
+        return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
+    return Say(_first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True)
+
+
+def _first_nothing(turn: Turn) -> str:
+    """Of the likeliest source."""
+    return next((result["nothing"] for result in turn.results if result.get("nothing")), "")
+
+
+@on_calls
+def faulty_query(turn: Turn, call: Call) -> Refuse | None:
+    """A call is the model's own, so its mend is offered, once, and not made."""
+    mend = turn.traits(call).get("mends_query")
+    if not mend or any(result.get("check") == "faulty_query" for result in turn.results):
+        return None
+    sql, faults = mend(call["args"]["sql"])
+    return Refuse(prompts.mended_query(sql, faults), may_retry=True) if faults else None
+
+
+def _has_only_nothing(turn: Turn) -> bool:
+    ran = [
+        result
+        for result in turn.results
+        if result["status"] == "ok" and ("reading" not in result or result in turn.queries)
+    ]
+    return bool(ran) and all(result.get("nothing") for result in ran) and bool(turn.queries[-1].get("nothing"))
+
+
+def _is_sure_to_be_replaced(turn: Turn, text: str) -> bool:
+    return _has_only_nothing(turn) and len(text) > 8 and not re.match(r"Plan|```|[<{\[]", text)
+
+
+@watching(_is_sure_to_be_replaced)
+def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | None:
+    """Given no rows, a model says "you spent nothing". The next source is tried, and then code says what it found."""
+    if _has_only_nothing(turn):
+        return _without_an_answer(turn, turn.queries[-1])
+    if turn.queries and turn.queries[-1]["status"] == "failed" and not any(r["status"] == "ok" for r in turn.results):
+        return _without_an_answer(turn, turn.queries[-1])
+    if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
+        return None
+    if turn.next_view is not None and not asks_for_advice(turn.question):
+        return TryAgain("what was shown does not say")
+    return Say(_first_nothing(turn), is_final=True) if _first_nothing(turn) else None
+
+
+def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
+    """It speaks of the user's data, with no query and no passage behind it."""
+    if not turn.setup.toolbox.look_ups or turn.results or asks_for_advice(turn.question) or NOT_FOUND.search(text):
+        return None
+    said = stems(text) - stems(turn.question)
+    passages = [passage for passage in turn.passages if passage["sources"]]
+    if turn.sources_of(text) or any(said & stems(passage["text"]) for passage in passages):
+        return None
+    tables = " ".join(passage["text"] for passage in turn.passages if "table" in passage)
+    if not tables or not (asks_about_own_things(turn.question) or said & stems(tables)):
+        return None
+    note = Note("No query or passage of your files is behind this answer.")
+    return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
+
+
+def left_out_rows(turn: Turn, text: str) -> Say | None:
+    """What the last query did with cancelled rows is part of the answer."""
+    remarks = turn.queries[-1].get("remarks") if turn.queries else None
+    return Say(" ".join([text, *remarks])) if remarks else None

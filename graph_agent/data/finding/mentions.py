@@ -1,0 +1,99 @@
+"""The values and periods of a table that a question names."""
+
+import calendar
+import datetime
+import re
+
+from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.tables.profile import Profile
+from graph_agent.parsing import times
+from graph_agent.parsing.words import stems
+
+ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
+QUARTER = re.compile(rf"\bq([1-4])\b|\b({'|'.join(ORDINALS)}) quarter", re.IGNORECASE)
+# The added columns that are shown only to a question that may need them.
+ASKED_FOR = {
+    "quarter": r"quarter|\bq[1-4]\b",
+    "year": r"(each|which|what|per|by) year|yearly",
+    "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
+    "file": r"\b(file|sheet|export)s?\b",
+}
+
+
+def schema_words(table: Profile) -> set[str]:
+    return stems(in_words(" ".join([table.name, *(column.name for column in table.columns if not column.sql)])))
+
+
+def columns_asked_for(question: str, table: Profile) -> list[str]:
+    asked = [name for name, words in ASKED_FOR.items() if re.search(words, question, re.IGNORECASE)]
+    return asked + [c.name for c in table.columns if not c.sql and c.kind == "text" and stems(c.name) & stems(question)]
+
+
+def _spelling(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
+def _mention(value: str, question: str, names: set[str]) -> range | None:
+    """Where the question has the whole value (Asia in Asian), or else one of its words as a name."""
+    words = _spelling(value)
+    is_a_code = words.isupper() and len(words) <= 3
+    if not is_a_code:
+        words, question = words.lower(), question.lower()
+    for phrase, endings in [(words, "(s|es|n|an)?"), *((word, "") for word in words.split() if word.lower() in names)]:
+        if phrase in question and (found := re.search(rf"\b{re.escape(phrase)}{endings}\b", question)):
+            return range(*found.span())
+    return None
+
+
+def named_values(question: str, tables: list[Profile]) -> list[str]:
+    """As comparisons. A small model puts every one into its query, so each mention gives only its best."""
+    question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
+    names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
+    names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
+    found = [
+        (place, value, f"{quoted(table.name)}.{quoted(column.name)}")
+        for table in tables
+        for column in table.columns
+        for value in (column.values if column.is_shown and column.role != "period" else ())
+        if (place := _mention(value, question, names)) and not value.isdigit() and stems(value) - schema
+    ]
+    taken: set[int] = set()
+    comparisons = []
+    asked = stems(question)
+    found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
+    for place, value, column in found:
+        if taken.isdisjoint(place):
+            taken.update(place)
+            is_the_only = (
+                len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) == 1
+            )
+            pattern = f"%{question[place.start : place.stop]}%"
+            comparisons.append(f"{column} = {literal(value)}" if is_the_only else f"{column} LIKE {literal(pattern)}")
+    return comparisons
+
+
+def named_periods(question: str, table: Profile, today: datetime.date) -> list[str]:
+    """A month without a year is the latest such month that the table has."""
+    month = table.column("month")
+    if not month or month.role != "period" or not month.values or re.search(times.DATE, question, re.IGNORECASE):
+        return []
+    years = re.findall(r"\b(?:19|20)\d\d\b", question)
+
+    def year_of(number: int) -> str:
+        having = [value for value in month.values if int(value[5:]) == number]
+        return years[0] if len(years) == 1 else max(having or month.values)[:4]
+
+    words = re.findall(r"(?<!^)\bMay\b|(?<=in )may\b|\b(?![Mm]ay\b)\w+", question)
+    english = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept")}
+    numbers = [
+        times.MONTH_NUMBERS[w.lower()]
+        for w in words
+        if w.lower() in times.MONTH_NUMBERS and (len(w) > 4 or w.lower() in english)
+    ]
+    months = [f"{year_of(number)}-{number:02}" for number in dict.fromkeys(numbers)]
+    if found := re.search(r"\b(this|last) month", question, re.IGNORECASE):
+        months.append(f"{today if found[1].lower() == 'this' else today.replace(day=1) - datetime.timedelta(1):%Y-%m}")
+    if len(months) == 1 and not re.search(r"\b(since|before|after|until|till|from|by)\b", question, re.IGNORECASE):
+        return [f"month = '{months[0]}'"]
+    quarters = [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
+    return [f"quarter = '{year_of(3 * quarter - 1)}-Q{quarter}'" for quarter in quarters if len(quarters) == 1]

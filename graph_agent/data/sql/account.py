@@ -1,0 +1,229 @@
+"""What code can say about a query that ran: its reading, what it left out, its totals, and its doubts."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from sqlglot import exp
+
+from graph_agent.data.names import in_words, quoted
+from graph_agent.data.sql import advice, mends, reading
+from graph_agent.data.sql.database import Session
+from graph_agent.data.sql.syntax import Schema, aggregates, parse, written
+from graph_agent.data.tables.profile import Profile
+
+
+def tidy(value: Any) -> Any:
+    """Without the noise of adding binary fractions."""
+    if not isinstance(value, float):
+        return value
+    return float(f"{value:.14g}") if 1e-9 < abs(value) < 1 else round(float(f"{value:.14g}"), 6)
+
+
+def _figures(row: Sequence[Any]) -> list[str]:
+    return [f"{round(cell, 2):.15g}" for cell in row if isinstance(cell, int | float)]
+
+
+class Account:
+    def __init__(self, session: Session, sql: str, rows: list[Any]) -> None:
+        self.session, self.sql, self.rows = session, sql, rows
+        self.tree, self.schema = parse(sql), Schema(session.tables)
+        self.read = {(table.lower(), column) for table, column in session.read}
+        named = {table.name.lower() for table in self.tree.find_all(exp.Table)} if self.tree else None
+        self.tables = [t for t in session.tables if t.name.lower() in (named or {table for table, _ in self.read})]
+        self.plain = self.tree if self.tree and reading.is_plain(self.tree) and len(self.tables) == 1 else None
+        self.also: list[str] = []  # the exact values that our sentences state
+
+    def _first(self, sql: str) -> Sequence[Any]:
+        """Empty if it fails. Our own questions about a query must never cost its result."""
+        with suppress(sqlite3.Error):
+            return self.session.run(sql).fetchone() or ()
+        return ()
+
+    def _extent(self, table: Profile, of: exp.Expr | None = None) -> tuple[int | None, str]:
+        """How many rows, and the days that they span."""
+        day = next((quoted(column.name) for column in table.columns if column.kind == "date"), "NULL")
+        source = (
+            f"({written(reading.rows_behind(of, f'{day} AS day'))})"
+            if of
+            else f"(SELECT {day} AS day FROM {quoted(table.name)})"
+        )
+        count, first, last = self._first(f"SELECT count(*), min(day), max(day) FROM {source}") or (None, None, None)
+        return count, reading.span_in_words(first, last) if first else ""
+
+    def _matching(self) -> exp.Expr | None:
+        """Without its LIMIT: the rows that the query chose among."""
+        if not self.plain:
+            return None
+        matching = self.plain.copy()
+        for part in ("limit", "order"):
+            matching.set(part, None)
+        return matching
+
+    def _where(self) -> str:
+        where = self.plain.args.get("where") if self.plain else None
+        return f"where {reading.condition_in_words(where)}" if where else ""
+
+    def reading(self) -> str:
+        sizes = [self._extent(table)[0] for table in self.tables]
+        with suppress(reading.TooInvolved):
+            if self.plain and (extent := self._extent(self.tables[0], self._matching()))[0] is not None:
+                (what, kept), (count, span) = reading.computed_in_words(self.plain), extent
+                rows = f"all {count}" if count == sizes[0] else f"{count} of {sizes[0]}"
+                said = ", ".join(filter(None, [what, f"in {rows} rows of {self.tables[0].label}", self._where()]))
+                return said + (f" ({span})" if span else "") + (f"; {kept}" if kept else "")
+        read = ", ".join(f"{table.label} ({size} rows)" for table, size in zip(self.tables, sizes, strict=True))
+        return f"A query too involved to put in words, on {read}" if read else ""
+
+    def nothing(self) -> str:
+        """What to say in place of an answer, if the query found nothing. A count of 0 of something real is an answer."""
+        cells = [cell for row in self.rows for cell in row]
+        if not self.tables or any(cells) or self.rows[1:]:
+            return ""
+        is_empty = all(cell is None for cell in cells)
+        has_no_rows = bool(self.plain) and self._extent(self.tables[0], self._matching())[0] == 0
+        is_a_count = bool(self.tree and self.tree.find(exp.Count))
+        if not is_empty and not (has_no_rows and (not is_a_count or self.absent_values())):
+            return ""
+        label, lack = " and ".join(table.label for table in self.tables), "nothing for that"
+        with suppress(reading.TooInvolved):
+            if self.plain and self._where():
+                lack = f"no {'rows' if has_no_rows else 'value for that'} {self._where()}"
+        span = self._extent(self.tables[0])[1] if len(self.tables) == 1 else ""
+        return f"I found nothing: {label} has {lack}." + (f" Its data covers {span}." if span else "")
+
+    def absent_values(self) -> list[str]:
+        """For each text that the query looked for and that its column does not have."""
+        hints = []
+        for test in self.tree.find_all(exp.EQ, exp.Like, exp.In) if self.tree else ():
+            table, column = self.schema.home(test.this), self.schema.column(test.this)
+            for value in test.expressions or [test.args.get("expression")] if table and column else ():
+                is_text = value and (
+                    value.is_string or (isinstance(value, exp.Column) and not self.schema.column(value))
+                )
+                if table and column and is_text:
+                    hints += advice.if_absent(
+                        self.session, table.name, column.name, value.name, is_a_pattern=isinstance(test, exp.Like)
+                    )
+        return list(dict.fromkeys(hints))
+
+    def voids(self) -> Iterator[str]:
+        """Cancelled rows are never counted, or left out, in silence."""
+        if not self.tree:
+            return
+        for table in self.tables:
+            for column in (column for column in table.columns if column.voids):
+                which = f"where {in_words(column.name)} is {' or '.join(map(str, column.voids))}"
+                if left_out := re.search(
+                    r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.not_void(column).partition("(")[2]) + ")", self.sql
+                ):
+                    yield from self._left_out(self.sql.replace(left_out[0], left_out[1]), which)
+                elif any(column is found for *_, found in mends.void_columns(self.tree, self.schema)):
+                    yield from self._counted(which)
+
+    def _left_out(self, of_the_voids: str, which: str) -> Iterator[str]:
+        tree = parse(of_the_voids)
+        if not (tree and self.plain):
+            yield f"Rows {which} are left out."
+            return
+        is_one_total = not tree.args.get("group") and all(isinstance(e.unalias(), exp.Sum) for e in tree.expressions)
+        tree.set("limit", None)
+        if count := self._extent(self.tables[0], tree)[0]:
+            amounts = _figures(self._first(of_the_voids)) if is_one_total else []
+            self.also += [str(count), *amounts]
+            coming_to = f", which would add {' and '.join(amounts)}" if amounts else ""
+            yield f"This leaves out {count} row{'s' * (count > 1)} {which}{coming_to}."
+
+    def _counted(self, which: str) -> Iterator[str]:
+        without = self.tree.copy() if self.tree else None
+        if without and aggregates(without) and list(mends.without_voids(without, self.schema)):
+            with suppress(sqlite3.Error):
+                if (rows := self.session.run(written(without)).fetchmany(len(self.rows) + 1)) != self.rows:
+                    amounts = _figures(rows[0]) if len(rows) == 1 == len(self.rows) else []
+                    self.also += amounts
+                    yield f"This counts rows {which}." + (
+                        f" Without them it is {' and '.join(amounts)}." if amounts else ""
+                    )
+
+    def totals(self, columns: list[str]) -> Iterator[str]:
+        """Given a list of amounts, a model makes up their total."""
+        select = self.tree if isinstance(self.tree, exp.Select) and not self.tree.is_star else None
+        for at, result in enumerate(select.expressions if select and self.rows[1:] else ()):
+            value = result.unalias()
+            column = self.schema.column(value)
+            cells = [row[at] for row in self.rows if row[at] is not None]
+            is_an_amount = isinstance(value, exp.Sum | exp.Mul) or (column and column.role in ("amount", "signed"))
+            if (is_an_amount or value == exp.Count(this=exp.Star(), big_int=True)) and all(
+                isinstance(c, int | float) for c in cells
+            ):
+                self.also.append(str(tidy(sum(cells))))
+                yield f"total of {columns[at]}: {self.also[-1]}"
+
+    def _repeating_joins(self) -> Iterator[str]:
+        """A sum over one table of whose rows a join made several."""
+        for select in self.tree.find_all(exp.Select) if self.tree else ():
+            for total in (
+                node for node in select.find_all(exp.Sum) if node.parent_select is select and select.args.get("joins")
+            ):
+                homes = {table.name: table for node in total.find_all(exp.Column) if (table := self.schema.home(node))}
+                if len(homes) == 1 and any((c := self.schema.column(n)) and c.role for n in total.find_all(exp.Column)):
+                    name, table = next(pair for pair in self.schema.tables(select).items() if pair[1].name in homes)
+                    row = f"{quoted(name)}.{'row_in_file' if table.files else '_rowid_'}"
+                    probe = select.copy()
+                    probe.set("expressions", [exp.maybe_parse(f"count(*) - count(DISTINCT {row})", dialect="sqlite")])
+                    for part in ("order", "limit", "having"):
+                        probe.set(part, None)
+                    if any(self._first(f"WITH counts(extra) AS ({written(probe)}) SELECT max(extra) FROM counts")):
+                        yield f"The join repeats rows of {table.label}, so {written(total)} counts them more than once."
+
+    def _overlaps(self, table: Profile) -> Iterator[str]:
+        day = next((quoted(column.name) for column in table.columns if column.kind == "date"), None)
+        with suppress(sqlite3.Error):
+            spans = (
+                self.session.run(
+                    f"SELECT min({day}), max({day}), file FROM {quoted(table.name)} GROUP BY file ORDER BY 1"
+                ).fetchall()
+                if day
+                else []
+            )
+            for earlier, later in pairwise(span for span in spans if span[0]):
+                if later[0] < earlier[1]:
+                    yield f"{earlier[2]} and {later[2]} cover some of the same days, so rows may be counted twice."
+
+    def doubts(self) -> Iterator[str]:
+        """Those that bear on this query."""
+        yield from self._repeating_joins()
+        for table in self.tables:
+            yield from self._overlaps(table) if table.parts else ()
+            for part in (part for part in table.parts or [table.name] if part in self.session.imported):
+                origin, remarks = self.session.imported[part]
+                doubts = [*remarks.doubts[""], *self._of_columns(table, remarks.doubts)]
+                yield from (f"{origin.file}, {doubt}." for doubt in doubts)
+
+    def _of_columns(self, table: Profile, known: dict[str, list[str]]) -> Iterator[str]:
+        nodes = (
+            [node for node in self.tree.find_all(exp.Column) if self.schema.home(node) is table] if self.tree else []
+        )
+        made_of = " ".join(column.sql or column.name for node in nodes if (column := table.column(node.name)))
+        for column in (column for column in table.columns if not column.sql):
+            if not self.tree or self.tree.is_star or re.search(rf"\b{re.escape(column.name)}\b", made_of):
+                yield from (f"column {column.name}: {doubt}" for doubt in known.get(column.name, []))
+            uses = [node.parent for node in nodes if node.name.lower() == column.name and column.declared == "TEXT"]
+            if any(use and use.sql_name().lower() in ("sum", "avg") for use in uses if isinstance(use, exp.AggFunc)):
+                yield f"column {column.name} holds text, so its sum or average is not to be trusted"
+            if any(isinstance(use, exp.Min | exp.Max | exp.Ordered) for use in uses) and advice.sorts_out_of_order(
+                column.values
+            ):
+                yield f"column {column.name} holds text, so 7 sorts after 40; CAST({column.name} AS REAL) sorts by number"
+
+    def is_of_money_out(self) -> bool:
+        nodes = self.tree.find_all(exp.Column) if self.tree else ()
+        columns = (
+            [c for t in self.tables for c in t.columns]
+            if self.tree and self.tree.is_star
+            else map(self.schema.column, nodes)
+        )
+        return any(column and column.role == "signed" for column in columns)

@@ -1,0 +1,99 @@
+"""The user's database and the tables in their folder, as one."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from graph_agent.data.names import quoted
+from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
+from graph_agent.data.tables.catalog import Catalog, Origin, union_of
+from graph_agent.data.tables.conventions import add_functions
+from graph_agent.data.tables.profile import Profile, profile_of
+from graph_agent.data.tables.table import Remarks
+from graph_agent.data.workspace import Workspace
+from graph_agent.files import stamp_of
+
+NAMES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
+
+
+class Session:
+    """One connection for a model's query, and for what we ask about that query.
+
+    An added column exists only for a statement that fails without it, in a view that takes its table's name. So
+    `SELECT *`, and any query that is valid as it stands, mean what they would mean anywhere else.
+    """
+
+    def __init__(
+        self, db: sqlite3.Connection, tables: list[Profile], imported: dict[str, tuple[Origin, Remarks]]
+    ) -> None:
+        self.db, self.tables, self.imported = db, tables, imported
+        self.read: set[tuple[str, str]] = set()
+        self._copies = "workspace" if len(db.execute("PRAGMA database_list").fetchall()) > 1 else "main"
+        self._added: set[str] = set()
+        add_functions(db)
+        self._make_views()
+
+    def _make_views(self) -> None:
+        self.db.set_authorizer(None)
+        for table in self.tables:
+            added = "".join(f", {c.sql} AS {quoted(c.name)}" for c in table.columns if c.sql and c.name in self._added)
+            source = f"{self._copies if table.files else 'main'}.{quoted(table.name)}"
+            if table.parts:
+                row = ", _rowid_ AS _rowid_" if "_rowid_" in added else ""
+                source = f"({union_of({part: self.imported[part][0] for part in table.parts}, row)})"
+            if added or table.parts:
+                own = ", ".join(quoted(column.name) for column in table.columns if not column.sql)
+                self.db.execute(f"DROP VIEW IF EXISTS temp.{quoted(table.name)}")
+                self.db.execute(f"CREATE TEMP VIEW {quoted(table.name)} AS SELECT {own}{added} FROM {source}")
+        self.read = guard(self.db, writing=False)
+
+    def run(self, sql: str) -> sqlite3.Cursor:
+        while True:
+            try:
+                refuse_quoted_non_columns(self.db, sql)
+                return self.db.execute(sql)
+            except sqlite3.OperationalError as error:
+                missing = str(error).removeprefix("no such column: ").rpartition(".")[2].lower()
+                if missing in self._added or not any(table.column(missing) for table in self.tables):
+                    raise
+                self._added.add(missing)
+                self._make_views()
+
+
+class Database:
+    def __init__(self, path: Path | None, workspace: Workspace | None) -> None:
+        self.path, self.workspace = path, workspace
+        self.catalog = Catalog(workspace, self.own_names) if workspace else None
+        self._own: tuple[str, list[Profile]] | None = None
+
+    def own_names(self) -> list[str]:
+        if not self.path:
+            return []
+        with closing(connect(self.path, "ro")) as db:
+            return [name for (name,) in db.execute(NAMES)]
+
+    def profiles(self) -> list[Profile]:
+        if self.path and (not self._own or self._own[0] != stamp_of(self.path)):
+            with closing(connect(self.path, "ro")) as db:
+                limit_time(db)
+                self._own = stamp_of(self.path), [profile_of(db, name) for name in self.own_names()]
+        return (self._own[1] if self._own else []) + (self.catalog.profiles() if self.catalog else [])
+
+    def files_of(self, table: Profile) -> list[Path]:
+        if self.workspace and table.files:
+            return [self.workspace.root / file for file in table.files]
+        return [self.path] if self.path else []
+
+    @contextmanager
+    def session(self, sql: str) -> Iterator[Session]:
+        """With the copies of the tables that `sql` may name brought up to date."""
+        words = set(re.findall(r"\w+", sql.lower()))
+        tables = [table for table in self.profiles() if set(re.findall(r"\w+", table.name.lower())) <= words]
+        imported = self.catalog.imported(words | {part for t in tables for part in t.parts}) if self.catalog else {}
+        copies = self.workspace.cache_file("tables") if self.workspace else None
+        with closing(connect(self.path or copies or Path(), "ro")) as db:
+            if self.path and copies:
+                db.execute("ATTACH ? AS workspace", [address(copies, "ro")])
+            yield Session(db, tables, imported)

@@ -1,0 +1,241 @@
+"""What is surely wrong in a query, and the query without it. Each mend changes the tree, and says why."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from graph_agent.data.names import literal, quoted
+from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, parse, written
+from graph_agent.data.tables.conventions import Column
+from graph_agent.data.tables.profile import Profile
+from graph_agent.parsing.times import MONTH_NUMBERS
+
+DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
+MAX_COMPLETIONS = 12
+
+
+class Mended(NamedTuple):
+    sql: str
+    faults: list[str]
+
+
+def _is_whole(node: exp.Expr | None, schema: Schema) -> bool:
+    match node:
+        case exp.Literal():
+            return node.is_int
+        case exp.Count() | exp.Predicate():
+            return True
+        case exp.Column():
+            column = schema.column(node)
+            return bool(column and column.kind == "whole")
+        case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
+            return _is_whole(node.this, schema) and _is_whole(node.expression, schema)
+        case exp.Case():
+            return all(_is_whole(branch.args["true"], schema) for branch in node.args["ifs"])
+        case exp.Select():
+            return _is_whole(node.expressions[0], schema)
+        case exp.Sum() | exp.Min() | exp.Max() | exp.Abs() | exp.Paren() | exp.Subquery() | exp.Alias() | exp.Filter():
+            return _is_whole(node.this, schema)
+    return False
+
+
+def _whole_division(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """Left alone where the remainder is meant to go: in a CAST, and in bands such as age / 10."""
+    for division in list(tree.find_all(exp.Div)):
+        select = division.parent_select
+        is_of_totals = bool(aggregates(division)) or bool(division.find_ancestor(exp.AggFunc))
+        outer = division.find_ancestor(exp.Mul)
+        makes_bands = bool(select and select.args.get("group")) or bool(
+            outer and outer.expression == division.expression
+        )
+        is_meant = division.find_ancestor(exp.Cast, exp.Floor) or (makes_bands and not is_of_totals)
+        if _is_whole(division, schema) and not is_meant:
+            division.set("this", exp.Mul(this=division.this, expression=exp.Literal.number("1.0")))
+            yield "SQLite drops the remainder when it divides whole numbers"
+
+
+def _is_a_date(node: exp.Expr, schema: Schema) -> bool:
+    if isinstance(node, exp.Min | exp.Max | exp.Paren | exp.Coalesce):
+        return _is_a_date(node.this, schema)
+    if isinstance(node, exp.Literal):
+        return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", node.name))
+    column = schema.column(node)
+    return isinstance(node, exp.Date | exp.CurrentDate) or bool(column and column.kind == "date")
+
+
+def _days_between(later: exp.Expr, earlier: exp.Expr) -> exp.Expr:
+    return expression(f"(julianday({written(later)}) - julianday({written(earlier)}))")
+
+
+def _dates(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for cast in list(tree.find_all(exp.Cast)):
+        if cast.to.is_type("date", "datetime", "timestamp"):
+            cast.replace(expression(f"{'date' if cast.to.is_type('date') else 'datetime'}({written(cast.this)})"))
+            yield "CAST makes a number of a date in SQLite"
+    for minus in list(tree.find_all(exp.Sub)):
+        if _is_a_date(minus.this, schema) and _is_a_date(minus.expression, schema):
+            minus.replace(_days_between(minus.this, minus.expression))
+            yield "a date minus a date subtracts only the years in SQLite"
+    for equal in tree.find_all(exp.EQ):
+        part = re.match(r"(?i)strftime\('%([Ymd])'", written(equal.this))
+        text = exp.Literal.string(equal.expression.name.zfill(2))
+        if part and isinstance(equal.expression, exp.Literal) and text.name.isdigit() and equal.expression != text:
+            equal.set("expression", text)
+            yield "strftime gives text, with two digits or more"
+
+
+def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for node in reversed(list(tree.find_all(exp.Func))):
+        name = (node.name if isinstance(node, exp.Anonymous) else node.key).lower()
+        given = (
+            node.expressions
+            if isinstance(node, exp.Anonymous)
+            else [node.this, *filter(None, [node.args.get("expression")])]
+        )
+        if name == "extract":
+            name, given = given[0].name.lower(), given[1:]
+        if name == "datediff" and (unit := node.args.get("unit")) and given[0].name.lower() in ("day", "dd"):
+            given = [exp.column(unit.name.lower()), given[1]]  # SQL Server names the unit first, and the end last
+        if name in DATE_PARTS and len(given) == 1:
+            node.replace(expression(f"CAST(strftime('{DATE_PARTS[name]}', {written(given[0])}) AS INTEGER)"))
+        elif name == "datediff" and len(given) == 2 and all(_is_a_date(day, schema) or not day.parent for day in given):
+            node.replace(_days_between(*given))
+        elif name in ("now", "getdate", "curdate"):
+            node.replace(expression("date('now', 'localtime')"))
+        else:
+            continue
+        yield f"SQLite has no {name.upper()}"
+
+
+def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """Of two amounts of which one is empty, the sum and the difference are NULL."""
+    for operation in list(tree.find_all(exp.Add, exp.Sub)):
+        for side in (operation.this, operation.expression):
+            column = schema.column(side.this if isinstance(side, exp.Sum) else side)
+            is_summed = isinstance(side, exp.Sum) or isinstance(operation.parent, exp.Sum)
+            may_be_empty = column and column.has_gaps and (isinstance(side, exp.Column) or column.sql)
+            if column and column.role == "amount" and may_be_empty and is_summed:
+                side.replace(exp.Coalesce(this=side.copy(), expressions=[exp.Literal.number(0)]))
+                yield f"{column.name} is NULL in some rows, which makes the whole NULL"
+
+
+def _summed_readings(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for total in tree.find_all(exp.Sum):
+        table, column = schema.home(total.this), schema.column(total.this)
+        if table and column and column.role == "reading":
+            for use in (other for other in table.columns if other.sql and f"({quoted(column.name)}) OVER" in other.sql):
+                total.this.set("this", exp.to_identifier(use.name))
+                yield f"{column.name} is a running reading, so its sum means nothing"
+
+
+def _meant(wanted: str, column: Column) -> list[str]:
+    """The values that `wanted` is, in another case, or that have it as their words."""
+    if column.role == "period":
+        number = int(wanted) if wanted.isdecimal() and len(wanted) < 3 else MONTH_NUMBERS.get(wanted.lower())
+        ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
+        return [value for value in column.values if value == wanted or value.endswith(ending)]
+    same = [value for value in column.values if value.casefold().strip() == wanted.casefold().strip()]
+    words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
+    return same or [value for value in column.values if len(wanted) > 2 and words.search(value)]
+
+
+def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
+    if len(meant) > MAX_COMPLETIONS:
+        patterns = (literal(f"%{value}%") for value in wanted)
+        return f"({' OR '.join(f'{name} LIKE {pattern}' for pattern in patterns)})"
+    return f"{name} IN ({', '.join(map(literal, meant))})" if meant[1:] else f"{name} = {literal(meant[0])}"
+
+
+def _inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In)):
+        table, column = schema.home(test.this), schema.column(test.this)
+        given = test.expressions if isinstance(test, exp.In) else [test.expression]
+        if not (table and column and column.has_all_values and all(isinstance(v, exp.Literal) for v in given)):
+            continue
+        wanted = [value.name for value in given]
+        homes = [column, *(other for other in table.columns if other.has_all_values and other.is_shown)]
+        home = next((other for other in homes if any(_meant(value, other) for value in wanted)), column)
+        meant = list(dict.fromkeys(found for value in wanted for found in _meant(value, home) or [value]))
+        if set(meant) != set(wanted) or home is not column:
+            name = f"{quoted(test.this.table)}.{quoted(home.name)}" if test.this.table else quoted(home.name)
+            condition = _any_of(name, meant, wanted)
+            test.replace(expression(f"NOT {condition}" if isinstance(test, exp.NEQ) else condition))
+            yield f"the table has {', '.join(map(literal, wanted))} as {home.name} {', '.join(map(literal, meant[:4]))}"
+
+
+def _both_at_once(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """The "and" of a question about two things is SQL's OR."""
+    for both in list(tree.find_all(exp.And)):
+        one, other = both.this.expression if isinstance(both.this, exp.And) else both.this, both.expression
+        are_texts = all(isinstance(test, exp.EQ) and test.expression.is_string for test in (one, other))
+        if are_texts and one.this == other.this and one != other:
+            one.replace(exp.In(this=one.this.copy(), expressions=[one.expression.copy(), other.expression.copy()]))
+            both.replace(both.this)
+            yield "no row can be both"
+
+
+def _ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """Of a day's rows, the file's order tells which is the last."""
+    for select in tree.find_all(exp.Select):
+        order = select.args.get("order")
+        if order and select.args.get("limit") and len(order.expressions) == 1 and not aggregates(select):
+            key = order.expressions[0]
+            table, column = schema.home(key.this), schema.column(key.this)
+            place = table and table.column("place")
+            if column and column.kind == "date" and place and place.role == "place" and len(schema.tables(select)) == 1:
+                order.append("expressions", key.copy())
+                order.expressions[1].set("this", exp.column("place"))
+                yield "several rows may have that date"
+
+
+Mend = Callable[[exp.Expr, Schema], Iterator[str]]
+SURE: tuple[Mend, ...] = (
+    _other_dialects,
+    _dates,
+    _whole_division,
+    _empty_amounts,
+    _summed_readings,
+    _both_at_once,
+    _inexact_values,
+)
+
+
+def not_void(column: Column, table: str = "") -> str:
+    name = f"{quoted(table)}.{quoted(column.name)}" if table else quoted(column.name)
+    return written(expression(f"NOT coalesce({name}, '') IN ({', '.join(map(literal, column.voids))})"))
+
+
+def void_columns(tree: exp.Expr, schema: Schema) -> Iterator[tuple[exp.Select, str, Column]]:
+    """Where a total would count cancelled rows without a word: the SELECT, the table's name in it, and the column."""
+    named = {column.name.lower() for column in tree.find_all(exp.Column)}
+    for select in tree.find_all(exp.Select):
+        tables = schema.tables(select)
+        for name, table in tables.items() if any(map(is_aggregate, tree.walk())) or select.args.get("limit") else ():
+            for column in (column for column in table.columns if column.voids and column.name.lower() not in named):
+                yield select, name if len(tables) > 1 else "", column
+
+
+def without_voids(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for select, table, column in (
+        list(void_columns(tree, schema)) if not any(select.is_star for select in tree.find_all(exp.Select)) else ()
+    ):
+        select.where(expression(not_void(column, table)), copy=False)
+        yield f"rows where {column.name} is {' or '.join(map(str, column.voids))} do not count"
+
+
+def mended(sql: str, profiles: Sequence[Profile], *, shown: str = "", keeps_voids: bool = True) -> Mended:
+    """With the table that the model was `shown`, the query is ours to finish too."""
+    if not (tree := parse(sql)):
+        return Mended(sql, [])
+    schema, faults = Schema(profiles), []
+    known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
+    tables = list(tree.find_all(exp.Table))
+    if shown and len(names := {table.name.lower() for table in tables}) == 1 and not names & known and all(names):
+        faults.append(f"there is no table {tables[0].name}")
+        for table in tables:
+            table.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=table.alias_or_name))
+    for mend in (*SURE, *([_ties_in_time] if shown else []), *([] if keeps_voids else [without_voids])):
+        faults += mend(tree, schema)
+    return Mended(written(tree), list(dict.fromkeys(faults))) if faults else Mended(sql, [])

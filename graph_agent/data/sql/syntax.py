@@ -1,0 +1,66 @@
+"""A query as a tree. The one module that imports sqlglot at its top, so that it loads on first use."""
+
+import logging
+from collections.abc import Sequence
+
+import sqlglot
+from sqlglot import exp
+
+from graph_agent.data.tables.conventions import Column
+from graph_agent.data.tables.profile import Profile
+
+MAX_CHARACTERS = 20_000
+logging.getLogger("sqlglot").setLevel(logging.CRITICAL)  # it reports what it cannot translate
+
+
+def parse(sql: str) -> exp.Expr | None:
+    """None for anything but one query that sqlglot can read. SQLite has the last word on those."""
+    try:
+        trees = [tree for tree in sqlglot.parse(sql[: MAX_CHARACTERS + 1], read="sqlite") if tree]
+    except (sqlglot.errors.SqlglotError, RecursionError):
+        return None
+    return trees[0] if len(trees) == 1 and isinstance(trees[0], exp.Query) and len(sql) <= MAX_CHARACTERS else None
+
+
+def written(tree: exp.Expr) -> str:
+    return tree.sql(dialect="sqlite", comments=False)
+
+
+def expression(sql: str) -> exp.Expr:
+    return sqlglot.parse_one(sql, read="sqlite")
+
+
+def is_aggregate(node: exp.Expr) -> bool:
+    is_total = isinstance(node, exp.Anonymous) and node.name.lower() == "total"
+    is_of_one_row = isinstance(node, exp.Min | exp.Max) and bool(node.expressions)
+    return (isinstance(node, exp.AggFunc) or is_total) and not is_of_one_row
+
+
+def aggregates(node: exp.Expr) -> list[exp.Expr]:
+    return [inner for inner in node.walk() if is_aggregate(inner)]
+
+
+class Schema:
+    """Which table and column a name in a query means."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.profiles = {profile.name.lower(): profile for profile in profiles}
+
+    def tables(self, select: exp.Expr) -> dict[str, Profile]:
+        """Those in its own FROM, by the name that they have there."""
+        made_here = {cte.alias.lower() for cte in select.root().find_all(exp.CTE)}
+        return {
+            table.alias_or_name.lower(): self.profiles[table.name.lower()]
+            for table in select.find_all(exp.Table)
+            if table.parent_select is select and table.name.lower() in self.profiles.keys() - made_here
+        }
+
+    def home(self, node: exp.Expr) -> Profile | None:
+        if not isinstance(node, exp.Column) or not (select := node.parent_select):
+            return None
+        tables = (table for name, table in self.tables(select).items() if node.table.lower() in ("", name))
+        return next((table for table in tables if table.column(node.name)), None)
+
+    def column(self, node: exp.Expr) -> Column | None:
+        table = self.home(node)
+        return table.column(node.name) if table else None

@@ -1,0 +1,152 @@
+"""A table as a model is told of it. The model copies the notation that it sees, so that is real SQL."""
+
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from graph_agent.data.names import literal, quoted
+from graph_agent.data.secrets import HIDDEN, is_secret_name
+from graph_agent.data.tables import conventions
+from graph_agent.data.tables.conventions import Column, Kind, Sample
+
+SAMPLED_ROWS = 5000
+MAX_VALUES = 1000  # of one column, to match a question's words against
+LONGEST_VALUE = 120
+LISTED_CHARACTERS = 330  # all of a column's values are listed if they fit in this
+EXAMPLE_CHARACTERS = 50
+
+
+@dataclass
+class Profile:
+    name: str
+    files: list[str] = field(default_factory=list)  # none in the user's database
+    rows: int | None = None  # unknown where only the start was read
+    columns: list[Column] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)  # the tables of a series, which this one puts together
+    keys: list[str] = field(default_factory=list)
+    problem: str = ""  # why it cannot be read
+
+    @property
+    def label(self) -> str:
+        return f"{self.files[0]} and {len(self.files) - 1} more" if self.files[1:] else "".join(self.files) or self.name
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.name.lower() == name.lower()), None)
+
+    @property
+    def create(self) -> str:
+        """Its own columns, with their types and keys."""
+        if self.problem:
+            return f"-- {self.name}: {self.problem}"
+        parts = [f"{quoted(c.name)} {c.declared} {c.link}".strip() for c in self.columns if not c.sql]
+        if self.keys:
+            parts.append(f"PRIMARY KEY({', '.join(map(quoted, self.keys))})")
+        return f"CREATE TABLE {quoted(self.name)}({', '.join(parts)});"
+
+    def described(self, wanted: Collection[str] = ()) -> str:
+        """`wanted` names columns that are otherwise left out."""
+        if self.problem:
+            return self.create
+        shown = [column for column in self.columns if column.is_shown or column.name in wanted]
+        lines = [
+            f"  {quoted(c.name)}{f' {c.link}' if c.link else ''}{'' if c is shown[-1] else ','}  -- {c.about}"
+            for c in shown
+        ]
+        size = "many rows, of which the first are described" if self.rows is None else f"{self.rows} rows"
+        origin = " ".join(f"{self.label}, {size}".split()) if self.files else size
+        return "\n".join([f"CREATE TABLE {quoted(self.name)}(  -- {origin}", *lines, ")"])
+
+
+def shown_value(value: object) -> str:
+    if not isinstance(value, str):
+        return f"{value:.10g}" if isinstance(value, float) else literal(value)
+    text = " ".join(value.split())
+    return literal(text if len(text) <= EXAMPLE_CHARACTERS else f"{text[:EXAMPLE_CHARACTERS]}…")
+
+
+def _kind(filled: Sequence[Any]) -> Kind:
+    if filled and all(isinstance(cell, str) and re.match(r"\d{4}-\d\d-\d\d", cell) for cell in filled):
+        return "date"
+    if filled and all(isinstance(cell, int | float) for cell in filled):
+        return "whole" if all(isinstance(cell, int) for cell in filled) else "real"
+    return "text"
+
+
+def _listed(counts: Counter[Any]) -> str:
+    values = [shown_value(value) for value, _ in counts.most_common(40)]
+    repeats = counts.total() > len(counts) or len(counts) <= 12
+    if repeats and len(counts) == len(values) and len(", ".join(values)) <= LISTED_CHARACTERS:
+        return ", ".join(values)
+    return f"{len(counts)} values, such as {', '.join(values[: 6 if counts.total() > 2 * len(counts) else 2])}"
+
+
+def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
+    filled = [cell for cell in cells if cell is not None]
+    column.kind, column.has_gaps = _kind(filled), len(filled) < len(cells)
+    facts = [column.about] if column.about else []
+    if column.kind == "text":
+        counts = Counter(filled)
+        texts = (value for value, _ in counts.most_common(MAX_VALUES) if isinstance(value, str))
+        column.values = [value for value in texts if len(value) <= LONGEST_VALUE]
+        column.has_all_values = is_whole and len(column.values) == len(counts)
+    if filled and (column.kind != "text" or column.role == "period"):
+        facts.append(" to ".join(dict.fromkeys(map(shown_value, (min(filled), max(filled))))))
+    elif filled:
+        facts.append(_listed(Counter(filled)))
+    if column.has_gaps and not column.about:
+        facts.append(f"NULL in {len(cells) - len(filled)} rows")
+    column.about = "; ".join(facts)
+
+
+def _filled_when(amounts: Sequence[Any], labels: dict[str, list[Any]]) -> str:
+    """Which kinds of row have this amount, where a few kinds do and the others do not."""
+    for name, cells in labels.items():
+        having = {label for label, amount in zip(cells, amounts, strict=True) if amount is not None}
+        lacking = {label for label, amount in zip(cells, amounts, strict=True) if amount is None}
+        if len(having) <= 4 and None not in having and not having & lacking:
+            return f"; for {name} {', '.join(sorted(map(shown_value, having)))}"
+    return ""
+
+
+def _own_columns(db: sqlite3.Connection, name: str) -> list[Column]:
+    links = {
+        column: f"REFERENCES {quoted(table)}" + (f"({quoted(key)})" if key else "")
+        for column, table, key in db.execute('SELECT "from", "table", "to" FROM pragma_foreign_key_list(?)', [name])
+    }
+    declared = db.execute("SELECT name, type FROM pragma_table_xinfo(?) WHERE hidden != 1", [name])
+    return [Column(column, kind.partition("(")[0], links.get(column, "")) for column, kind in declared]
+
+
+def _cells(db: sqlite3.Connection, name: str, expression: str) -> list[Any]:
+    return [cell for (cell,) in db.execute(f"SELECT {expression} FROM {quoted(name)} LIMIT {SAMPLED_ROWS + 1}")]
+
+
+def profile_of(db: sqlite3.Connection, name: str, files: Sequence[str] = (), *, is_whole: bool = True) -> Profile:
+    """`is_whole` is false where the table holds only the start of its file."""
+    conventions.add_functions(db)
+    try:
+        own = _own_columns(db, name)
+        cells = {c.name: _cells(db, name, literal(HIDDEN) if is_secret_name(c.name) else quoted(c.name)) for c in own}
+        keys = [key for (key,) in db.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [name])]
+        count = len(_cells(db, name, "1"))
+    except sqlite3.Error as error:  # a broken view, or a table that needs an extension
+        return Profile(name, [*files], problem=f"cannot be read: {error}")
+    is_whole = is_whole and count <= SAMPLED_ROWS
+    for column in own:
+        column.kind = _kind([cell for cell in cells[column.name] if cell is not None])
+    columns = []
+    for column in conventions.with_added_columns(Sample(" ".join([name, *files]), own, cells), is_a_file=bool(files)):
+        with suppress(sqlite3.Error):
+            if column.sql:
+                cells[column.name] = _cells(db, name, column.sql)
+            _describe(column, cells[column.name], is_whole=is_whole)
+            columns.append(column)
+    for column in (column for column in columns if column.role == "amount" and column.has_gaps):
+        column.about += _filled_when(
+            cells[column.name], {c.name: cells[c.name] for c in columns if c.values and c.is_shown}
+        )
+    return Profile(name, [*files], count if is_whole else None, columns, keys=keys)

@@ -1,0 +1,117 @@
+"""The look at the user's data that comes before the model's first reply."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from graph_agent import prompts
+from graph_agent.data.documents.index import Hit, Index
+from graph_agent.data.finding import mentions
+from graph_agent.data.finding.meaning import Embedder, Meaning
+from graph_agent.data.finding.ranking import Ranked, rank
+from graph_agent.data.finding.views import View, is_a_follow_up, views_for
+from graph_agent.data.sql.database import Database
+from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sheets import TABLE_ENDINGS
+from graph_agent.data.workspace import Workspace
+from graph_agent.files import stamp_of
+from graph_agent.parsing.words import stems
+from graph_agent.state import Passage
+from graph_agent.tools.base import Asked
+from graph_agent.tools.folder import LOGS
+
+INDEX_SECONDS = 20  # what is left is read with the next question
+TABLE_CHARACTERS = 3000
+NAMES_CHARACTERS = 400
+SAME_SOURCE = 0.05  # what a source gains by having answered the question before
+RELATIVE_DATE = re.compile(
+    r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
+)
+
+
+class Looking:
+    """It is given only what the model may read without a yes."""
+
+    def __init__(self, database: Database | None, folder: Workspace | None, embed: Embedder | None) -> None:
+        self.database, self.folder, self.embed = database, folder, embed
+        self.meaning = Meaning(embed, folder or (database.workspace if database else None)) if embed else None
+
+    def tables(self) -> list[Profile]:
+        """A series stands for its parts."""
+        profiles = self.database.profiles() if self.database else []
+        parts = {part for profile in profiles for part in profile.parts}
+        return [profile for profile in profiles if profile.name not in parts]
+
+    def ranked(self, asked: Asked, tables: list[Profile]) -> list[Ranked]:
+        documents = (
+            Index(self.folder).documents(leaving=TABLE_ENDINGS + LOGS, seconds=INDEX_SECONDS) if self.folder else {}
+        )
+        goes_on = bool(asked.before) and is_a_follow_up(asked.question)
+        text = f"{asked.before} {asked.question}" if goes_on else asked.question
+        try:
+            ranked = rank(text, tables, documents, self.meaning if self.embed and self.embed.name else None)
+        except ConnectionError:  # words still find most things, and `doctor` names the cause
+            ranked = rank(text, tables, documents, None)
+
+        def with_history(each: Ranked) -> Ranked:
+            names = [each.source.name, *getattr(each.source, "files", [])]
+            gain = (0.3 if goes_on else SAME_SOURCE) if set(names) & set(asked.sources) else 0
+            return each._replace(score=each.score + gain)
+
+        return sorted(map(with_history, ranked), key=lambda each: -each.score)
+
+    def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile]) -> Passage:
+        question, today = asked.question, datetime.date.today()
+        described = [
+            table.described(mentions.columns_asked_for(f"{asked.before} {question}", table)) for table in shown
+        ]
+        text = prompts.tables_to_query(
+            prompts.shortened("\n".join(described), TABLE_CHARACTERS),
+            others=prompts.shortened(", ".join(t.name for t in tables if t not in shown), NAMES_CHARACTERS),
+            values=mentions.named_values(question, shown)[:6] + mentions.named_periods(question, shown[0], today),
+            today=today if RELATIVE_DATE.search(question) else None,
+        )
+        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name)
+
+    def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
+        for name, of_one_file in groupby(hits, key=lambda hit: hit.name):
+            path, text = (
+                self.folder.root / name if self.folder else None,
+                "\n".join(hit.text.strip() for hit in of_one_file),
+            )
+            yield Passage(text=f"{name}:\n{text}", sources=[name], stamps={str(path): stamp_of(path)} if path else {})
+
+    def _files_to_search(self, question: str, shown: View) -> list[str]:
+        """Those whose names the question has a word of, and whose text is not shown: a log, for one."""
+        names = islice(self.folder.files(), 10_000) if self.folder else ()
+        seen = {hit.name for hit in shown.passages}
+        unseen = (name for name in names if not name.lower().endswith(TABLE_ENDINGS) and name not in seen)
+        return [
+            name for name in unseen if name.lower().endswith(LOGS) and stems(question) & stems(name.rpartition("/")[2])
+        ][:8]
+
+    def __call__(self, asked: Asked) -> list[Passage]:
+        tables = self.tables()
+        views = views_for(asked.question, self.ranked(asked, tables))
+        if not views and tables and not self.folder:  # whoever opens a database asks about it
+            views = (
+                [View(tables[:1])]
+                if len(tables) == 1 and stems(asked.question) & mentions.schema_words(tables[0])
+                else []
+            )
+        passages = []
+        for number, view in enumerate(views):
+            found = [*self._of_documents([*view.passages])]
+            if view.tables:
+                found.append(self._of_tables(asked, [*view.tables], tables))
+            passages += [
+                passage | Passage(text=passage["text"], sources=passage["sources"], view=number) for passage in found
+            ]
+        if logs := self._files_to_search(asked.question, views[0] if views else View()):
+            passages.append(Passage(text=f"Files: {', '.join(logs)}", sources=[], tool="search_files"))
+        elif not views:
+            names = list(islice(self.folder.files(), 100)) if self.folder else [table.name for table in tables]
+            listed = prompts.shortened(", ".join(names), NAMES_CHARACTERS)
+            passages.append(Passage(text=f"{'Files' if self.folder else 'Tables'}: {listed}", sources=[]))
+        return passages
