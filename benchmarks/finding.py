@@ -8,7 +8,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from graph_agent.data.finding.views import views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.workspace import Workspace
 from graph_agent.evaluation.tasks import load_tasks
@@ -16,6 +15,7 @@ from graph_agent.models.embeddings import ServerEmbedder
 from graph_agent.models.server import ollama_url
 from graph_agent.tools.base import Asked
 from graph_agent.tools.looking import Looking
+from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 DESKS = Path(__file__).parent / "tasks" / "desks"
 
@@ -28,15 +28,15 @@ def main() -> None:
         workspace = Workspace(file.parent / str(tasks[0].workspace))
         looking = Looking(Database(None, workspace), workspace, embed)
         for task in (task for task in tasks if needed[task.id]):
-            ranked = looking.ranked(Asked(task.question, " ".join(task.before)), looking.tables())
-            views = views_for(task.question, ranked)
+            whole = " ".join([*task.before, task.question])
+            asked = Asked(whole, "", (), asks_about_own_things(whole), asks_for_advice(whole))
+            views = looking.views(asked, looking.tables())
             shown = [" ".join([*(t.label for t in v.tables), *(hit.name for hit in v.passages)]).lower() for v in views]
             has = [all(part.lower() in names for part in needed[task.id].split("+")) for names in shown]
             is_both = bool(views and views[0].tables and views[0].passages)
             tally.update({"questions": 1, "first view": any(has[:1]), "any view": any(has), "both kinds": is_both})
             if "--misses" in sys.argv and not any(has[:1]):
-                best = {each.source.name: round(each.score, 2) for each in reversed(ranked[:4])}
-                print(task.id, task.question, needed[task.id], best)
+                print(task.id, task.question, needed[task.id], shown)
     print(dict(tally))
 
 

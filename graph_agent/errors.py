@@ -73,3 +73,7 @@ def needs_extra(extra: str) -> Iterator[None]:
             f"This needs the '{extra}' extra ({error}). In graph-agent's folder, run "
             f'`uv sync --extra {extra}` or `pip install ".[{extra}]"`.'
         ) from None
+
+
+class Senseless(Exception):
+    """A query that would run, and whose result would mean nothing."""

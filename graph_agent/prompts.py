@@ -126,6 +126,9 @@ KITTY = (
     ")",
 )
 SHED = Passage(text="shed.txt:\nLent the ladder to my brother.\nFence budget 640, of which 215.50 paid.", sources=[])
+STILL_OUT = "SELECT count(*) AS novels FROM loans WHERE genre = 'Novel' AND returned IS NULL"
+NAMED = "Values that the question names:"
+EARLIER = "The question changes this query:"
 NOT_THERE = "Your files do not say."
 # In their place when the user has opened a folder or a database. None is about what a household or a trade keeps.
 DATA_EXAMPLES = [
@@ -146,24 +149,31 @@ DATA_EXAMPLES = [
     ),
     Example(
         "query_database",
-        "Which fruit made the most?",
-        "Figs did, with 912.50.",
-        found=_table(*STALL),
+        "How many novels are still out?",
+        "3 novels are still out.",
+        found=_table(*LOANS, f"{NAMED} loans.genre = 'Novel'"),
+        query=_query("count the rows. Only where genre is Novel and returned is NULL.", STILL_OUT, ["novels"], [3]),
+    ),
+    Example(
+        "query_database",
+        "And Tom's?",
+        "Tom still has 1 novel.",
+        found=_table(*LOANS, f"{NAMED} loans.reader = 'Tom'", f"{EARLIER} {STILL_OUT}"),
         query=_query(
-            "all rows; the total of crates times price for each fruit; the highest.",
-            "SELECT fruit, sum(crates * price) AS made FROM stall GROUP BY fruit ORDER BY made DESC LIMIT 1",
-            ["fruit", "made"],
-            ["Figs", 912.5],
+            "as before, count the rows. Only where genre is Novel and returned is NULL, and now reader is Tom.",
+            f"{STILL_OUT} AND reader = 'Tom'",
+            ["novels"],
+            [1],
         ),
     ),
     Example("query_database", "Who has the ladder?", "Your brother has it.", found=[SHED, *_table(*STALL)]),
     Example(
         "query_database",
-        "How much went on the boat's gear in May?",
-        "412.30 went on gear in May.",
-        found=_table(*KITTY, "Values that the question names: month = '2024-05'"),
+        "How much did we put into the boat's gear in May?",
+        "You put 412.30 into gear in May.",
+        found=_table(*KITTY, f"{NAMED} month = '2024-05'"),
         query=_query(
-            "rows where payee is ROPE CO or SAIL LOFT and month is 2024-05; the total money_out.",
+            "the total money_out. Only where payee is ROPE CO or SAIL LOFT, and month is 2024-05.",
             "SELECT sum(money_out) AS spent FROM kitty WHERE payee IN ('ROPE CO', 'SAIL LOFT') AND month = '2024-05'",
             ["spent"],
             [412.3],
@@ -171,27 +181,14 @@ DATA_EXAMPLES = [
     ),
     Example(
         "query_database",
-        "How many novels are still out?",
-        "3 novels are still out.",
-        found=_table(*LOANS, "Values that the question names: loans.genre = 'Novel'"),
+        "Which fruit did I sell most of?",
+        "You sold the most figs, 91 crates.",
+        found=_table(*STALL),
         query=_query(
-            "rows where genre is Novel and returned is NULL; count them.",
-            "SELECT count(*) AS still_out FROM loans WHERE genre = 'Novel' AND returned IS NULL",
-            ["still_out"],
-            [3],
-        ),
-    ),
-    Example(
-        "query_database",
-        "What percent of those does Tom have?",
-        "Tom has 33.3% of them.",
-        found=_table(*LOANS, "Values that the question names: loans.reader = 'Tom'"),
-        query=_query(
-            "the same rows, where genre is Novel and returned is NULL; the share whose reader is Tom.",
-            "SELECT 100.0 * sum(CASE WHEN reader = 'Tom' THEN 1 ELSE 0 END) / count(*) AS percent FROM loans "
-            "WHERE genre = 'Novel' AND returned IS NULL",
-            ["percent"],
-            [33.333333],
+            "the total crates for each fruit, the highest first. All rows.",
+            "SELECT fruit, sum(crates) AS sold FROM stall GROUP BY fruit ORDER BY sold DESC LIMIT 1",
+            ["fruit", "sold"],
+            ["Figs", 91],
         ),
     ),
 ]
@@ -257,11 +254,14 @@ def tables_opened(tables: str) -> str:
     ).strip()
 
 
-def tables_to_query(described: str, *, others: str, values: list[str], today: datetime.date | None) -> str:
+def tables_to_query(
+    described: str, *, others: str, values: list[str], today: datetime.date | None, earlier: str, shape: str
+) -> str:
     lines = [
         f"Other tables: {others}" if others else "",
         described,
-        f"Values that the question names: {'; '.join(values)}" if values else "",
+        f"{NAMED} {'; '.join(values)}" if values else "",
+        f"{EARLIER} {earlier}" if earlier else f"A query of this shape may help: {shape}" if shape else "",
         f"Today is {today}." if today else "",
     ]
     return "\n".join(filter(None, lines))
@@ -270,6 +270,10 @@ def tables_to_query(described: str, *, others: str, values: list[str], today: da
 def query_result(output: str, *, is_ok: bool) -> str:
     result = result_in_words("the query", output.replace("</result", "< /result"))
     return f"{result}\n{'Answer my question from that.' if is_ok else 'Plan and query again.'}"
+
+
+def use_the_values(values: list[str]) -> str:
+    return f"That leaves out {' and '.join(values)}, which my question names. Plan and query again."
 
 
 def mended_query(sql: str, faults: list[str]) -> str:

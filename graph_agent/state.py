@@ -153,6 +153,7 @@ class Passage(TypedDict):
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
     table: NotRequired[str]  # the first that it describes
+    named: NotRequired[list[str]]  # the values of that table that the question names
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     stamps: NotRequired[dict[str, str]]
 

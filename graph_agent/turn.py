@@ -40,6 +40,12 @@ def decisions_in(steps: Iterable[StepRecord]) -> Iterator[Decision]:
     return (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
 
 
+def kept_by(retry: Retry | None) -> str:
+    """The start of the next reply. A query that is sent back is shown to the model, but is no part of its next."""
+    kept = retry.get("kept", "") if retry else ""
+    return "" if kept.endswith("```") else kept
+
+
 def joined(kept: str, rest: str) -> str:
     said = set(kept.splitlines()) - {""}
     return (kept + "".join(line for line in rest.splitlines(keepends=True) if line.rstrip() not in said)).strip()
@@ -133,7 +139,7 @@ class Turn:
         kept, text = "", ""
         for step in self.steps:
             if step["node"] == "validate":
-                kept = step["retry"].get("kept", "") if "retry" in step else ""
+                kept = kept_by(step.get("retry"))
             elif step["node"] == "model":
                 text = joined(kept, step["text"])
         return text
@@ -165,12 +171,13 @@ class Turn:
 
         return one["tool"] == other["tool"] and essence(one) == essence(other)
 
-    def _counts(self, result: Result) -> bool:
+    def stands(self, result: Result) -> bool:
+        """It worked, and is not a query of an attempt that was given up."""
         return result["status"] == "ok" and ("reading" not in result or result in self.queries)
 
     def sources_of(self, answer: str) -> list[str]:
         """The files and tables that its calls read, and those of the passages that it draws on."""
-        read = [name for result in self.results if self._counts(result) for name in result.get("sources", [])]
+        read = [name for result in self.results if self.stands(result) for name in result.get("sources", [])]
         used = [name for p in self.passages if draws_on(self.question, answer, p["text"]) for name in p["sources"]]
         return list(dict.fromkeys(read + used))
 

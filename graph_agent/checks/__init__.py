@@ -10,7 +10,14 @@ from graph_agent.checks.non_answers import (
     leftover_markup,
     pleaded_no_access,
 )
-from graph_agent.checks.queries import faulty_query, left_out_rows, nothing_found, unsupported_answer, written_query
+from graph_agent.checks.queries import (
+    faulty_query,
+    left_out_rows,
+    nothing_found,
+    second_choice,
+    unsupported_answer,
+    written_query,
+)
 from graph_agent.checks.repeats import going_round, repeated_call
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
@@ -36,6 +43,7 @@ CHECKS: tuple[Check, ...] = (
     pleaded_no_access,
     untraced_number,
     unsupported_answer,
+    second_choice,
     claimed_change,
     left_out_rows,
 )

@@ -5,8 +5,9 @@ import re
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
+from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
-from graph_agent.state import Call, Repair, Result
+from graph_agent.state import Call, Refusal, Repair, Result
 from graph_agent.turn import Turn
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
@@ -35,20 +36,38 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
 
 
 @watching(lambda turn, text: _query_in(turn, text) is not None)
-def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
+def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | None:
     """A query in a code block is a call. Its sure faults are mended, and each mend is shown as a repair."""
     if not (block := _query_in(turn, text)) or not (name := turn.setup.toolbox.query_tool):
         return None
     call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})
+    call["written"] = text[: block.end()]
     keeps_voids = bool(ASKS_FOR_EVERY_ROW.search(turn.question))
-    sql, faults = turn.traits(call)["mends_query"](block[1], _shown_table(turn), keeps_voids=keeps_voids)
+    try:
+        sql, faults = turn.traits(call)["mends_query"](block[1], _shown_table(turn), keeps_voids=keeps_voids)
+    except Senseless as error:
+        sql, faults = block[1], []
+        call["refusal"] = Refusal(kind="written_query", text=prompts.tool_failed(str(error)))
     if faults:
+        call["args"] = {"sql": sql}
         call["repairs"].append(Repair(kind="query", before=block[1], after=f"{sql} ({'; '.join(faults)})"))
-    call.update({"args": {"sql": sql}, "written": text[: block.end()]})
     same = [result for result in turn.queries if turn.is_same(call, result)]
     if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
         return _without_an_answer(turn, turn.queries[-1])
+    unused = _unused_values(turn, sql)
+    if unused and not turn.queries and turn.may_send_back("written_query") and turn.calls_left > 1:
+        return SendBack(
+            prompts.use_the_values(unused), f"the query leaves out {', '.join(unused)}", kept=call["written"]
+        )
     return Run([call])
+
+
+def _unused_values(turn: Turn, sql: str) -> list[str]:
+    """Those that the question names and the query has nothing of. A month may be written in many ways."""
+    words = stems(sql)
+    named = [value for passage in turn.passages for value in passage.get("named", [])]
+    has_a_period = re.search(r"\d{4}|strftime|\bmonth\b|\bquarter\b", sql, re.IGNORECASE)
+    return [value for value in named if not (has_a_period if re.match(r"\d{4}-", value) else stems(value) & words)]
 
 
 def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
@@ -70,7 +89,10 @@ def faulty_query(turn: Turn, call: Call) -> Refuse | None:
     mend = turn.traits(call).get("mends_query")
     if not mend or any(result.get("check") == "faulty_query" for result in turn.results):
         return None
-    sql, faults = mend(call["args"]["sql"])
+    try:
+        sql, faults = mend(call["args"]["sql"])
+    except Senseless as error:
+        return Refuse(prompts.tool_failed(str(error)), may_retry=True)
     return Refuse(prompts.mended_query(sql, faults), may_retry=True) if faults else None
 
 
@@ -92,7 +114,11 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
     """Given no rows, a model says "you spent nothing". The next source is tried, and then code says what it found."""
     if _has_only_nothing(turn):
         return _without_an_answer(turn, turn.queries[-1])
-    if turn.queries and turn.queries[-1]["status"] == "failed" and not any(r["status"] == "ok" for r in turn.results):
+    if (
+        turn.queries
+        and turn.queries[-1]["status"] in ("failed", "invalid")
+        and not any(r["status"] == "ok" for r in turn.results)
+    ):
         return _without_an_answer(turn, turn.queries[-1])
     if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
         return None
@@ -114,6 +140,13 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
         return None
     note = Note("No query or passage of your files is behind this answer.")
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
+
+
+def second_choice(turn: Turn, text: str) -> Note | None:
+    """After the likeliest source had nothing, a query on another table may well answer another question."""
+    if not (turn.queries and _first_nothing(turn) and turn.view):
+        return None
+    return Note(f"This is from a less likely table. {_first_nothing(turn)}")
 
 
 def left_out_rows(turn: Turn, text: str) -> Say | None:

@@ -17,6 +17,7 @@ from graph_agent.state import Call, ExecuteStep, Passage, Preview, Result, State
 from graph_agent.tools.base import Approval, Asked, files_at_stake, preview_of, still_covers
 from graph_agent.tools.running import Outcome, run_tool
 from graph_agent.turn import Setup, Turn
+from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 LOOKED_UP_CHARACTERS = 500
 
@@ -51,7 +52,10 @@ def _asked(turn: Turn) -> Asked:
     earlier = list(islice(turn.earlier_turns(), 2))
     answer = earlier[0].verdicts[-1].get("answer", "") if earlier and earlier[0].verdicts else ""
     before = " ".join(each.question[-LOOKED_UP_CHARACTERS:] for each in reversed(earlier))
-    return Asked(question, before, earlier[0].sources_of(answer) if earlier else [])
+    sources = earlier[0].sources_of(answer) if earlier else []
+    queries = [result["args"]["sql"] for each in earlier[:1] for result in each.queries if result["status"] == "ok"]
+    is_personal, is_advice = asks_about_own_things(question), asks_for_advice(question)
+    return Asked(question, before, sources, is_personal, is_advice, "".join(queries[-1:]))
 
 
 def _look_up(turn: Turn) -> list[Passage]:

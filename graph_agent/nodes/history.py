@@ -45,7 +45,7 @@ def conversation(turn: Turn) -> list[BaseMessage]:
     results = (result for step in steps if step["node"] == "execute" for result in step["results"])
     written = {result["id"]: result["written"] for result in results if "written" in result}
     messages: list[BaseMessage | None] = [_as_written(message, written) for message in turn.messages]
-    found, asked_at = list[Passage](), 0
+    found, asked_at, reply = list[Passage](), 0, ""
 
     def show(view: int) -> None:
         passages = [passage for passage in found if passage.get("view", 0) == view]
@@ -58,6 +58,10 @@ def conversation(turn: Turn) -> list[BaseMessage]:
         elif step["node"] == "validate" and "view" in step.get("retry", {}):
             messages[asked_at : step["seen"]] = [None] * (step["seen"] - asked_at)
             show(step["retry"]["view"])
+        elif step["node"] == "validate" and "left_out_rows" in step.get("checks", []):
+            messages[step["seen"]] = AIMessage(reply)  # or the model would copy code's remark into its next answer
+        elif step["node"] == "model":
+            reply = step["text"]
         elif step["outcome"] == "limit" and following and following["seen"] == step["seen"] + messages_added(step):
             messages[following["seen"] - 1] = None
     return [message for message in messages if message]

@@ -21,7 +21,7 @@ from graph_agent.nodes.fitting import estimate_tokens, fit, size_of
 from graph_agent.nodes.history import conversation, examples, in_words, taking_turns
 from graph_agent.state import ModelStep, Retry
 from graph_agent.tools.base import traits
-from graph_agent.turn import Setup, Turn
+from graph_agent.turn import Setup, Turn, kept_by
 
 TEMPLATE_TOKENS = 300  # what a chat template and a nudge add to the prompt
 ROOM_FOR_EXAMPLES = 4096  # a smaller context goes without
@@ -140,4 +140,4 @@ class Requests:
             step["as_json"] = True
         learn = self.adaptive.learn_from if self.adaptive else lambda step: None
         messages = [SystemMessage(system), *taking_turns(messages)]
-        return Request(model, messages, step, kept, opening, abilities.always_thinks, learn)
+        return Request(model, messages, step, kept_by(retry), opening, abilities.always_thinks, learn)

@@ -185,7 +185,7 @@ def _pass_on(turn: Turn, calls: list[Call], *checks: str, may_retry: bool = Fals
     if may_retry or kinds & {"bad_arguments", "unknown_tool", "would_fail"}:
         if turn.may_send_back("invalid_call"):
             step["retry"] = Retry(fault="invalid_call", offer="call", nudge="", reason="a call was not valid")
-    elif "" not in kinds:
+    elif "" not in kinds and not any("written" in call for call in calls):
         step["retry"] = Retry(fault=min(kinds), offer="answer", nudge=prompts.ANSWER_NOW, reason="no call was run")
     return {"steps": [step]}
 

@@ -30,6 +30,9 @@ class Asked(NamedTuple):
     question: str
     before: str = ""  # the questions that it may follow on from
     sources: Sequence[str] = ()  # of the latest answer
+    is_personal: bool = False  # it speaks of the user's own things
+    is_advice: bool = False
+    query: str = ""  # behind the latest answer
 
 
 class Conversion(NamedTuple):

@@ -10,7 +10,8 @@ from graph_agent.data.documents.index import Hit, Index
 from graph_agent.data.finding import mentions
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, rank
-from graph_agent.data.finding.views import View, is_a_follow_up, views_for
+from graph_agent.data.finding.shapes import shape_for
+from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sheets import TABLE_ENDINGS
@@ -24,7 +25,7 @@ from graph_agent.tools.folder import LOGS
 INDEX_SECONDS = 20  # what is left is read with the next question
 TABLE_CHARACTERS = 3000
 NAMES_CHARACTERS = 400
-SAME_SOURCE = 0.05  # what a source gains by having answered the question before
+SAME_SOURCE = 0.5  # what a source gains by having answered the question before
 RELATIVE_DATE = re.compile(
     r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
 )
@@ -56,31 +57,37 @@ class Looking:
 
         def with_history(each: Ranked) -> Ranked:
             names = [each.source.name, *getattr(each.source, "files", [])]
-            gain = (0.3 if goes_on else SAME_SOURCE) if set(names) & set(asked.sources) else 0
+            gain = (POSSIBLE if goes_on else SAME_SOURCE) if set(names) & set(asked.sources) else 0
             return each._replace(score=each.score + gain)
 
         return sorted(map(with_history, ranked), key=lambda each: -each.score)
 
+    def views(self, asked: Asked, tables: list[Profile]) -> list[View]:
+        is_personal = asked.is_personal or (bool(asked.sources) and is_a_follow_up(asked.question))
+        return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
+
     def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile]) -> Passage:
         question, today = asked.question, datetime.date.today()
-        described = [
-            table.described(mentions.columns_asked_for(f"{asked.before} {question}", table)) for table in shown
-        ]
+        wanted = [mentions.columns_asked_for(f"{asked.before} {question}", table) for table in shown]
+        named = [*mentions.named_values(question, shown)[:6], *mentions.named_periods(question, shown[0], today)]
+        goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         text = prompts.tables_to_query(
-            prompts.shortened("\n".join(described), TABLE_CHARACTERS),
+            prompts.shortened("\n".join(map(Profile.described, shown, wanted)), TABLE_CHARACTERS),
             others=prompts.shortened(", ".join(t.name for t in tables if t not in shown), NAMES_CHARACTERS),
-            values=mentions.named_values(question, shown)[:6] + mentions.named_periods(question, shown[0], today),
+            values=[*map(str, named)],
             today=today if RELATIVE_DATE.search(question) else None,
+            earlier=asked.query if goes_on else "",
+            shape=shape_for(question),
         )
-        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name)
+        values = [each.value.strip("%") for each in named]
+        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name, named=values)
 
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
+        names = {hit.name for hit in hits}
         for name, of_one_file in groupby(hits, key=lambda hit: hit.name):
-            path, text = (
-                self.folder.root / name if self.folder else None,
-                "\n".join(hit.text.strip() for hit in of_one_file),
-            )
-            yield Passage(text=f"{name}:\n{text}", sources=[name], stamps={str(path): stamp_of(path)} if path else {})
+            text = "\n".join(hit.text.strip() for hit in of_one_file)
+            stamps = {str(self.folder.root / name): stamp_of(self.folder.root / name)} if self.folder else {}
+            yield Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], stamps=stamps)
 
     def _files_to_search(self, question: str, shown: View) -> list[str]:
         """Those whose names the question has a word of, and whose text is not shown: a log, for one."""
@@ -93,13 +100,7 @@ class Looking:
 
     def __call__(self, asked: Asked) -> list[Passage]:
         tables = self.tables()
-        views = views_for(asked.question, self.ranked(asked, tables))
-        if not views and tables and not self.folder:  # whoever opens a database asks about it
-            views = (
-                [View(tables[:1])]
-                if len(tables) == 1 and stems(asked.question) & mentions.schema_words(tables[0])
-                else []
-            )
+        views = self.views(asked, tables)
         passages = []
         for number, view in enumerate(views):
             found = [*self._of_documents([*view.passages])]

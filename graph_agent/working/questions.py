@@ -14,7 +14,9 @@ OPERATION_WORD = re.compile(
     re.IGNORECASE,
 )
 CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date|how (old|long))\b", re.IGNORECASE)
-OWN_THINGS = re.compile(r"\b(my|our|(did|have) (I|we)|(I|we) (paid|spent|owe|earned))\b", re.IGNORECASE)
+OWN_THINGS = re.compile(
+    r"\b(my|our|I|we|(?<!tell )(?<!give )me|(?-i:us)|mein\w*|ich|mon|mes|mis?|mijn|ik)\b", re.IGNORECASE
+)
 ADVICE = re.compile(
     r"\b(should|why|how (do|can|to)|write|draft|explain|suggest|recommend|advice|recipe|ideas?|tips?|help me)\b"
     r"|^\W*(please )?plan\b|\bwhat does\b.*\bmean\b",

@@ -3,6 +3,7 @@
 import calendar
 import datetime
 import re
+from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.profile import Profile
@@ -18,6 +19,15 @@ ASKED_FOR = {
     "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
     "file": r"\b(file|sheet|export)s?\b",
 }
+
+
+class Named(NamedTuple):
+    column: str
+    value: str
+    operator: str = "="
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.operator} {literal(self.value)}"
 
 
 def schema_words(table: Profile) -> set[str]:
@@ -45,8 +55,8 @@ def _mention(value: str, question: str, names: set[str]) -> range | None:
     return None
 
 
-def named_values(question: str, tables: list[Profile]) -> list[str]:
-    """As comparisons. A small model puts every one into its query, so each mention gives only its best."""
+def named_values(question: str, tables: list[Profile]) -> list[Named]:
+    """A small model puts every one into its query, so each mention gives only its best."""
     question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
     names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
@@ -68,11 +78,11 @@ def named_values(question: str, tables: list[Profile]) -> list[str]:
                 len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) == 1
             )
             pattern = f"%{question[place.start : place.stop]}%"
-            comparisons.append(f"{column} = {literal(value)}" if is_the_only else f"{column} LIKE {literal(pattern)}")
+            comparisons.append(Named(column, value) if is_the_only else Named(column, pattern, "LIKE"))
     return comparisons
 
 
-def named_periods(question: str, table: Profile, today: datetime.date) -> list[str]:
+def named_periods(question: str, table: Profile, today: datetime.date) -> list[Named]:
     """A month without a year is the latest such month that the table has."""
     month = table.column("month")
     if not month or month.role != "period" or not month.values or re.search(times.DATE, question, re.IGNORECASE):
@@ -94,6 +104,6 @@ def named_periods(question: str, table: Profile, today: datetime.date) -> list[s
     if found := re.search(r"\b(this|last) month", question, re.IGNORECASE):
         months.append(f"{today if found[1].lower() == 'this' else today.replace(day=1) - datetime.timedelta(1):%Y-%m}")
     if len(months) == 1 and not re.search(r"\b(since|before|after|until|till|from|by)\b", question, re.IGNORECASE):
-        return [f"month = '{months[0]}'"]
+        return [Named("month", months[0])]
     quarters = [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
-    return [f"quarter = '{year_of(3 * quarter - 1)}-Q{quarter}'" for quarter in quarters if len(quarters) == 1]
+    return [Named("quarter", f"{year_of(3 * quarter - 1)}-Q{quarter}") for quarter in quarters if len(quarters) == 1]

@@ -1,5 +1,6 @@
-"""Tables and passages on one scale, by meaning and by words."""
+"""Tables and passages on one scale, by meaning and by words. One point more is about three times as likely."""
 
+import datetime
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.meaning import Meaning
-from graph_agent.data.finding.mentions import named_values, schema_words
+from graph_agent.data.finding.mentions import named_periods, schema_words
 from graph_agent.data.names import in_words
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.times import MONTH_NUMBERS
@@ -16,9 +17,10 @@ from graph_agent.parsing.words import stems
 
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
-WORDS = 0.3  # what it adds to hold all of the question's words
-NAMED_VALUE = 0.1
-WITHOUT_MEANING = 0.8  # the weight of words where they are all that there is
+COUNTS = re.compile(
+    r"\b(how many|total|altogether|average|most|least|\w{3,}est|percent\w*|share|each|by month|(did|have) (I|we))\b",
+    re.IGNORECASE,
+)
 # What the columns that we add are called in a question.
 ADDED = {
     "money_out": ["how much did I spend", "payments, purchases and costs"],
@@ -27,26 +29,46 @@ ADDED = {
 }
 
 
+class Weights(NamedTuple):
+    """Fitted to six of the folders in benchmarks/tasks/desks. `benchmarks.finding` scores a change."""
+
+    table: float
+    table_meaning: float
+    heading_meaning: float
+    heading_words: float
+    value_words: float
+    has_the_period: float
+    question_counts: float
+    passage_meaning: float
+    passage_words: float
+
+
+WITH_MEANING = Weights(1, 5, 7.5, 5, 7.5, 3, 3, 13, 2)
+WORDS_ALONE = Weights(0, 0, 0, 10, 9, 3, 3, 0, 9)
+
+
 class Ranked(NamedTuple):
     score: float
     source: Profile | Hit
+    nearness: float  # in meaning, from about 0 to 1
+    share: float  # of the question's words
 
 
 def _title(file: str) -> str:
     return in_words(re.sub(r"[-/()\d]+", " ", str(PurePosixPath(file).with_suffix("")))).strip()
 
 
-def _table_texts(table: Profile) -> list[str]:
+def _headings(table: Profile) -> list[str]:
     title = _title(table.files[0]) if table.parts else in_words(table.name)
-    own = [column for column in table.columns if not column.sql]
-    texts = [title, f"{title}: {', '.join(in_words(column.name) for column in own)}"]
-    texts += [f"{title} {in_words(column.name)}" for column in own]
-    texts += [
-        text for column in table.columns if column.sql or column.name in ADDED for text in ADDED.get(column.name, [])
-    ]
+    names = [in_words(column.name) for column in table.columns if not column.sql]
+    return [title, f"{title}: {', '.join(names)}", *(f"{title} {name}" for name in names)]
+
+
+def _table_texts(table: Profile) -> list[str]:
+    texts = [text for column in table.columns for text in ADDED.get(column.name, [])]
     for column in (column for column in table.columns if column.is_shown and column.role != "period"):
         texts += [value.lower() for value in column.values[:EMBEDDED_VALUES] if re.search(r"[^\W\d]{3}", value)]
-    return list(dict.fromkeys(texts))[:EMBEDDED_TEXTS]
+    return [*_headings(table), *dict.fromkeys(texts)][:EMBEDDED_TEXTS]
 
 
 @lru_cache(maxsize=100_000)
@@ -55,42 +77,65 @@ def _sentences(name: str, text: str) -> list[str]:
     return [f"{_title(name)}: {' '.join(text.split())}", *(part for part in parts if len(part.split()) > 2)]
 
 
-@lru_cache(maxsize=100_000)
-def _stems(text: str) -> set[str]:
-    return stems(text)
+_stems = lru_cache(maxsize=100_000)(stems)
 
 
-def _document_texts(hits: Sequence[Hit]) -> list[list[str]]:
-    """For each passage."""
+def _passage_texts(hits: Sequence[Hit]) -> list[list[str]]:
     texts = [_sentences(hit.name, hit.text) for hit in hits]
-    return texts if sum(map(len, texts)) <= EMBEDDED_TEXTS else [each[:1] for each in texts[:EMBEDDED_TEXTS]]
+    if sum(map(len, texts)) <= EMBEDDED_TEXTS:
+        return texts
+    return [each[:1] if at < EMBEDDED_TEXTS else [] for at, each in enumerate(texts)]
 
 
-def rank(
-    question: str, tables: list[Profile], documents: dict[str, list[Hit]], meaning: Meaning | None
-) -> list[Ranked]:
+def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None:
+    return float(nearness[start:end].max()) if nearness is not None and len(nearness[start:end]) else None
+
+
+class Question:
+    def __init__(self, text: str) -> None:
+        self.text, self.counts = text, bool(COUNTS.search(text))
+        self.words = stems(" ".join(word for word in re.findall(r"\w+", text) if word.lower() not in MONTH_NUMBERS))
+
+    def share_in(self, words: set[str]) -> float:
+        return len(self.words & words) / max(len(self.words), 1)
+
+    def of_table(self, table: Profile, nearness: Any) -> Ranked:
+        near, weights = _best(nearness) or 0, WORDS_ALONE if nearness is None else WITH_MEANING
+        headings = schema_words(table)
+        values = _stems(" ".join(value for column in table.columns if column.is_shown for value in column.values))
+        periods = {value for column in table.columns if column.role == "period" for value in column.values}
+        has_the_period = any(each.value in periods for each in named_periods(self.text, table, datetime.date.today()))
+        score = (
+            weights.table
+            + weights.table_meaning * near
+            + weights.heading_meaning * (_best(nearness, 0, len(_headings(table))) or 0)
+            + weights.heading_words * self.share_in(headings)
+            + weights.value_words * self.share_in(values)
+            + weights.has_the_period * has_the_period
+            + weights.question_counts * self.counts
+        )
+        added = stems(" ".join(text for column in table.columns for text in ADDED.get(column.name, [])))
+        if nearness is None:
+            score += self.share_in(added) * weights.heading_words / 2
+        return Ranked(score, table, near, self.share_in(headings | values | added))
+
+    def of_passage(self, hit: Hit, near: float | None) -> Ranked:
+        weights, share = WORDS_ALONE if near is None else WITH_MEANING, self.share_in(_stems(f"{hit.name} {hit.text}"))
+        return Ranked(weights.passage_meaning * (near or 0) + weights.passage_words * share, hit, near or 0, share)
+
+
+def rank(text: str, tables: list[Profile], documents: dict[str, list[Hit]], meaning: Meaning | None) -> list[Ranked]:
     """The best first."""
-    asked = stems(" ".join(word for word in re.findall(r"\w+", question) if word.lower() not in MONTH_NUMBERS))
-    table_texts, passage_texts = list(map(_table_texts, tables)), list(map(_document_texts, documents.values()))
-    sources = table_texts + [[text for passage in passages for text in passage] for passages in passage_texts]
-    nearness = meaning.nearness(question, sources) if meaning else [None] * len(sources)
-
-    def score(near: Any, words: set[str]) -> float:
-        share = len(asked & words) / max(len(asked), 1)
-        return float(near.max()) + WORDS * share if near is not None and len(near) else WITHOUT_MEANING * share
-
-    ranked = []
-    for table, texts, near in zip(tables, table_texts, nearness, strict=False):
-        values = " ".join(value for column in table.columns if column.is_shown for value in column.values)
-        words = schema_words(table) | _stems(" ".join(texts)) | _stems(values)
-        names_a_value = bool(asked & _stems(values)) and bool(named_values(question, [table]))
-        ranked.append(Ranked(score(near, words) + NAMED_VALUE * names_a_value, table))
+    question, passage_texts = Question(text), list(map(_passage_texts, documents.values()))
+    sources = [
+        *map(_table_texts, tables),
+        *([text for texts in passages for text in texts] for passages in passage_texts),
+    ]
+    nearness = meaning.nearness(text, sources) if meaning else [None] * len(sources)
+    ranked = list(map(question.of_table, tables, nearness))
     for hits, passages, near in zip(documents.values(), passage_texts, nearness[len(tables) :], strict=True):
         start = 0
-        for at, hit in enumerate(hits):
-            end = start + (len(passages[at]) if at < len(passages) else 0)
-            ranked.append(
-                Ranked(score(near if near is None else near[start:end], _stems(f"{hit.name} {hit.text}")), hit)
-            )
-            start = end
+        for hit, texts in zip(hits, passages, strict=True):
+            ranked.append(question.of_passage(hit, _best(near, start, start + len(texts))))
+            start += len(texts)
     return sorted(ranked, key=lambda each: -each.score)

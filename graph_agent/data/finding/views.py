@@ -1,7 +1,8 @@
 """What to show the model with a question, and what to show it next if that has nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
@@ -10,19 +11,17 @@ from graph_agent.data.finding.ranking import Ranked
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import content_words, stems
 
-# On the scale of ranking.py. `python -m benchmarks.finding` scores a change to these without a chat model.
-RELATED = 0.3  # below this a source has nothing to do with the question
-CLOSE = 0.1  # a second source this near the best is shown with it
-COUNTING = 0.12  # a question that counts or compares leans to a table by this much
-PASSAGE_CHARACTERS = 1100
-MORE_CHARACTERS = 3000
+# On the scale of ranking.py.
+CLOSE = 2  # a source this near the best is shown with it
+POSSIBLE = 7  # and one this near is tried if that has nothing
+SURE = 8  # a source that scores this has to do with the question
+RELATED = 0.3  # in meaning, with a word in common
+PLAINLY_RELATED = 0.45
+PASSAGE_CHARACTERS = 1500
+MORE_CHARACTERS = 2600
 MAX_TABLES = 4
-COUNTS = re.compile(
-    r"\b(how many|total|altogether|average|most|least|\w{3,}est|percent\w*|share|each|by month|did (I|we)|have (I|we))\b",
-    re.IGNORECASE,
-)
 GOES_ON = re.compile(
-    r"^\W*(and|but|what about|how about|only|now|same)\b|\b(that|those|them|these)\W*$|\bof (that|those|them|these)\b",
+    r"^\W*(and|but|what about|how about|only|now|same)\b|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
 
@@ -54,40 +53,56 @@ def _tables(question: str, ranked: list[Ranked]) -> list[Profile]:
     return [*chosen, *links][:MAX_TABLES]
 
 
+def _series(name: str) -> str:
+    return re.sub(r"[\W\d_]+", "", name.rpartition(".")[0].lower())
+
+
+def _year(name: str) -> str:
+    return "".join(re.findall(r"(?<!\d)20\d\d(?![\d]|-\d)", name)[-1:])
+
+
+def version_of(name: str, names: Collection[str]) -> str:
+    """Said beside a document of which another year's is shown too."""
+    years = {_year(other) for other in names if _series(other) == _series(name)} - {""}
+    if len(years) < 2 or not _year(name):
+        return ""
+    return " (the current one)" if _year(name) == max(years) else " (an old one, no longer in force)"
+
+
 def _passages(ranked: list[Ranked], within: float, characters: int) -> list[Hit]:
-    """In the order of their files, so that last year's stands beside this year's."""
-    chosen: list[Hit] = []
-    for score, hit in ranked:
-        fits = isinstance(hit, Hit) and sum(len(each.text) for each in [*chosen, hit]) <= characters
-        if isinstance(hit, Hit) and fits and score >= ranked[0].score - within:
-            chosen.append(hit)
+    """In the order of their files. Last year's never comes without the best of this year's."""
+    hits, chosen = [each.source for each in ranked if isinstance(each.source, Hit)], list[Hit]()
+    for hit, each in zip(hits[:50], ranked, strict=False):
+        newer = (
+            h
+            for h in hits
+            if _year(hit.name) and _series(h.name) == _series(hit.name) and _year(h.name) > _year(hit.name)
+        )
+        fits = sum(len(other.text) for other in [*chosen, hit]) <= characters
+        if fits and each.score >= ranked[0].score - within:
+            chosen = list(dict.fromkeys([*chosen, hit, *islice(newer, 1)]))
     return sorted(chosen)
 
 
-def views_for(question: str, ranked: list[Ranked]) -> list[View]:
+def _is_related(each: Ranked, *, is_advice: bool) -> bool:
+    if is_advice:
+        return each.share > 0.5 or (each.nearness >= PLAINLY_RELATED and each.share > 0)
+    has_words = each.share > 0 and (each.nearness >= RELATED or not each.nearness)
+    return has_words or each.share >= 0.5 or each.nearness >= PLAINLY_RELATED or each.score >= SURE
+
+
+def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:
+    """A question about the user's own things is always shown something. Any other must have to do with a source."""
+    if not ranked or not ((is_personal and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)):
+        return []
     tables = [each for each in ranked if isinstance(each.source, Profile)]
     notes = [each for each in ranked if isinstance(each.source, Hit)]
-    table, note = (max([each.score for each in kind], default=0) for kind in (tables, notes))
-    if max(table, note) < RELATED:
-        return []
-    lead = table - note + (COUNTING if COUNTS.search(question) else 0)
-    best, near = _tables(question, tables), _passages(notes, 2 * CLOSE, PASSAGE_CHARACTERS)
-    more = [View(passages=_passages(notes, 1, MORE_CHARACTERS))] if note >= RELATED / 2 else []
-    if table >= RELATED and (lead > CLOSE or note < RELATED):
-        second = [each for each in tables if each.source not in best and each.score >= max(RELATED, table - 2 * CLOSE)]
-        views = [View(best), *([View(_tables(question, second))] if second else []), *more]
-        return (
-            views[:2]
-            if note < RELATED
-            else [
-                views[0],
-                *sorted(views[1:], key=lambda view: bool(view.tables) == (note > second[0].score if second else False)),
-            ]
-        )
-    if table < RELATED or lead < -CLOSE:
-        return [
-            View(passages=near),
-            *([View(best)] if table >= RELATED else []),
-            *(v for v in more if v.passages != near),
-        ]
-    return [View(best, near), *more, View(best)]
+    best, top = _tables(question, tables), ranked[0].score
+    others = [each for each in tables if each.source not in best]
+    near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
+    table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
+    rival = _tables(question, others)[:1] if other >= table - CLOSE / 2 else []
+    first = View([*best, *rival] if table >= top - CLOSE else (), near if note >= top - CLOSE else ())
+    later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
+    untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
+    return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]

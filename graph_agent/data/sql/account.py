@@ -149,7 +149,7 @@ class Account:
                     )
 
     def totals(self, columns: list[str]) -> Iterator[str]:
-        """Given a list of amounts, a model makes up their total."""
+        """Given a list of amounts, a model makes up their total, and the difference of two."""
         select = self.tree if isinstance(self.tree, exp.Select) and not self.tree.is_star else None
         for at, result in enumerate(select.expressions if select and self.rows[1:] else ()):
             value = result.unalias()
@@ -161,6 +161,9 @@ class Account:
             ):
                 self.also.append(str(tidy(sum(cells))))
                 yield f"total of {columns[at]}: {self.also[-1]}"
+            if is_an_amount and len(cells) == 2 and all(isinstance(cell, int | float) for cell in cells):
+                self.also.append(str(tidy(abs(cells[0] - cells[1]))))
+                yield f"difference: {self.also[-1]}"
 
     def _repeating_joins(self) -> Iterator[str]:
         """A sum over one table of whose rows a join made several."""

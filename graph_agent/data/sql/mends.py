@@ -10,6 +10,7 @@ from graph_agent.data.names import literal, quoted
 from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, parse, written
 from graph_agent.data.tables.conventions import Column
 from graph_agent.data.tables.profile import Profile
+from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
@@ -102,6 +103,8 @@ def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             node.replace(expression(f"CAST(strftime('{DATE_PARTS[name]}', {written(given[0])}) AS INTEGER)"))
         elif name == "datediff" and len(given) == 2 and all(_is_a_date(day, schema) or not day.parent for day in given):
             node.replace(_days_between(*given))
+        elif name in ("mean", "average") and len(given) == 1:
+            node.replace(exp.Avg(this=given[0]))
         elif name in ("now", "getdate", "curdate"):
             node.replace(expression("date('now', 'localtime')"))
         else:
@@ -114,7 +117,7 @@ def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for operation in list(tree.find_all(exp.Add, exp.Sub)):
         for side in (operation.this, operation.expression):
             column = schema.column(side.this if isinstance(side, exp.Sum) else side)
-            is_summed = isinstance(side, exp.Sum) or isinstance(operation.parent, exp.Sum)
+            is_summed = isinstance(side, exp.Sum) or isinstance(operation.parent, exp.Sum | exp.Avg)
             may_be_empty = column and column.has_gaps and (isinstance(side, exp.Column) or column.sql)
             if column and column.role == "amount" and may_be_empty and is_summed:
                 side.replace(exp.Coalesce(this=side.copy(), expressions=[exp.Literal.number(0)]))
@@ -190,6 +193,20 @@ def _ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
                 yield "several rows may have that date"
 
 
+def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
+    """What is surely wrong, and has no one mend."""
+    for total in tree.find_all(exp.Sum, exp.Avg):
+        if (column := schema.column(total.this)) and column.kind == "date":
+            raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
+    for division in tree.find_all(exp.Div):
+        part = division.this.unnest() if isinstance(division.this, exp.Paren) else division.this
+        if division.expression in (part.flatten() if isinstance(part, exp.Mul) else [part]) and aggregates(division):
+            raise Senseless(
+                f"it divides {written(division.expression)} by itself. For a share, put the condition of the part in "
+                "sum(CASE WHEN ... THEN ... END), not in WHERE."
+            )
+
+
 Mend = Callable[[exp.Expr, Schema], Iterator[str]]
 SURE: tuple[Mend, ...] = (
     _other_dialects,
@@ -230,6 +247,7 @@ def mended(sql: str, profiles: Sequence[Profile], *, shown: str = "", keeps_void
     if not (tree := parse(sql)):
         return Mended(sql, [])
     schema, faults = Schema(profiles), []
+    _refuse_nonsense(tree, schema)
     known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
     tables = list(tree.find_all(exp.Table))
     if shown and len(names := {table.name.lower() for table in tables}) == 1 and not names & known and all(names):

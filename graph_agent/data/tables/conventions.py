@@ -6,7 +6,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from typing import Any, Literal, NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted
@@ -31,6 +31,8 @@ DIRECTIONS = [
 OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
 CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
+QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
+PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|einzelpreis|stundensatz)\b")
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
 
 
@@ -204,6 +206,24 @@ def _uses(sample: Sample, date: Column) -> Iterator[Column]:
                 break
 
 
+def _spans(sample: Sample) -> Iterator[Column]:
+    """Between two dates of which one never comes before the other."""
+    for first, second in permutations(sample.of_kind("date")[:3], 2):
+        pairs = [pair for pair in zip(sample.cells[first.name], sample.cells[second.name], strict=True) if all(pair)]
+        if pairs and all(start <= end for start, end in pairs) and any(start < end for start, end in pairs):
+            sql = f"julianday({quoted(second.name)}) - julianday({quoted(first.name)})"
+            yield Column(f"days_to_{second.name}", sql=sql, about=f"from {first.name}")
+
+
+def _line_totals(sample: Sample) -> Iterator[Column]:
+    """A quantity times its price, where the table has no such column. Only headings can tell those two."""
+    numbers = sample.of_kind("whole", "real")
+    quantity, price = (next((c for c in numbers if kind.search(in_words(c.name))), None) for kind in (QUANTITY, PRICE))
+    if quantity and price and quantity is not price and not any(c.role for c in numbers if c not in (quantity, price)):
+        sql = f"{quoted(quantity.name)} * {quoted(price.name)}"
+        yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
+
+
 def _mark_voids(sample: Sample) -> None:
     for column in sample.of_kind("text", "whole"):
         counts = Counter(sample.cells[column.name])
@@ -223,6 +243,7 @@ def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
     added = _money_columns(sample)
     if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
         added += _payee(sample)
+    added += [*_line_totals(sample), *_spans(sample)]
     if date := max(sample.of_kind("date"), key=lambda column: len(sample.filled(column)), default=None):
         added += [*_uses(sample, date), *_periods(sample, date)]
         days = sample.filled(date)
