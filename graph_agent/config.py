@@ -50,7 +50,7 @@ MODEL_OPTIONS = [
 TOOL_OPTIONS = [
     Option("tools", list, "A,B", "offer only these"),
     Option("ask_before", list, "A,B|all", "these need a yes too"),
-    Option("workspace", str, "DIR", "a folder to ask about, and to change after a yes"),
+    Option("workspace", str, "PATH", "a folder or one file to ask about, and to change after a yes"),
     Option("sqlite", str, "FILE", "a database to query, and to change after a yes"),
     Option("tools_from", list, "FILE.py", "your own functions and LangChain tools"),
     Option("mcp", str, "FILE.json", "the tools of the servers in an mcpServers file"),

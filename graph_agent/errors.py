@@ -14,8 +14,9 @@ IN_PYTHON = [
     (r"`graph-agent threads`", "agent.threads()"),
     (r"`graph-agent show`", "agent.history(thread)"),
     (r"--(embedded|think)\b", r"\1=True"),
+    (r"add --overwrite", "pass overwrite=True"),
     (r"(?<!\w)-m\b", "Agent(model=...)"),
-    (r"--(context|workspace|sqlite|mcp|trust|call|tools)\b(?!-)", r"\1="),
+    (r"--(context|workspace|sqlite|mcp|trust|call|tools|attempts)\b(?!-)", r"\1="),
     (r"--(ask|max|tools)-(before|iterations|from)\b", r"\1_\2="),
 ]
 
@@ -77,3 +78,7 @@ def needs_extra(extra: str) -> Iterator[None]:
 
 class Senseless(Exception):
     """A query that would run, and whose result would mean nothing."""
+
+
+class FileExists(UsageError):
+    """It would be overwritten, and nobody has said yes."""

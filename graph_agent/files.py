@@ -1,6 +1,7 @@
 """Reading the files that users write, and writing ours."""
 
 import codecs
+import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -70,3 +71,8 @@ def stamp_of(path: Path) -> str:
 
 def changed_since(stamps: dict[str, str]) -> list[Path]:
     return [Path(path) for path, stamp in stamps.items() if stamp_of(Path(path)) != stamp]
+
+
+def piped_folder(thread: str) -> Path:
+    """Where a table that was piped into the thread is kept, for as long as the thread is."""
+    return agent_home() / "piped" / hashlib.sha256(thread.encode(errors="replace")).hexdigest()[:16]

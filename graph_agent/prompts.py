@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -194,6 +195,7 @@ DATA_EXAMPLES = [
 ]
 STOPPED = "Stopped: reached the maximum number of iterations."
 
+CHARTED = "Here is that result again, with a chart if it has labels and numbers."
 COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
 
 WRITE_THE_QUERY = "Do not guess. Write the plan and the query."
@@ -255,11 +257,19 @@ def tables_opened(tables: str) -> str:
 
 
 def tables_to_query(
-    described: str, *, others: str, values: list[str], today: datetime.date | None, earlier: str, shape: str
+    described: str,
+    *,
+    others: str,
+    values: list[str],
+    today: datetime.date | None,
+    earlier: str,
+    shape: str,
+    told: list[str],
 ) -> str:
     lines = [
         f"Other tables: {others}" if others else "",
         described,
+        *(f"I told you: {fact}" for fact in told),
         f"{NAMED} {'; '.join(values)}" if values else "",
         f"{EARLIER} {earlier}" if earlier else f"A query of this shape may help: {shape}" if shape else "",
         f"Today is {today}." if today else "",
@@ -272,6 +282,14 @@ def query_result(output: str, *, is_ok: bool) -> str:
     return f"{result}\n{'Answer my question from that.' if is_ok else 'Plan and query again.'}"
 
 
+def own_query(sql: str) -> str:
+    return f"```sql\n{sql.strip()}\n```"
+
+
+def is_own_query(question: str) -> bool:
+    return bool(re.fullmatch(r"(?is)\s*```sql\s+(select|with)\b((?!```).)*```\s*", question))
+
+
 def use_the_values(values: list[str]) -> str:
     return f"That leaves out {' and '.join(values)}, which my question names. Plan and query again."
 
@@ -281,11 +299,10 @@ def mended_query(sql: str, faults: list[str]) -> str:
 
 
 def rows_as_answer(data: Rows) -> str:
-    rows = [
-        "; ".join(f"{name}: {cell}" for name, cell in zip(data["columns"], row, strict=True))
-        for row in data["rows"][:10]
-    ]
-    return "\n".join(["The query gave:", *rows])
+    if len(data["rows"]) != 1:
+        return "The query gave the rows that are shown." if data["rows"] else "The query gave no rows."
+    cells = zip(data["columns"], data["rows"][0], strict=True)
+    return f"The query gave {', '.join(f'{name}: {cell}' for name, cell in cells)}."
 
 
 def result_in_words(tool: str | None, output: str) -> str:

@@ -127,6 +127,7 @@ class Facts(TypedDict, total=False):
     stamps: dict[str, str]  # of those files, by path, to tell when the result is out of date
     notes: list[str]  # doubts that the user must see, whatever the model says
     reading: str  # what a query computed, in words
+    behind: Rows  # the first of the rows that went into it
     remarks: list[str]  # what code adds to the answer, such as the rows that it left out
     nothing: str  # said in place of an answer, since the query found nothing
     outgoing: bool  # its negative numbers are money going out
@@ -152,6 +153,7 @@ class Passage(TypedDict):
     text: str
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
+    page: NotRequired[int]  # of a PDF
     table: NotRequired[str]  # the first that it describes
     named: NotRequired[list[str]]  # the values of that table that the question names
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
@@ -186,6 +188,7 @@ class ModelStep(_Step):
     offer: Offer
     reply_id: str
     continued: NotRequired[bool]  # it is the rest of the reply before it
+    by_code: NotRequired[bool]  # no model was asked, since the user gave the query
     as_json: NotRequired[bool]  # it was asked to write its call or answer as JSON
     text: str
     thinking: str

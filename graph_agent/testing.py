@@ -1,7 +1,7 @@
 """A chat model that follows a script, for tests and notebooks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -12,7 +12,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import Field
 
-from graph_agent.errors import AgentError
+from graph_agent.errors import AgentError, UsageError
 
 __all__ = ["ScriptedModel", "call"]
 
@@ -35,7 +35,10 @@ class ScriptedModel(BaseChatModel):
     offered: list[list[str]] = Field(default_factory=list)
 
     def __init__(self, replies: Sequence[str | AIMessage | list[AIMessage]] = (), **fields: Any) -> None:
-        fields["replies"] = list(replies)
+        is_a_list = isinstance(replies, Iterable) and not isinstance(replies, str | AIMessage)
+        fields["replies"] = list(replies) if is_a_list else [None]
+        if not all(isinstance(reply, str | AIMessage | list) for reply in fields["replies"]):
+            raise UsageError("ScriptedModel takes a list of replies, each a text, a call(...) or a list of calls.")
         super().__init__(**fields)
 
     @property
@@ -59,6 +62,8 @@ class ScriptedModel(BaseChatModel):
         return ChatResult(generations=[ChatGeneration(message=message)])
 
     def _should_stream(self, **kwargs: Any) -> bool:
+        if type(self)._stream is not ScriptedModel._stream:  # a subclass streams in its own way
+            return super()._should_stream(**kwargs)
         is_text = len(self.requests) < len(self.replies) and isinstance(self.replies[len(self.requests)], str)
         return self.streams and is_text
 

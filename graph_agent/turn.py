@@ -101,7 +101,7 @@ class Turn:
 
     @property
     def iterations(self) -> int:
-        return sum(not reply.get("continued") for reply in self.replies)
+        return sum(not reply.get("continued") and not reply.get("by_code") for reply in self.replies)
 
     @property
     def calls_left(self) -> int:
@@ -116,6 +116,10 @@ class Turn:
         following = [passage for passage in self.found if passage.get("view") == self.view + 1]
         needs = 2 if any("table" in passage for passage in following) else 1
         return self.view + 1 if following and is_allowed and self.calls_left >= needs else None
+
+    @property
+    def last_query(self) -> Result | None:
+        return next((result for result in reversed(self.queries) if "reading" in result), None)
 
     @property
     def finished(self) -> bool:

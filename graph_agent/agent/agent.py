@@ -1,6 +1,7 @@
 """Agent: what the command line and the notebooks call."""
 
 import atexit
+import shutil
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -18,6 +19,7 @@ from graph_agent.agent.stepping import Step, Stepper
 from graph_agent.checks import Check
 from graph_agent.config import settings_from
 from graph_agent.errors import UsageError
+from graph_agent.files import piped_folder
 from graph_agent.nodes.plumbing import Graph
 from graph_agent.threads import ThreadInfo, open_store
 from graph_agent.threads.marks import undo
@@ -52,6 +54,8 @@ class Agent:
         attempts: int | None = None,
         embedding_model: str | None = None,
     ) -> None:
+        if isinstance(tools, str | BaseTool) or not isinstance(tools, Iterable | None):
+            raise UsageError("tools must be a list. Put brackets around a single one.")
         listed = None if tools is None else list(tools)
         own = None if listed is None else [as_tool(tool) for tool in listed if not isinstance(tool, str)]
         names = [tool for tool in listed or [] if isinstance(tool, str)]
@@ -142,10 +146,17 @@ class Agent:
         with self._runner.open(thread):
             return undo(self._store, thread)
 
+    def export(self, thread: str, path: str | Path, *, rows: bool = False, overwrite: bool = False) -> str:
+        """Write the latest query's whole result, or the `rows` behind it, as .csv or .xlsx; or its chart as .svg or .png."""
+        from graph_agent.agent.exporting import export
+
+        return export(self._runner.read(thread).state, Path(path).expanduser(), rows=rows, overwrite=overwrite)
+
     def delete(self, thread: str) -> None:
         SavedThread(thread, self._store).must_exist()
         with self._store.lock(thread), self._store.explaining_errors():
             self._store.delete(thread)
+        shutil.rmtree(piped_folder(thread), ignore_errors=True)
 
     def draw(self, path: str | Path | None = None, thread: str | None = None) -> str:
         """The graph, or a thread's run on it, as text for a terminal; also saved to `path` in its suffix's format."""

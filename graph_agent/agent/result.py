@@ -4,9 +4,19 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from graph_agent import prompts
+from graph_agent.agent.quoting import Quote, quotes_for
 from graph_agent.state import Pending, Result, Source, State, StopReason
 from graph_agent.turn import Turn
 from graph_agent.views.text import call_text, one_line
+
+
+class Table(dict[str, Any]):
+    """A query's `columns` and `rows`, whether they are `complete`, and its `reading` in words."""
+
+    def _repr_html_(self) -> str:
+        from graph_agent.views import notebook
+
+        return notebook.table_html(self)
 
 
 @dataclass(frozen=True)
@@ -24,10 +34,14 @@ class AgentResult:
     input_tokens: int
     output_tokens: int
     sources: list[str] = field(default_factory=list)
-    """The files and tables behind the answer."""
+    """The files and tables that its calls read, and those whose passages it draws on."""
     numbers: list[Source] = field(default_factory=list)
     """Where each number that was worked out or looked up came from."""
     thinking: str = ""
+    table: Table | None = None
+    """The result of the latest query."""
+    quotes: list[Quote] = field(default_factory=list)
+    """The sentences of documents that the answer rests on."""
 
     @classmethod
     def of(cls, thread: str, state: State, pending: list[Pending]) -> Self:
@@ -55,6 +69,8 @@ class AgentResult:
             sources=turn.sources_of(verdict["answer"]) if "answer" in verdict else [],
             numbers=numbers,
             thinking="\n\n".join(reply["thinking"] for reply in turn.replies if reply["thinking"]),
+            table=Table(query["data"], reading=query["reading"]) if (query := turn.last_query) else None,
+            quotes=quotes_for(turn, verdict["answer"]) if "answer" in verdict else [],
         )
 
     def _repr_html_(self) -> str:

@@ -74,6 +74,8 @@ class Runner:
     def rewind(
         self, thread: str, step: int, output: str | None, model: str | BaseChatModel | None, into: str | None = None
     ) -> str:
+        if not isinstance(output, str | None):
+            raise UsageError(f"output must be text, not {type(output).__name__}. Write it in quotes.")
         state = self.read(thread).first_steps(step, output)
         if model:
             given = model_settings(model) | {"embedded": self.given.get("embedded", False)}

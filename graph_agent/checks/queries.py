@@ -7,7 +7,7 @@ from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
-from graph_agent.state import Call, Refusal, Repair, Result
+from graph_agent.state import Call, RawCall, Refusal, Repair, Result
 from graph_agent.turn import Turn
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
@@ -38,6 +38,10 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
 @watching(lambda turn, text: _query_in(turn, text) is not None)
 def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | None:
     """A query in a code block is a call. Its sure faults are mended, and each mend is shown as a repair."""
+    if turn.replies[-1].get("by_code"):  # the user's own runs as written
+        own = BLOCK.search(text) if not turn.results else None
+        raw = RawCall(name=str(turn.setup.toolbox.query_tool), arguments=json.dumps({"sql": own and own[1]}))
+        return Run([turn.setup.toolbox.check(raw) | {"written": text}]) if own else Say(text, is_final=True)
     if not (block := _query_in(turn, text)) or not (name := turn.setup.toolbox.query_tool):
         return None
     call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})

@@ -31,7 +31,8 @@ def _counts(evidence: list[Evidence], text: str) -> Iterator[Evidence]:
     listed = len(LIST_ITEM.findall(text)) or len(re.split(r",? and |, ", text.partition(": ")[2].partition(". ")[0]))
     for item in evidence:
         if item.origin in ("tool", "file") and not item.computed:
-            items = 0 if item.rows else len(LIST_ITEM.findall(item.text)) or len(item.text.strip().splitlines())
+            is_a_query = "reading" in (item.facts or {})
+            items = 0 if is_a_query else len(LIST_ITEM.findall(item.text)) or len(item.text.strip().splitlines())
             yield replace(item, text="; ".join(str(n) for n in (items, listed) if 1 < n <= 20), facts=None)
 
 
@@ -127,6 +128,7 @@ def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]
         is_claim = line and line.claim and line.claim.start <= figure.start
         in_the_middle = line and not is_claim and figure.start > line.equals  # checked against both ends
         is_a_label = re.fullmatch(times.WEEKDAY, figure.text, re.I) and not re.search(times.DATE, turn.question, re.I)
+        is_a_label = is_a_label or re.search(r"\brows? $", text[max(0, figure.start - 6) : figure.start])
         if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label:
             yield figure, run if is_claim else None, bool(line) and not is_claim
 

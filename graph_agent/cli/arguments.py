@@ -24,6 +24,8 @@ COMMANDS = {
     "rewind": Command("threads", "THREAD STEP", "copy one up to a step, as a new thread"),
     "undo": Command("threads", "THREAD", "take back its latest change to a file or a database"),
     "delete": Command("threads", "THREAD", "erase one"),
+    "tables": Command("data", "", "what was read from each file, and how"),
+    "export": Command("data", "THREAD", "its latest result, whole, to the file after -o"),
     "draw": Command("threads", "", "the graph, or with --thread a run on it"),
     "tools": Command("tools", "", "the tools on the menu"),
     "call": Command("tools", "TOOL [JSON]", "one call, checked as a model's would be"),
@@ -34,7 +36,9 @@ COMMANDS = {
 ONLY_FOR = {
     **dict.fromkeys(["approve", "reject", "reason", "edit", "call"], ("resume",)),
     **dict.fromkeys(["limit", "fresh"], ("eval",)),
-    "output": ("draw", "eval"),
+    **dict.fromkeys(["rows", "overwrite"], ("ask", "export")),
+    **dict.fromkeys(["remember", "forget"], ("ask", "chat", "tables")),
+    "output": ("ask", "export", "draw", "eval"),
 }
 ENVIRONMENT = "AGENT_MODEL, OLLAMA_HOST, OPENAI_BASE_URL, OPENAI_API_KEY, AGENT_HOME, AGENT_DATABASE_URL,\n"
 ENVIRONMENT += "  AGENT_TIMEOUT, AGENT_KEEP_WARM"
@@ -105,13 +109,28 @@ def build_parser() -> argparse.ArgumentParser:
     add("--edit", type=json_object, metavar="JSON", help="run it with these arguments instead")
     add("--call", metavar="ID", help="decide only this call")
 
-    add = parser.add_argument_group("draw and eval").add_argument
-    add(
-        "-o", "--output", metavar="PATH", help="draw: a .svg, .png, .mmd, .dot or .html; eval: a folder for transcripts"
-    )
+    add = parser.add_argument_group("your data").add_argument
+    add("--remember", action="append", metavar="TEXT", help="keep what the data means, for this folder or database")
+    add("--forget", metavar="N", help="drop one of those; tables lists them")
+    add("--rows", action="store_true", help="with -o: the rows behind the result")
+    add("--overwrite", action="store_true", help="with -o: replace a file that exists")
+
+    add = parser.add_argument_group("output, draw and eval").add_argument
+    formats = "a result: .csv, .xlsx, .svg or .png; draw: .svg, .png, .mmd, .dot or .html; eval: a folder"
+    add("-o", "--output", metavar="PATH", help=formats)
     add("--limit", type=int, metavar="N", help="eval: only the first N tasks")
     add("--fresh", action="store_true", help="eval: start over instead of resuming")
     return parser
+
+
+def _is_a_question(options: argparse.Namespace) -> bool:
+    """A newer command takes a line only when the rest of the line fits it."""
+    is_more_than_a_thread = bool(options.words[1:]) or "".join(options.words).endswith("?")
+    if options.command == "export":
+        return is_more_than_a_thread or (bool(options.words) and not options.output)
+    return (options.command == "undo" and is_more_than_a_thread) or (
+        options.command == "tables" and bool(options.words)
+    )
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -120,8 +139,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     options = build_parser().parse_intermixed_args(argv[:split])
     options.command = options.words.pop(0) if options.words and options.words[0] in COMMANDS else "ask"
     options.words += argv[split + 1 :]
-    if options.command == "undo" and (options.words[1:] or "".join(options.words).endswith("?")):
-        options.command, options.words = "ask", ["undo", *options.words]
+    if _is_a_question(options):
+        options.command, options.words = "ask", [options.command, *options.words]
+    if options.command == "export" and not options.output:
+        raise UsageError(f"Usage: graph-agent export THREAD -o FILE\n{question_hint('export')}")
+    if (options.rows or options.overwrite) and not options.output:
+        raise UsageError("--rows and --overwrite go with -o FILE.")
 
     operands = COMMANDS[options.command].operands.split()
     required = sum(not operand.startswith("[") for operand in operands)

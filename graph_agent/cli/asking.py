@@ -6,15 +6,20 @@ import threading
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from uuid import uuid4
 
 from graph_agent import prompts
 from graph_agent.agent.agent import Agent
 from graph_agent.agent.result import AgentResult
 from graph_agent.agent.runner import MAX_QUESTION_CHARACTERS
+from graph_agent.cli import data
 from graph_agent.cli.approval import decide
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, thread_of
-from graph_agent.cli.session import given_settings
+from graph_agent.cli.session import given_settings, settings_of
+from graph_agent.data.tables.sheets import PIPED_TABLE, looks_like_a_table
 from graph_agent.errors import AgentError, UsageError
+from graph_agent.files import piped_folder, write_atomically
 from graph_agent.views import text
 from graph_agent.views.display import Display
 from graph_agent.views.escaping import visible
@@ -34,16 +39,27 @@ def _piped_input() -> bytes:
         reminder.cancel()
 
 
-def _question(options: Namespace) -> str:
-    typed = " ".join(options.words)
+def _piped_text() -> str:
     piped = _piped_input() if sys.stdin and not sys.stdin.isatty() else b""
     if b"\0" in piped:
         raise UsageError("The piped input is binary, or text that is not UTF-8.")
     if len(piped) > MAX_QUESTION_CHARACTERS:
         raise UsageError(f"The piped input is too long: the limit is {MAX_QUESTION_CHARACTERS:,} bytes.")
-    if given := piped.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").strip():
-        return prompts.with_input(typed, given) if typed else given
-    return typed if options.words else DEFAULT_QUESTION
+    return piped.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").strip()
+
+
+def _open_piped_table(options: Namespace, piped: str) -> None:
+    """On a new thread with no other data, it can be queried as the table `input`."""
+    settings = settings_of(options)
+    if options.latest or settings.keys() & {"workspace", "sqlite", "tools"} or not looks_like_a_table(piped):
+        return
+    with open_agent(options) as agent:
+        if options.thread is not None and agent.has(options.thread):
+            return
+    options.thread = options.thread or uuid4().hex[:8]
+    (folder := piped_folder(options.thread)).mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_atomically(folder / PIPED_TABLE, piped.encode())
+    options.workspace = str(folder / PIPED_TABLE)
 
 
 def _display(options: Namespace) -> Display:
@@ -91,13 +107,23 @@ def converse(agent: Agent, options: Namespace, begin: Callable[..., AgentResult]
 
 
 def ask_command(options: Namespace) -> int:
-    question = _question(options)
+    data.keep_facts(options)
+    if (options.remember or options.forget) and not options.words:
+        return 0
+    overwrite = bool(options.output) and data.may_overwrite(Path(options.output), is_allowed=options.overwrite)
+    typed, piped = " ".join(options.words), _piped_text()
+    question = (
+        prompts.with_input(typed, piped) if typed and piped else piped or (typed if options.words else DEFAULT_QUESTION)
+    )
     if options.thread is None and not options.latest:
         offer_embedded(options)
+    if typed and piped:
+        _open_piped_table(options, piped)
     with open_agent(options) as agent:
-        return EXIT_STATUS[
-            converse(agent, options, partial(agent.ask, question, thread_of(options, agent))).stop_reason
-        ]
+        result = converse(agent, options, partial(agent.ask, question, thread_of(options, agent)))
+        if options.output and not result.pending:
+            data.export(agent, result.thread, options.output, rows=options.rows, overwrite=overwrite)
+        return EXIT_STATUS[result.stop_reason]
 
 
 def resume_command(options: Namespace) -> int:

@@ -8,7 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from uuid import uuid4
 
+from graph_agent import prompts
+from graph_agent.agent.exporting import latest_query
 from graph_agent.agent.result import AgentResult
+from graph_agent.cli import data
 from graph_agent.cli.asking import EXIT_STATUS, converse
 from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, thread_of
 from graph_agent.cli.session import Session
@@ -21,6 +24,13 @@ from graph_agent.views.text import one_line
 COMMANDS = {
     "/help": "this list",
     "/show": "the steps of this conversation",
+    "/rows": "the rows behind the latest result",
+    "/export": "write that result to the FILE after it; with --rows, the rows behind it",
+    "/sql": "edit the latest query and run it, or run the one after it",
+    "/tables": "what was read from each file, and how",
+    "/use": "begin a conversation on the one FILE after it, or alone, on the folder again",
+    "/remember": "keep what the data means, or alone, list that",
+    "/forget": "drop the remembered fact with the number after it",
     "/tools": "the tools on the menu",
     "/model": "the model, or with a NAME after it, another from now on",
     "/retry": "ask the last question again, in a copy of this conversation",
@@ -77,17 +87,53 @@ class Chat:
     def converse(self, begin: Callable[..., AgentResult]) -> None:
         self.status = EXIT_STATUS[converse(self.agent, self.options, begin).stop_reason]
 
+    def keep_fact(self, text: str, *, forgets: bool) -> None:
+        database = data.database_of(self.agent.settings(self.thread))
+        if forgets:
+            _say(f"Forgot: {database.memory.forget(text)}")
+        elif text:
+            database.memory.remember(text.strip('"'))
+        data.print_facts(database)
+
+    def run_query(self, sql: str) -> None:
+        data.database_of(self.agent.settings(self.thread))
+        if not sql:
+            sql = latest_query(self.agent.last_turn(self.thread).state if self.agent.has(self.thread) else {})["args"][
+                "sql"
+            ]
+            if not can_ask_the_user():
+                print(visible(sql))
+                return
+            from prompt_toolkit import prompt
+
+            sql = prompt("sql> ", default=sql)
+        if not prompts.is_own_query(question := prompts.own_query(sql)):
+            raise UsageError("/sql runs one SELECT, so nothing was done.")
+        self.converse(partial(self.agent.ask, question, self.thread))
+
     def obey(self, command: str, rest: str) -> None:
         if command not in COMMANDS or command == "/help":
-            print("\n".join(f"{name:<9}{summary}" for name, summary in COMMANDS.items()))
+            print("\n".join(f"{name:<11}{summary}" for name, summary in COMMANDS.items()))
         elif command == "/model":
             if rest:
                 self.agent.use_model(rest, self.thread)
             print(visible(f"The model is {self.agent.settings(self.thread)['model']}."))
+        elif command in ("/remember", "/forget"):
+            self.keep_fact(rest, forgets=command == "/forget")
+        elif command == "/use":
+            self.agent.use_file(rest.strip("\"'"))
+            self.obey("/new", "")
+        elif command == "/sql":
+            self.run_query(rest)
+        elif command == "/export":
+            name = re.sub(r"(^|\s)--rows\b", "", rest).strip(" \"'")
+            data.export(self.agent, self.thread, name or "nothing", rows="--rows" in rest.split())
         elif rest:
             raise UsageError(f"{command} takes nothing after it, so nothing was done.")
         elif command == "/tools":
             print_menu(self.agent.toolbox(self.thread))
+        elif command == "/tables":
+            data.print_tables(data.database_of(self.agent.settings(self.thread)))
         elif command == "/new":
             self.thread = uuid4().hex[:8]
             _say(f"Thread {self.thread}.")
@@ -95,6 +141,8 @@ class Chat:
             raise UsageError("Nothing has been asked in this conversation yet.")
         elif command == "/show":
             print_steps(self.agent, self.thread)
+        elif command == "/rows":
+            data.print_rows(self.agent.last_turn(self.thread).state)
         elif command == "/undo":
             print(visible(self.agent.undo(self.thread)))
         elif command == "/resume":
@@ -107,6 +155,7 @@ class Chat:
 
 
 def chat_command(options: Namespace) -> int:
+    data.keep_facts(options)
     offer_embedded(options)
     with open_agent(options) as agent:
         chat = Chat(agent, options)
@@ -119,7 +168,7 @@ def chat_command(options: Namespace) -> int:
                     break
                 else:
                     chat.obey(command[1].lower(), command[2] or "")
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, EOFError):
                 _say("Stopped. /resume goes on.")
             except AgentError as error:
                 _say(str(error))

@@ -45,6 +45,7 @@ class Session(Agent):
             raise UsageError("--keep-warm must be 0 minutes or more.")
         given: dict[str, Any] = {**given_settings(options)}
         super().__init__(store=store, **given)
+        self._opened = ""
         self._runner.defaults, self._resources.keep_warm = defaults, keep_warm
         self._resources.may_download |= defaults.get("embedded", False)
 
@@ -62,6 +63,14 @@ class Session(Agent):
 
     def use_model(self, name: str, thread: str) -> None:
         self._runner.given |= {"model": name, "embedded": self.settings(thread)["embedded"]}
+
+    def use_file(self, name: str) -> None:
+        """For new threads. Without a name, the folder that was opened at first."""
+        self._opened = self._opened or with_defaults(self._runner.given, self._runner.defaults).get("workspace", "")
+        place = Path(self._opened, Path(name).expanduser())
+        if not place.exists() or not (name or self._opened):
+            raise UsageError(f"There is no {name or 'folder to go back to'}. Write /use and the name of a file.")
+        self._runner.given |= settings_from(workspace=place)
 
     def last_turn(self, thread: str) -> Turn:
         return Turn(self._runner.read(thread).state)

@@ -2,31 +2,41 @@
 
 import hashlib
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from graph_agent.errors import UsageError
 from graph_agent.files import agent_home
 
-CACHE_VERSION = 3  # raised when files are read differently, so that what was kept is erased
+CACHE_VERSION = 4  # raised when files are read differently, so that what was kept is erased
 MAX_FILES = 100_000
 BUSY_SECONDS = 600  # another process may be importing a large table
 
 
 class Workspace:
     def __init__(self, root: Path) -> None:
-        if not root.is_dir():
-            raise UsageError(f"The workspace {root} is not a folder. Create it, or name another with --workspace.")
-        self.root = root.resolve()
+        """A file stands for a folder that holds only it."""
+        if not root.is_dir() and not root.is_file():
+            raise UsageError(f"The workspace {root} is not a folder or a file. Name another with --workspace.")
+        self.place = root.resolve()
+        self.root = self.place if root.is_dir() else self.place.parent
 
     def locate(self, path: str) -> Path:
         """Checked when a call is validated and again when it runs, since links can change in between."""
-        located = Path(os.path.realpath(self.root / path))
+        is_a_share = PureWindowsPath(path).drive.startswith("\\\\") and not Path(path).is_relative_to(self.root)
+        located = Path(os.path.realpath(self.root / ("/" if is_a_share else path)))  # to resolve one is to contact it
+        is_beside_it = self.place != self.root and located not in (self.root, self.place)
         # At a link that loops, realpath gives up and leaves the rest unresolved. A second pass then differs.
-        if not located.is_relative_to(self.root) or located != Path(os.path.realpath(located)):
+        if (
+            is_a_share
+            or is_beside_it
+            or not located.is_relative_to(self.root)
+            or located != Path(os.path.realpath(located))
+        ):
             raise ValueError(f"{path!r} is outside the workspace. Use a relative path inside it, such as notes.txt.")
         return located
 
@@ -47,6 +57,9 @@ class Workspace:
         start = self.locate(path)
         if not start.exists():
             raise ValueError(f"there is no folder {path!r}. Use . for the whole workspace.")
+        start = start if self.place == self.root else self.place
+        if start.is_dir() and not os.access(start, os.R_OK | os.X_OK):
+            raise ValueError(f"the folder {path!r} may not be listed. Give your account access to it.")
         prefix = "" if start == self.root else f"{self.name_of(start)}/"
         yield from [self.name_of(start)] if start.is_file() else self._walk(str(start), prefix, str(agent_home()))
 
@@ -61,10 +74,13 @@ class Workspace:
                 target = Path(os.path.realpath(entry.path))
                 stays_inside = target.is_relative_to(self.root) and target == Path(os.path.realpath(target))
                 yield from [prefix + entry.name] if stays_inside and target.is_file() else []
-            elif entry.is_file() and entry.name.isprintable():
+            elif (
+                entry.is_file() and "".join(entry.name.split()).isprintable() and not re.search("[\n\r\t]", entry.name)
+            ):
                 yield prefix + entry.name
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False) and entry.path != ours:
+            is_real = entry.is_dir(follow_symlinks=False) and os.path.realpath(entry.path) == entry.path  # no junction
+            if is_real and entry.path != ours:
                 yield from self._walk(entry.path, f"{prefix}{entry.name}/", ours)
 
     def stamps(self, endings: tuple[str, ...] = ("",)) -> dict[str, str]:
@@ -83,7 +99,7 @@ class Workspace:
 
     def cache_file(self, kind: str) -> Path:
         """Under AGENT_HOME, readable only by its owner."""
-        folder = agent_home() / "cache" / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
+        folder = agent_home() / "cache" / hashlib.sha256(os.fsencode(self.place)).hexdigest()[:16]
         for each in reversed([folder, *folder.parents[:2]]):
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not (path := folder / f"{kind}-{CACHE_VERSION}.sqlite").exists():

@@ -1,5 +1,6 @@
 """An embedding model on the server that has the chat model."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -11,6 +12,8 @@ from graph_agent.errors import AgentError
 from graph_agent.models.server import client_options, models_that_can
 
 SUGGESTED = "all-minilm"  # 46 MB
+# Of those that can embed, these were made for search. Any other is used only if it is named.
+FOR_SEARCH = re.compile(r"minilm|nomic|mxbai|bge|arctic|gemma|granite|qwen|paraphrase|\b(e5|gte)\b", re.IGNORECASE)
 LONGEST_TEXT = 1000
 
 
@@ -35,7 +38,8 @@ class ServerEmbedder:
                 self.fetch(self.wanted or SUGGESTED)
         if self.wanted or self.key is not None:
             return self.wanted
-        return min(models_that_can(self.url(), "embedding"), key=lambda name: SUGGESTED not in name, default="")
+        there = (name for name in models_that_can(self.url(), "embedding") if FOR_SEARCH.search(name))
+        return min(there, key=lambda name: SUGGESTED not in name, default="")
 
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         """Raises ConnectionError."""

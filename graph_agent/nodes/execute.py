@@ -54,7 +54,7 @@ def _asked(turn: Turn) -> Asked:
     before = " ".join(each.question[-LOOKED_UP_CHARACTERS:] for each in reversed(earlier))
     sources = earlier[0].sources_of(answer) if earlier else []
     queries = [result["args"]["sql"] for each in earlier[:1] for result in each.queries if result["status"] == "ok"]
-    is_personal, is_advice = asks_about_own_things(question), asks_for_advice(question)
+    is_personal, is_advice = asks_about_own_things(question) or "</input>" in turn.question, asks_for_advice(question)
     return Asked(question, before, sources, is_personal, is_advice, "".join(queries[-1:]))
 
 

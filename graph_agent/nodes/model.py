@@ -11,9 +11,10 @@ from langchain_core.runnables import RunnableConfig
 
 from graph_agent.checks.verdicts import Check, would_drop_the_rest
 from graph_agent.errors import UsageError
+from graph_agent.nodes.by_code import reply_by_code
 from graph_agent.nodes.reply import Reply
-from graph_agent.nodes.request import Requests
-from graph_agent.state import State
+from graph_agent.nodes.request import Requests, blank_reply
+from graph_agent.state import FORMAT_VERSION, State
 from graph_agent.tools.base import traits
 from graph_agent.turn import Setup, Turn
 
@@ -26,7 +27,17 @@ class Model:
         self.requests = Requests(model, setup)
         self.repeatable = {name for name, tool in setup.toolbox.tools.items() if traits(tool).get("repeatable")}
 
+    def _by_code(self, state: State) -> State | None:
+        turn = Turn(state, self.setup)
+        if (text := reply_by_code(turn)) is None:
+            return None
+        step = blank_reply(turn, "tools")
+        step.update({"text": text, "by_code": True})
+        return {"steps": [step], "format_version": FORMAT_VERSION}
+
     def __call__(self, state: State, config: RunnableConfig) -> State:
+        if update := self._by_code(state):
+            return update
         while True:
             reply = self._begin(state)
             with reply, closing(cast("Any", reply.request.model.stream(reply.request.messages, config))) as chunks:
@@ -35,6 +46,8 @@ class Model:
                 return reply.update()
 
     async def run_async(self, state: State, config: RunnableConfig) -> State:
+        if update := self._by_code(state):
+            return update
         while True:
             needs_the_server = self.requests.would_ask_the_server(Turn(state))
             reply = await asyncio.to_thread(self._begin, state) if needs_the_server else self._begin(state)

@@ -19,7 +19,7 @@ from graph_agent.models.abilities import Abilities, Adaptive
 from graph_agent.models.schemas import reply_schema
 from graph_agent.nodes.fitting import estimate_tokens, fit, size_of
 from graph_agent.nodes.history import conversation, examples, in_words, taking_turns
-from graph_agent.state import ModelStep, Retry
+from graph_agent.state import ModelStep, Offer, Retry
 from graph_agent.tools.base import traits
 from graph_agent.turn import Setup, Turn, kept_by
 
@@ -34,6 +34,24 @@ AFTER_FAILURE = Retry(fault="", offer="call", nudge=prompts.CORRECT_THE_CALL)
 def _look_up_failed(turn: Turn) -> bool:
     last = turn.results[-1] if turn.results and turn.steps[-1]["node"] == "execute" else None
     return bool(last and last["status"] == "failed" and "written" not in last and "look_up" in turn.traits(last))
+
+
+def blank_reply(turn: Turn, offer: Offer) -> ModelStep:
+    return ModelStep(
+        node="model",
+        outcome="reply",
+        seen=len(turn.messages),
+        offer=offer,
+        reply_id=uuid4().hex,
+        text="",
+        thinking="",
+        calls=[],
+        ending="complete",
+        notes=[],
+        input_tokens=0,
+        output_tokens=0,
+        seconds=0,
+    )
 
 
 class Request(NamedTuple):
@@ -119,21 +137,8 @@ class Requests:
             schema = reply_schema({} if retry["offer"] == "answer" else self.toolbox.schemas)
             model = model.bind(**self.adaptive.held_to(schema))
 
-        step = ModelStep(
-            node="model",
-            outcome="reply",
-            seen=len(turn.messages),
-            offer=retry["offer"],
-            reply_id=uuid4().hex,
-            text="",
-            thinking="",
-            calls=[],
-            ending="complete",
-            notes=notes,
-            input_tokens=0,
-            output_tokens=0,
-            seconds=0,
-        )
+        step = blank_reply(turn, retry["offer"])
+        step["notes"] = notes
         if goes_on:
             step["continued"] = True
         if is_constrained or tools_in_words:

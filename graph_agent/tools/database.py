@@ -1,9 +1,10 @@
 """The tool that queries the user's tables."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from langchain_core.tools import BaseTool
 from graph_agent import prompts
 from graph_agent.data.secrets import HIDDEN, is_secret_name
 from graph_agent.data.sql import advice
-from graph_agent.data.sql.database import Database
+from graph_agent.data.sql.database import Database, Session
 from graph_agent.errors import UsageError
 from graph_agent.files import stamp_of
 from graph_agent.state import KEPT_CHARACTERS, KEPT_ROWS, SHOWN_ROWS, Facts, Rows
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from graph_agent.data.sql.account import Account
 
 MAX_CELL_CHARACTERS = 500
+FENCE = re.compile(r"\A\s*```\w*\n|```\s*\Z")
+ROWS_BEHIND = 100  # kept with a result, for the page; `export --rows` has them all
 IMPORT_SECONDS = 900
 BRIEFING_CHARACTERS = 3000  # past this, only the tables' names
 
@@ -35,11 +38,17 @@ def _cell(value: object) -> object:
     return prompts.shortened(value, MAX_CELL_CHARACTERS) if isinstance(value, str) else value
 
 
-def _kept(columns: list[str], rows: Sequence[Sequence[Any]]) -> Rows:
+def _fetch(session: Session, sql: str, limit: int) -> tuple[list[str], list[Any]]:
+    """One row more than `limit`, to tell whether that is all."""
+    with closing(session.run(sql)) as cursor:
+        return [column[0] for column in cursor.description or []], cursor.fetchmany(limit + 1)
+
+
+def _kept(columns: list[str], rows: Sequence[Sequence[Any]], limit: int) -> Rows:
     from graph_agent.data.sql.account import tidy
 
     kept, size = [], 0
-    for row in rows[:KEPT_ROWS]:
+    for row in rows[:limit]:
         cells = zip(columns, row, strict=True)
         kept.append(
             [
@@ -79,17 +88,16 @@ def _advise(database: Database, error: str, sql: str) -> str:
 
 
 def _answer(database: Database, sql: str) -> Found:
-    from graph_agent.data.sql.account import Account
+    from graph_agent.data.sql.account import Account, rows_behind
 
     with database.session(sql) as session:
         stamps = {
             table.name: {str(path): stamp_of(path) for path in database.files_of(table)} for table in session.tables
         }
-        cursor = session.run(sql)
-        columns, rows = [column[0] for column in cursor.description or []], cursor.fetchmany(KEPT_ROWS + 1)
-        cursor.close()
-        data, account = _kept(columns, rows), Account(session, sql, rows)
+        columns, rows = _fetch(session, sql, KEPT_ROWS)
+        data, account = _kept(columns, rows, KEPT_ROWS), Account(session, sql, rows)
         lines, notes = _lines(data, account), list(account.doubts())
+        by_name = sorted(account.tables, key=lambda table: table.name)
         facts = Facts(
             data=data,
             reading=account.reading(),
@@ -97,10 +105,13 @@ def _answer(database: Database, sql: str) -> Found:
             nothing=account.nothing(),
             also=account.also,
             outgoing=account.is_of_money_out(),
-            sources=list(dict.fromkeys(name for table in account.tables for name in table.files or [table.name])),
+            sources=list(dict.fromkeys(name for table in by_name for name in table.files or [table.name])),
             stamps={path: stamp for table in account.tables for path, stamp in stamps[table.name].items()},
             notes=notes,
         )
+        if behind := rows_behind(sql, session.tables):
+            with suppress(sqlite3.Error):
+                facts["behind"] = _kept(*_fetch(session, behind, ROWS_BEHIND), ROWS_BEHIND)
     return Found("\n".join([*lines, *(f"[{note}]" for note in notes)]), facts)
 
 
@@ -124,14 +135,14 @@ def database_tools(database: Database) -> list[BaseTool]:
     def query_database(sql: str) -> Found:
         """Read the user's tables with one SQLite SELECT statement."""
         try:
-            return _answer(database, sql)
+            return _answer(database, FENCE.sub("", sql))
         except sqlite3.Error as error:
             if "authoriz" not in str(error):
                 raise ValueError(_advise(database, str(error), sql)) from None
             other = ", or call change_database to change the database" if database.path else ""
             raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
-    def mend(sql: str, shown: str = "", *, keeps_voids: bool = True) -> tuple[str, list[str]]:
+    def mend(sql: str, shown: str | None = None, *, keeps_voids: bool = True) -> tuple[str, list[str]]:
         from graph_agent.data.sql.mends import mended
 
         with suppress(sqlite3.Error, ValueError):  # the query itself will say why the tables cannot be read

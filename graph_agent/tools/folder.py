@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool
 from pydantic import AfterValidator, Field
 
 from graph_agent.data.documents.index import Findings, Hit, Index
-from graph_agent.data.documents.text import text_of
+from graph_agent.data.documents.text import page_at, text_of
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
@@ -78,8 +78,8 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         next(workspace.files(path), None)  # refuses a folder that is not there
         findings = index.search(text, workspace.name_of(workspace.locate(path)), MAX_PASSAGES)
         facts = _read_from(workspace, [hit.name for hit in findings.hits])
-        rows = [[hit.name, hit.text.strip()] for hit in findings.hits]
-        facts["data"] = Rows(columns=["file", "passage"], rows=rows, complete=True)
+        rows = [[hit.name, hit.page, hit.text.strip()] for hit in findings.hits]
+        facts["data"] = Rows(columns=["file", "page", "passage"], rows=rows, complete=True)
         facts["also"] = [str(count) for count in (findings.lines.total(), *findings.lines.values())]
         return Found(_report(findings, text), facts)
 
@@ -90,7 +90,13 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
             text = text_of(file)
         except ValueError as error:
             raise ValueError(f"{path!r} {error}.") from None
-        return Found(_page(text, path, page), _read_from(workspace, [workspace.name_of(file)]))
+        name, shown = workspace.name_of(file), _page(text, path, page)
+        start = max(0, len(text) - PAGE_CHARACTERS) if page == -1 else (page - 1) * PAGE_CHARACTERS
+        parts = enumerate(text[start : start + PAGE_CHARACTERS].split("\f"), page_at(name, text, start))
+        facts = _read_from(workspace, [name])
+        rows = [[name, number if page_at(name, text, 0) else 0, part] for number, part in parts]
+        facts["data"] = Rows(columns=["file", "page", "passage"], rows=rows, complete=len(text) <= PAGE_CHARACTERS)
+        return Found(shown.replace("\f", "\n"), facts)
 
     return [
         read_only_tool(list_files),

@@ -57,8 +57,9 @@ class Looking:
 
         def with_history(each: Ranked) -> Ranked:
             names = [each.source.name, *getattr(each.source, "files", [])]
+            is_named = any("." in name and name.rpartition("/")[2].lower() in asked.question.lower() for name in names)
             gain = (POSSIBLE if goes_on else SAME_SOURCE) if set(names) & set(asked.sources) else 0
-            return each._replace(score=each.score + gain)
+            return each._replace(score=each.score + gain + 2 * POSSIBLE * is_named)
 
         return sorted(map(with_history, ranked), key=lambda each: -each.score)
 
@@ -71,23 +72,25 @@ class Looking:
         wanted = [mentions.columns_asked_for(f"{asked.before} {question}", table) for table in shown]
         named = [*mentions.named_values(question, shown)[:6], *mentions.named_periods(question, shown[0], today)]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
+        told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
             prompts.shortened("\n".join(map(Profile.described, shown, wanted)), TABLE_CHARACTERS),
-            others=prompts.shortened(", ".join(t.name for t in tables if t not in shown), NAMES_CHARACTERS),
+            others=prompts.shortened(", ".join(t.name for t in tables if t.files and t not in shown), NAMES_CHARACTERS),
             values=[*map(str, named)],
             today=today if RELATIVE_DATE.search(question) else None,
             earlier=asked.query if goes_on else "",
             shape=shape_for(question),
+            told=told,
         )
         values = [each.value.strip("%") for each in named]
         return Passage(text=text, sources=[], tool="query_database", table=shown[0].name, named=values)
 
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
-        for name, of_one_file in groupby(hits, key=lambda hit: hit.name):
-            text = "\n".join(hit.text.strip() for hit in of_one_file)
+        for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
+            text = "\n".join(hit.text.strip() for hit in of_one_page)
             stamps = {str(self.folder.root / name): stamp_of(self.folder.root / name)} if self.folder else {}
-            yield Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], stamps=stamps)
+            yield Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page, stamps=stamps)
 
     def _files_to_search(self, question: str, shown: View) -> list[str]:
         """Those whose names the question has a word of, and whose text is not shown: a log, for one."""

@@ -8,7 +8,6 @@ from langchain_core.tools import BaseTool
 
 from graph_agent.data.finding.meaning import Embedder
 from graph_agent.data.sql.database import Database
-from graph_agent.data.workspace import Workspace
 from graph_agent.errors import needs_extra
 from graph_agent.state import Settings
 from graph_agent.tools.base import Traits, traits
@@ -29,8 +28,8 @@ def _with_traits(tool: BaseTool, **more: Unpack[Traits]) -> BaseTool:
 
 def _data_tools(settings: Settings, embed: Embedder | None) -> list[BaseTool]:
     """What needs a yes to be read, or is not on the menu, is not looked at beforehand either."""
-    workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
-    database = Database(Path(settings["sqlite"]) if "sqlite" in settings else None, workspace)
+    database = Database.of(settings)
+    workspace = database.workspace
     tools = [*(reading_tools(workspace) + editing_tools(workspace) if workspace else []), *database_tools(database)]
     asked = settings.get("ask_before", [])
     free = {name for name in settings.get("tools", LOOKING) if name not in asked and "all" not in asked}

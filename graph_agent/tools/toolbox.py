@@ -25,6 +25,8 @@ def _call_id() -> str:
 def as_tool(tool: BaseTool | Callable[..., Any]) -> BaseTool:
     if isinstance(tool, BaseTool):
         return tool
+    if not callable(tool):
+        raise UsageError(f"A tool is a function, a LangChain tool or a name on the menu, not {type(tool).__name__}.")
     description = inspect.getdoc(tool) or tool.__name__.replace("_", " ")
     if inspect.iscoroutinefunction(tool):
         return StructuredTool.from_function(coroutine=tool, description=description)

@@ -38,3 +38,7 @@ def step_html(diagram: Diagram, entry: Entry, changes: Sequence[str]) -> str:
 def result_html(result: Mapping[str, Any]) -> str:
     calls = {entry["id"]: number for number, entry in enumerate(result["trace"], 1)}
     return render("result.html", result=result, text=text, calls=calls)
+
+
+def table_html(table: Mapping[str, Any]) -> str:
+    return render("query.html", result={"data": table})

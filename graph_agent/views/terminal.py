@@ -11,13 +11,16 @@ from rich.text import Text
 
 from graph_agent.parsing.markup import unwrap_answer
 from graph_agent.state import Pending, StepRecord
+from graph_agent.turn import kept_by
 from graph_agent.views import text
 from graph_agent.views.display import Display
 from graph_agent.views.escaping import visible
+from graph_agent.views.grids import grid
 from graph_agent.views.markdown import rendered
 from graph_agent.views.timeline import reason_of
 
 OUTPUT_CHARACTERS = 300
+CALL_START = re.compile(r'<tool_call|<function|\[TOOL_CALLS|\[?\{\s*(?:"(?:name|tool|function|type)"|"?\w{0,9}$)')
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -42,7 +45,7 @@ class TerminalDisplay(Display):
         self._live.stop()
 
     def _render(self) -> RenderableType:
-        draft = self._kept + unwrap_answer(self._draft).strip()
+        draft = self._kept + CALL_START.split(unwrap_answer(self._draft))[0].strip()
         shown = Text(visible(draft[-4000:])) if draft else Text(visible(self._thought[-4000:]), "dim")
         lines = shown.wrap(self._console, self._console.width)
         # What scrolls off the screen could not be taken back.
@@ -70,7 +73,7 @@ class TerminalDisplay(Display):
         if step["node"] == "model" and step["thinking"]:
             self._print(visible(step["thinking"]), "dim")
         elif step["node"] == "validate" and step["outcome"] in ("sent back", "go on"):
-            self._wait_for(f"Asking {self.model} again", step["retry"].get("kept", ""))
+            self._wait_for(f"Asking {self.model} again", kept_by(step["retry"]))
             if step["outcome"] == "sent back":
                 self._print(f"[sent back] {text.one_line(reason_of(step['retry']))}", "dim")
         elif step["node"] == "validate" and step["outcome"] == "calls":
@@ -79,14 +82,20 @@ class TerminalDisplay(Display):
             self._wait_for("Running what was approved")
         elif step["node"] == "execute":
             self._wait_for(f"Waiting for {self.model}")
-            if files := [name for passage in step.get("passages", []) for name in passage["sources"]]:
+            if files := [name for p in step.get("passages", []) if not p.get("view") for name in p["sources"]]:
                 self._print(f"[looked in] {text.one_line(', '.join(dict.fromkeys(files)))}", "dim")
             for result in step["results"]:
                 self._calls.append(result["id"])
-                line = text.result_line(result, OUTPUT_CHARACTERS).replace("[tool]", f"[tool {len(self._calls)}]", 1)
-                self._print(line, "cyan" if result["status"] == "ok" else "yellow")
+                has_rows = "reading" in result and result["data"]["rows"]
+                line = text.query_line(result) if has_rows else text.result_line(result, OUTPUT_CHARACTERS)
+                self._print(
+                    line.replace("[tool]", f"[tool {len(self._calls)}]", 1),
+                    "cyan" if result["status"] == "ok" else "yellow",
+                )
                 for remark in text.remark_lines(result):
                     self._print(remark, "dim")
+                if has_rows:
+                    self._console.print(grid(result["data"]))
 
     def _answer(self, result: Mapping[str, Any]) -> Text:
         """Each result is followed, where it first stands, by the number of the call that gave it."""
@@ -109,6 +118,8 @@ class TerminalDisplay(Display):
             )
             return
         self._print(self._answer(result))
+        for line in text.ground_lines(result):
+            self._print(line, "green")
         for line in text.unverified_lines(result) + text.note_lines(result):
             self._print(line, "yellow")
         for line in [*text.source_lines(result), f"[{text.footer(result)}]"]:

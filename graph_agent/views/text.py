@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from graph_agent.state import Pending, Repair, Result, Source
+from graph_agent.views.charts import number_text
 from graph_agent.views.escaping import visible
 
 UNVERIFIED = "not from a tool"
@@ -29,6 +30,18 @@ def call_text(tool: str, args: Mapping[str, Any]) -> str:
 def one_line(text: str, limit: int | None = None) -> str:
     line = visible(text).replace("\n", "\\n")
     return line if limit is None or len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def cell_text(cell: Any, limit: int = 200) -> str:
+    return one_line(
+        number_text(cell) if isinstance(cell, float) and round(cell, 2) == cell else "" if cell is None else str(cell),
+        limit,
+    )
+
+
+def query_line(result: Result) -> str:
+    """Where its rows are shown as a table."""
+    return f"[tool] {one_line(' '.join(result['args']['sql'].split()))}"
 
 
 def result_line(result: Result, limit: int | None = None) -> str:
@@ -65,6 +78,15 @@ def source_lines(result: Mapping[str, Any]) -> list[str]:
     return [f"[sources] {one_line(', '.join(result['sources']))}"] if result["sources"] else []
 
 
+def ground_lines(result: Mapping[str, Any]) -> list[str]:
+    """What the answer rests on, in words that code wrote."""
+    lines = [f"[reading] {one_line(result['table']['reading'])}"] if (result["table"] or {}).get("reading") else []
+    for quote in result["quotes"]:
+        place = f"{quote['file']}, page {quote['page']}" if quote["page"] else quote["file"]
+        lines.append(one_line(f'[quote] {place}: "{quote["text"]}"'))
+    return lines
+
+
 def footer(result: Mapping[str, Any]) -> str:
     is_unaided = result["stop_reason"] == "final_answer" and not result["trace"] and not result["sources"]
     calls = f"{result['stop_reason']} after {result['iterations']} model call(s)"
@@ -94,6 +116,7 @@ def result_lines(result: Mapping[str, Any]) -> Iterator[str]:
         yield result_line(entry)
         yield from remark_lines(entry)
     yield from source_lines(result)
+    yield from ground_lines(result)
     yield f"[{result['stop_reason']} after {result['iterations']} model call(s)]"
     for pending in result["pending"]:
         yield from pending_lines(pending)

@@ -11,6 +11,7 @@ from graph_agent.state import (
     ModelStep,
     Pending,
     Preview,
+    Result,
     Retry,
     Source,
     State,
@@ -53,14 +54,16 @@ class Piece(NamedTuple):
     text: str
     step: int | None = None  # the one that gave this number
     is_marked: bool = False
+    cell: str = ""  # the id of its cell on the page
 
 
 class Fact(NamedTuple):
     label: str
     text: str
-    tone: Literal["plain", "code", "good", "repair", "warn", "quiet"] = "plain"
+    tone: Literal["plain", "code", "good", "repair", "warn", "quiet", "answer"] = "plain"
     step: int | None = None  # another step that this one refers to
     pieces: Sequence[Piece] = ()  # the text again, cut at its numbers
+    query: Result | None = None  # whose rows stand for the text, where a table can be shown
 
 
 class Entry(NamedTuple):
@@ -95,6 +98,9 @@ def _model_facts(step: ModelStep) -> Iterator[Fact]:
     if step["ending"] in ENDINGS:
         yield Fact("Reply", ENDINGS[step["ending"]], "quiet" if step["ending"] == "stopped_early" else "warn")
     yield from (Fact("Note", note, "warn") for note in step["notes"])
+    if step.get("by_code"):
+        yield Fact("Request", "none: code wrote this", "quiet")
+        return
     read = step["input_tokens"] or "uncounted"  # the server counts them in a last chunk
     cost = f"{read} tokens in, {step['output_tokens']} out, {step['seconds']:.1f} s"
     yield Fact("Request", f"{OFFERS[step['offer']]}; {cost}", "quiet")
@@ -106,6 +112,7 @@ class _Reader:
     def __init__(self) -> None:
         self.calls: dict[str, str] = {}
         self.previews: dict[str, Preview] = {}
+        self.reading = ""  # of the turn's latest query
         self.made_at: dict[str | None, int] = {}  # the step of each result, and of each file that was looked up
 
     def facts_of(self, step: StepRecord, number: int) -> Iterator[Fact]:
@@ -125,6 +132,7 @@ class _Reader:
                 yield Fact(("Working" if "equation" in call else "Valid") + ", guarded" * call["guarded"], text, "code")
             yield from (Fact("Repaired", repair_text(repair), "repair") for repair in call["repairs"])
         if retry := step.get("retry"):
+            self.reading = "" if "view" in retry else self.reading
             label = {"sent back": "Sent back", "go on": "Cut"}.get(step["outcome"], "Fault")
             yield Fact(label, reason_of(retry), "repair" if label == "Cut" else "warn")
             if kept := retry.get("kept"):
@@ -133,16 +141,21 @@ class _Reader:
                 yield Fact("Next request", f"{OFFERS[retry['offer']]}. {retry['nudge']}".strip(), "quiet")
         if "answer" in step:
             pieces = [self._piece(text, source) for text, source in annotated(step["answer"], step.get("sources", []))]
-            yield Fact("Answer", step["answer"], pieces=pieces)
-        yield from map(self._source, step.get("sources", []))
+            yield Fact("Answer", step["answer"], "answer", pieces=pieces)
+            if self.reading:
+                yield Fact("Reading", self.reading, "good")
+            self.reading = ""
+        yield from dict.fromkeys(map(self._source, step.get("sources", [])))
         yield from (Fact("Note", note, "warn") for note in step.get("notes", []))
-        if checks := step.get("checks"):
+        has_warned = step.get("notes") or any(s["origin"] in ("arguments", "nowhere") for s in step.get("sources", []))
+        if (checks := step.get("checks")) and (has_warned or "answer" not in step):
             yield Fact("Checks", ", ".join(checks), "quiet")
 
     def _piece(self, text: str, source: Source | None) -> Piece:
         if not source or source["origin"] in ("question", "reason"):
             return Piece(visible(text))
-        return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"))
+        cell = "-".join(map(str, ["cell", source["call_id"], *source["cell"]])) if "cell" in source else ""
+        return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"), cell)
 
     def _source(self, source: Source) -> Fact:
         number, origin = source["number"], source["origin"]
@@ -167,12 +180,15 @@ class _Reader:
             else:
                 yield Fact("Rejected", f"{call}\n{decision.get('reason', '')}".strip(), "warn")
             if (preview := self.previews.get(decision["call_id"])) and preview["text"]:
-                yield Fact("Shown", preview["text"], "code")
+                yield Fact("Shown before the edit" if decision["type"] == "edit" else "Shown", preview["text"], "code")
 
     def _results(self, step: ExecuteStep, number: int) -> Iterator[Fact]:
         for passage in step.get("passages", []):
             self.made_at[", ".join(passage["sources"])] = number
-            yield Fact("Looked up", passage["text"])
+            view = passage.get("view", 0)
+            yield Fact(
+                f"Kept for attempt {view + 1}" if view else "Looked up", passage["text"], "quiet" if view else "plain"
+            )
         if step.get("passages") == []:
             yield Fact("Looked up", "nothing matched the question", "quiet")
         if step["outcome"] == "results" and not step["results"] and "passages" not in step:
@@ -185,7 +201,12 @@ class _Reader:
         for result in step["results"]:
             self.made_at[result["id"]], is_ok = number, result["status"] == "ok"
             label = "Your result" if result.get("replaced") else "Result" if is_ok else result["status"].capitalize()
-            yield Fact(label, result["output"], "good" if is_ok else "warn")
+            yield Fact(
+                label, result["output"], "good" if is_ok else "warn", query=result if "reading" in result else None
+            )
+            if result.get("reading"):
+                self.reading = result["reading"]
+                yield Fact("Reading", self.reading, "good")
             yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
             if (preview := self.previews.get(result["id"])) and preview["text"] and is_ok:
                 yield Fact("Change", preview["text"], "code")
@@ -217,7 +238,9 @@ def timeline(run: Run) -> list[Entry]:
         )
     elif not Turn(run.state).finished:
         fact = Fact(
-            "Unfinished", "The turn stopped here, after a failure or an interruption. It has no answer.", "warn"
+            "Unfinished",
+            "The turn stands here, after a rewind, a failure or an interruption. Resume it to go on.",
+            "warn",
         )
         entries.append(_entry(len(steps) + 1, "stopped", "unfinished", messages[seen:], [fact]))
     return entries

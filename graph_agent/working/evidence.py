@@ -75,7 +75,7 @@ class Evidence:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [" ".join(map(str, row)) for row in self.rows] or re.split(r"\n|(?<=\}),", self.text)
+        return re.split(r"\n|(?<=\}),", "\n".join(" ".join(map(str, row)) for row in self.rows) or self.text)
 
     @cached_property
     def held(self) -> Held:

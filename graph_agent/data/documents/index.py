@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from graph_agent.data.documents.text import NO_TEXT, text_of
+from graph_agent.data.documents.text import NO_TEXT, page_at, text_of
 from graph_agent.data.secrets import is_only_for_secrets
 from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.words import content_words
@@ -18,15 +18,17 @@ MAX_TERMS = 12
 TOKENS = "tokenize = 'porter unicode61 remove_diacritics 2'"
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, first INTEGER, last INTEGER, skipped TEXT);
-CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(name, text, line UNINDEXED, {TOKENS});
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(name, text, line UNINDEXED, page UNINDEXED, {TOKENS});
 """
-UNDER = "(name = :under OR substr(name, 1, length(:under) + 1) = :under || '/' OR :under = '.')"
+# Without case, as macOS and Windows open the folder Notes when asked for notes.
+UNDER = "(lower(substr(name || '/', 1, length(:under) + 1)) = lower(:under || '/') OR :under = '.')"
 
 
 class Hit(NamedTuple):
     name: str
     line: int
     text: str
+    page: int = 0  # of a PDF
 
 
 class Findings(NamedTuple):
@@ -35,15 +37,17 @@ class Findings(NamedTuple):
     skipped: dict[str, str]  # with the cause
 
 
-def _passages(text: str) -> Iterator[tuple[int, str]]:
-    """Whole lines, cut at a heading or a blank line where there is one, each with its first line's number."""
-    start, line = 0, 1
+def _passages(text: str) -> Iterator[tuple[str, int, int]]:
+    """Whole lines, cut at a heading or a blank line where there is one, each with its first line and its page."""
+    start, line, page = 0, 1, 1
     while start < len(text):
         end = start + PASSAGE_CHARACTERS
         if end < len(text):
             cuts = (text.rfind(mark, start + PASSAGE_CHARACTERS // 4, end) for mark in ("\n#", "\n\n", "\n", ". ", " "))
             end = next((cut + 1 for cut in cuts if cut > 0), end)
-        yield line, text[start:end]
+        end = text.find("\f", start, end) + 1 or end
+        yield text[start:end].removesuffix("\f"), line, page
+        page += text[start:end].endswith("\f")
         start, line = end, line + text.count("\n", start, end)
 
 
@@ -88,8 +92,9 @@ class Index:
                 skipped = f"a page {NO_TEXT}" if f"{NO_TEXT}]" in text else ""
             except ValueError as error:
                 text, skipped = "", str(error)
-            rows = [(rowid, name, part, line) for rowid, (line, part) in enumerate(_passages(text or " "), last + 1)]
-            db.executemany("INSERT INTO passages(rowid, name, text, line) VALUES (?, ?, ?, ?)", rows)
+            has_pages, parts = page_at(name, "", 0), enumerate(_passages(text or " "), last + 1)
+            rows = [(rowid, name, part, line, page * has_pages) for rowid, (part, line, page) in parts]
+            db.executemany("INSERT INTO passages(rowid, name, text, line, page) VALUES (?, ?, ?, ?, ?)", rows)
             db.execute(
                 "INSERT INTO files VALUES (?, ?, ?, ?, ?)", [name, stamps[name], last + 1, last + len(rows), skipped]
             )
@@ -97,9 +102,7 @@ class Index:
 
     def _ranked(self, db: sqlite3.Connection, terms: list[str], under: str, limit: int) -> list[Hit]:
         """Those with every word come first."""
-        select = (
-            f"SELECT name, line, text FROM passages(:query) WHERE {UNDER} ORDER BY bm25(passages, 2, 1) LIMIT :limit"
-        )
+        select = f"SELECT name, line, text, page FROM passages(:query) WHERE {UNDER} ORDER BY bm25(passages, 2, 1) LIMIT :limit"
         hits: dict[Hit, None] = {}
         for query in dict.fromkeys([" AND ".join(terms), " OR ".join(terms)]):
             if query and len(hits) < limit:
@@ -120,7 +123,7 @@ class Index:
                     hits, _count_lines([*db.execute(select, values | {"query": f"text: ({every})"})], every), skipped
                 )
             # Part of a word, or a script that puts no spaces between words.
-            select = f"SELECT name, line, text FROM passages WHERE instr(lower(text), :text) AND {UNDER}"
+            select = f"SELECT name, line, text, page FROM passages WHERE instr(lower(text), :text) AND {UNDER}"
             hits = [Hit(*row) for row in db.execute(select, values)]
         lines = Counter(hit.name for hit in hits for line in hit.text.lower().split("\n") if text.lower() in line)
         return Findings(hits[:limit], lines, skipped)
@@ -131,7 +134,7 @@ class Index:
         with self.workspace.cache("search", SCHEMA) as db:
             self._refresh(db, leaving=leaving, seconds=seconds)
             for name, first, last in db.execute("SELECT name, first, last FROM files ORDER BY name").fetchall():
-                select = "SELECT name, line, text FROM passages WHERE rowid BETWEEN ? AND ?"
+                select = "SELECT name, line, text, page FROM passages WHERE rowid BETWEEN ? AND ?"
                 rows = () if name.lower().endswith(leaving) else db.execute(select, [first, last])
                 if hits := [Hit(*row) for row in rows if row[2].strip()]:
                     documents[name] = hits

@@ -1,24 +1,31 @@
 """A file's text, as its own program would show it."""
 
-import logging
+import ctypes
 import re
+import threading
+import unicodedata
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
+from graph_agent.data.documents.markup import text_of_email, text_of_html
+from graph_agent.data.documents.word import text_of_docx
 from graph_agent.data.secrets import is_secret_name, without_secrets
 from graph_agent.files import MARKS, Text, decode
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_PAGES = 2000
+ONE_PDF_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads
 NO_TEXT = "has no text; it may be a scan"
 
 
 def refuse_if_larger(file: Path, limit: int) -> None:
     if file.stat().st_size > limit:
         raise ValueError(f"is larger than {limit // 10**6} MB, the limit")
-    if file.suffix.lower() in (".docx", ".xlsx") and zipfile.is_zipfile(file):
+    if file.suffix.lower() in (".docx", ".xlsx", ".xlsm", ".ods") and zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, the limit")
@@ -28,7 +35,7 @@ def plain_text(file: Path) -> Text:
     refuse_if_larger(file, MAX_BYTES)
     with file.open("rb") as stream:
         start = stream.read(4096)
-        if file.suffix.lower() in READERS or (b"\0" in start and not start.startswith(tuple(MARKS))):
+        if file.suffix.lower() in BINARY_READERS or (b"\0" in start and not start.startswith(tuple(MARKS))):
             raise ValueError("is a binary file")
         return decode(start + stream.read())
 
@@ -43,56 +50,77 @@ def _plain(file: Path) -> str:
     return text
 
 
+def _filled_fields(pdf: Any, page: Any) -> Iterator[str]:
+    from pypdfium2 import raw
+
+    def text(getter: Any, annotation: Any) -> str:
+        buffer = (ctypes.c_ushort * 2000)()
+        getter(pdf.formenv, annotation, buffer, ctypes.sizeof(buffer))
+        return bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
+
+    for number in range(raw.FPDFPage_GetAnnotCount(page) if pdf.formenv else 0):
+        annotation = raw.FPDFPage_GetAnnot(page, number)
+        if value := text(raw.FPDFAnnot_GetFormFieldValue, annotation):
+            yield f"{text(raw.FPDFAnnot_GetFormFieldName, annotation)}: {value}"
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
 def _pdf(file: Path) -> str:
-    from pypdf import PdfReader
+    """With a form feed between pages."""
+    from pypdfium2 import PdfDocument
 
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports each flaw that it reads past
-    reader = PdfReader(file)
-    if len(reader.pages) > MAX_PAGES:
-        raise ValueError(f"more than {MAX_PAGES} pages, the limit")
-    pages = []
-    for number, page in enumerate(reader.pages, 1):
-        text = page.extract_text(extraction_mode="layout") if "/Contents" in page else ""
-        lines = [line.rstrip() for line in text.splitlines() if line.strip()]
-        pages.append("\n".join(lines) or f"[page {number} {NO_TEXT}]")
-    fields = (reader.get_fields() or {}).items()
-    filled = [f"{name}: {str(field['/V']).removeprefix('/')}" for name, field in fields if field.get("/V")]
-    return "\n\n".join([*pages, "\n".join(filled)]).strip()
-
-
-def _docx(file: Path) -> str:
-    import mammoth
-    from bs4 import BeautifulSoup
-
-    with file.open("rb") as stream:
-        page = BeautifulSoup(mammoth.convert_to_html(stream, convert_image=lambda image: []).value, "html.parser")
-    for box in page.select("input"):
-        box.replace_with("[x]" if box.has_attr("checked") else "[ ]")
-    for row in reversed(page.select("tr")):
-        cells = [
-            cell.get_text(" ", strip=True) + " |" * (int(str(cell.get("colspan", "1"))) - 1)
-            for cell in row.find_all(["td", "th"], recursive=False)
-        ]
-        row.replace_with(f"| {' | '.join(cells)} |\n")
-    for item in page.select("li"):
-        item.insert(0, "- ")
-    for block in page.select("p, li, br, h1, h2, h3, h4, h5, h6"):
-        block.insert_after("\n")
-    return page.get_text().strip() or f"[the document {NO_TEXT}]"
+    with ONE_PDF_AT_A_TIME, closing(PdfDocument(file)) as pdf:
+        if len(pdf) > MAX_PAGES:
+            raise ValueError(f"more than {MAX_PAGES} pages, the limit")
+        pdf.init_forms()
+        pages = []
+        for number, page in enumerate(pdf, 1):
+            text = re.sub(
+                "[\ufb00-\ufb06]",
+                lambda both: unicodedata.normalize("NFKC", both[0]),
+                page.get_textpage().get_text_bounded(),
+            )
+            lines = [
+                *(line.rstrip() for line in text.replace("\x02", "").splitlines() if line.strip()),
+                *_filled_fields(pdf, page),
+            ]
+            pages.append("\n".join(lines) or f"[page {number} {NO_TEXT}]")
+    return "\n\f".join(pages)
 
 
-def _xlsx(file: Path) -> str:
-    from graph_agent.data.tables.sheets import workbook
+def page_at(name: str, text: str, place: int) -> int:
+    """As a PDF viewer counts them. Any other file has none, which is 0."""
+    return 1 + text.count("\f", 0, place) if name.lower().endswith(".pdf") else 0
 
-    sheets = workbook(file).items()
+
+def _workbook(file: Path) -> str:
+    from graph_agent.data.tables.sheets import is_a_workbook, read_csv, workbook
+
+    sheets = workbook(file).items() if is_a_workbook(file) else [(file.stem, list(read_csv(file).rows()))]
     return "\n\n".join(f"# {name}\n" + "\n".join(" | ".join(row) for row in rows if any(row)) for name, rows in sheets)
 
 
-READERS: dict[str, Callable[[Path], str]] = {".pdf": _pdf, ".docx": _docx, ".xlsx": _xlsx}
+BINARY_READERS: dict[str, Callable[[Path], str]] = {
+    ".pdf": _pdf,
+    ".docx": lambda file: text_of_docx(file) or f"[the document {NO_TEXT}]",
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], _workbook),
+}
+READERS = (
+    BINARY_READERS
+    | {".eml": text_of_email}
+    | dict.fromkeys([".html", ".htm"], lambda file: text_of_html(file.read_bytes()))
+)
+UNREAD = {
+    **dict.fromkeys([".doc", ".odt", ".pages", ".ppt", ".pptx", ".msg"], "Save it as PDF or DOCX"),
+    **dict.fromkeys([".numbers", ".xlsb"], "Save it as XLSX or CSV"),
+    ".zip": "Unpack it",
+}
 
 
 def text_of(file: Path) -> str:
     """Raises ValueError with the rest of a sentence that begins with the file's name."""
+    if way_out := UNREAD.get(file.suffix.lower()):
+        raise ValueError(f"is of a kind that cannot be read. {way_out}")
     try:
         if not (reader := READERS.get(file.suffix.lower())):
             return _plain(file)

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from graph_agent.data.memory import how_to_settle
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
 from graph_agent.data.sql.database import Session
@@ -25,6 +26,17 @@ def tidy(value: Any) -> Any:
 
 def _figures(row: Sequence[Any]) -> list[str]:
     return [f"{round(cell, 2):.15g}" for cell in row if isinstance(cell, int | float)]
+
+
+def rows_behind(sql: str, tables: Sequence[Profile]) -> str | None:
+    """The query for the rows that went into a result, with their numbers in the file, if one table has them."""
+    tree, schema = parse(sql), Schema(tables)
+    if not tree or not reading.is_plain(tree) or len(read := [*schema.tables(tree).values()]) != 1:
+        return None
+    used = {node.name.lower() for node in tree.find_all(exp.Column)}
+    first = [column for column in read[0].columns if column.role == "row"]
+    rest = [c for c in read[0].columns if not c.sql or (c.name in used and c.role not in ("row", "place"))]
+    return written(reading.rows_behind(tree, *(quoted(column.name) for column in first + rest)))
 
 
 class Account:
@@ -204,7 +216,7 @@ class Account:
             for part in (part for part in table.parts or [table.name] if part in self.session.imported):
                 origin, remarks = self.session.imported[part]
                 doubts = [*remarks.doubts[""], *self._of_columns(table, remarks.doubts)]
-                yield from (f"{origin.file}, {doubt}." for doubt in doubts)
+                yield from (f"{origin.file}, {doubt}.{how_to_settle(origin.file, doubt)}" for doubt in doubts)
 
     def _of_columns(self, table: Profile, known: dict[str, list[str]]) -> Iterator[str]:
         nodes = (

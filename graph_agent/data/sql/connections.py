@@ -10,6 +10,7 @@ from pathlib import Path
 MAX_SECONDS = 20
 MAX_VALUE_BYTES = 10_000_000
 READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+CHANGES = {sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE}
 NEVER = {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_TRANSACTION, sqlite3.SQLITE_SAVEPOINT}
 SCHEMA_PRAGMAS = {
     "table_info",
@@ -54,6 +55,8 @@ def guard(connection: sqlite3.Connection, *, writing: bool) -> set[tuple[str, st
             allowed = (subject or "").lower() in SCHEMA_PRAGMAS
         else:  # opening a virtual table, such as json_each, asks to update the schema table but never does
             opens_virtual_table = (action, subject) == (sqlite3.SQLITE_UPDATE, "sqlite_master")
+            # An R*Tree prepares writes to its own tables. The file is open only for reading, so none can happen.
+            opens_virtual_table |= action in CHANGES and (subject or "").endswith(("_node", "_rowid", "_parent"))
             allowed = action not in NEVER if writing else action in READS or opens_virtual_table
         return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 

@@ -5,7 +5,9 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Self
 
+from graph_agent.data.memory import Memory
 from graph_agent.data.names import quoted
 from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
 from graph_agent.data.tables.catalog import Catalog, Origin, union_of
@@ -14,6 +16,7 @@ from graph_agent.data.tables.profile import Profile, profile_of
 from graph_agent.data.tables.table import Remarks
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
+from graph_agent.state import Settings
 
 NAMES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 
@@ -49,6 +52,9 @@ class Session:
                 self.db.execute(f"CREATE TEMP VIEW {quoted(table.name)} AS SELECT {own}{added} FROM {source}")
         self.read = guard(self.db, writing=False)
 
+    def count(self, table: Profile) -> int:
+        return int(self.run(f"SELECT count(*) FROM {quoted(table.name)}").fetchone()[0])
+
     def run(self, sql: str) -> sqlite3.Cursor:
         while True:
             try:
@@ -65,8 +71,14 @@ class Session:
 class Database:
     def __init__(self, path: Path | None, workspace: Workspace | None) -> None:
         self.path, self.workspace = path, workspace
-        self.catalog = Catalog(workspace, self.own_names) if workspace else None
+        self.memory = Memory(workspace.root if workspace else path or Path())
+        self.catalog = Catalog(workspace, self.own_names, self.memory) if workspace else None
         self._own: tuple[str, list[Profile]] | None = None
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        workspace = Workspace(Path(settings["workspace"])) if "workspace" in settings else None
+        return cls(Path(settings["sqlite"]) if "sqlite" in settings else None, workspace)
 
     def own_names(self) -> list[str]:
         if not self.path:

@@ -215,7 +215,6 @@ SURE: tuple[Mend, ...] = (
     _empty_amounts,
     _summed_readings,
     _both_at_once,
-    _inexact_values,
 )
 
 
@@ -242,7 +241,7 @@ def without_voids(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         yield f"rows where {column.name} is {' or '.join(map(str, column.voids))} do not count"
 
 
-def mended(sql: str, profiles: Sequence[Profile], *, shown: str = "", keeps_voids: bool = True) -> Mended:
+def mended(sql: str, profiles: Sequence[Profile], *, shown: str | None = None, keeps_voids: bool = True) -> Mended:
     """With the table that the model was `shown`, the query is ours to finish too."""
     if not (tree := parse(sql)):
         return Mended(sql, [])
@@ -254,6 +253,7 @@ def mended(sql: str, profiles: Sequence[Profile], *, shown: str = "", keeps_void
         faults.append(f"there is no table {tables[0].name}")
         for table in tables:
             table.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=table.alias_or_name))
-    for mend in (*SURE, *([_ties_in_time] if shown else []), *([] if keeps_voids else [without_voids])):
+    finishing: list[Mend] = [_inexact_values, _ties_in_time] if shown is not None else []
+    for mend in (*SURE, *finishing, *([] if keeps_voids else [without_voids])):
         faults += mend(tree, schema)
     return Mended(written(tree), list(dict.fromkeys(faults))) if faults else Mended(sql, [])

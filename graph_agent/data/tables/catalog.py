@@ -11,13 +11,17 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from graph_agent.data.documents.text import text_of
+from graph_agent.data.memory import Memory
 from graph_agent.data.names import literal, quoted, sql_name
 from graph_agent.data.tables.profile import Profile, profile_of
-from graph_agent.data.tables.sheets import TABLE_ENDINGS, read_sheet, workbook
+from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, is_a_workbook, read_sheet, workbook
+from graph_agent.data.tables.statements import statement_rows
 from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.times import MONTH_NUMBERS
 
+STATEMENT_BYTES = 2_000_000  # a larger PDF is a book or a scan
 MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
@@ -37,6 +41,10 @@ def _series_name(table: str) -> str:
     return "_".join(word for word in words if word and word not in MONTH_NUMBERS) or "all_files"
 
 
+def _settled(file: str, settled: dict[str, Settled]) -> Settled:
+    return settled.get(file.lower()) or settled.get(file.lower().rpartition("/")[2]) or Settled()
+
+
 def union_of(parts: dict[str, Origin], more: str = "") -> str:
     """The tables of a series as one, each row with its file."""
     labels = {name: literal(" ".join(filter(None, origin[:2]))) for name, origin in parts.items()}
@@ -44,9 +52,9 @@ def union_of(parts: dict[str, Origin], more: str = "") -> str:
 
 
 class Catalog:
-    def __init__(self, workspace: Workspace, taken: Callable[[], Collection[str]]) -> None:
+    def __init__(self, workspace: Workspace, taken: Callable[[], Collection[str]], memory: Memory) -> None:
         """`taken` gives the names of the tables that stand beside these."""
-        self.workspace, self._taken = workspace, taken
+        self.workspace, self._taken, self._memory = workspace, taken, memory
 
     def _remembered(self, db: sqlite3.Connection, origin: Origin, key: str, find: Callable[[], object]) -> Any:
         if row := db.execute("SELECT fact FROM facts WHERE file = ? AND key = ?", [origin.file, key]).fetchone():
@@ -56,22 +64,26 @@ class Catalog:
         return json.loads(fact)
 
     def _sheets(self, file: str) -> list[str | None]:
+        path = self.workspace.root / file
         try:
-            return [*workbook(self.workspace.root / file)]
-        except (ValueError, OSError):
-            return [""]  # a table all the same, so that a query on it learns the cause
+            if path.suffix.lower() == ".pdf":
+                return [""] if path.stat().st_size < STATEMENT_BYTES and statement_rows(text_of(path)) else []
+            return [*workbook(path)] if is_a_workbook(path) else [None]
+        except (ValueError, OSError):  # a workbook is a table all the same, so that a query on it learns the cause
+            return [] if path.suffix.lower() == ".pdf" else [""]
 
     def origins(self) -> dict[str, Origin]:
-        stamps, tables = self.workspace.stamps(TABLE_ENDINGS), dict[str, Origin]()
-        taken = {name.lower() for name in self._taken()}
+        stamps, tables = self.workspace.stamps((*TABLE_ENDINGS, ".pdf")), dict[str, Origin]()
+        taken, settled = {name.lower() for name in self._taken()}, self._memory.settled()
+        stamps = {file: f"{stamp} {_settled(file, settled)}" for file, stamp in stamps.items()}
         with self.workspace.cache("outlines", FACTS) as db:
             for file, stamp in db.execute("SELECT DISTINCT file, stamp FROM facts").fetchall():
                 if stamps.get(file) != stamp:
                     db.execute("DELETE FROM facts WHERE file = ?", [file])
             for file in sorted(stamps, key=lambda file: file.count("/")):
                 path, origin = PurePosixPath(file), Origin(file, None, stamps[file])
-                is_workbook = path.suffix.lower() == ".xlsx"
-                sheets = self._remembered(db, origin, "", partial(self._sheets, file)) if is_workbook else [None]
+                is_text = path.suffix.lower() in (".csv", ".tsv")
+                sheets = [None] if is_text else self._remembered(db, origin, "", partial(self._sheets, file))
                 for sheet in sheets:
                     part = f" {sheet}" if len(sheets) > 1 else ""
                     choices = [
@@ -99,7 +111,8 @@ class Catalog:
         self, db: sqlite3.Connection, name: str, origin: Origin, *, only_the_start: bool
     ) -> tuple[Remarks, bool]:
         try:
-            sheet = read_sheet(self.workspace.locate(origin.file), origin.sheet, only_the_start=only_the_start)
+            settled = _settled(origin.file, self._memory.settled())
+            sheet = read_sheet(self.workspace.locate(origin.file), origin.sheet, settled, only_the_start=only_the_start)
             return Table(sheet).store(db, name), sheet.is_whole
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None

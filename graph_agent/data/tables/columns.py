@@ -28,6 +28,13 @@ DATE = re.compile(
     r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?[-/., ]{1,2}(\d{1,4})"
     r"(?:[ T,]+(\d\d?):(\d\d)(:\d\d)?[.\d]* ?([AaPp][Mm])?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)?"
 )
+COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
+TRUTHS = {"true": "1", "false": "0"}
+# Where the cells could be either, the heading tells a code from a date or a number.
+CODE_HEADING = re.compile(r"(^|_)(code|version|release|section|clause|chapter|article|ref\w*|id|no|nr|number)$")
+DATE_HEADING = re.compile(r"dat|day|tag|fecha|jour|when|due|birth|born|dob")
+BIRTH_HEADING = re.compile(r"birth|born|dob|geb|naiss|nacim")
 MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read as such
 
 
@@ -38,6 +45,8 @@ def _amount(cell: str) -> re.Match[str] | None:
 
 def iso_date(cell: str, order: str) -> str | None:
     """`order` is dmy, mdy or ymd. It counts only where the cell leaves a choice."""
+    if order == "compact":
+        cell = "-".join(compact.groups()) if (compact := COMPACT_DATE.fullmatch(cell)) else ""
     if len(cell) > 45 or not (found := DATE.fullmatch(cell)):
         return None
     first, _, second, third, hour, minute, seconds, half = found.groups()
@@ -67,18 +76,27 @@ class Reading(NamedTuple):
     convention: str = ""  # the decimal mark, or the order of a date
     doubt: str = ""
     is_plain: bool = False  # SQLite reads each cell right as it is
+    is_past: bool = False  # a year of two digits is not in the future
+    minus: str = "D"  # DR marks the negative amounts, or on a card's statement CR does
 
     def value(self, cell: str) -> str | float | None:
         """None for a cell that is not of the column's type."""
         if self.type == "TEXT":
             return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell or None
         if self.type == "DATE":
-            return iso_date(cell, self.convention)
+            day = iso_date(cell, self.convention)
+            is_a_century_late = day and self.is_past and day[:4] not in cell and day > str(datetime.date.today())
+            return f"19{day[2:]}" if day and is_a_century_late else day
+        if self.convention == "truth":
+            return TRUTHS.get(cell.lower())
+        if self.convention == "hours":
+            parts = DURATION.fullmatch(cell)
+            return parts and int(parts[1]) + int(parts[2]) / 60 + int(parts[3] or 0) / 3600
         if not (amount := _amount(cell)):
             return None
         digits = amount["digits"]
         mark = self.convention if NOTATIONS[self.convention].fullmatch(digits) else ".,".replace(self.convention, "")
-        sign = "-" if re.search(r"[-−–(]|D[Rr]\b", amount["before"] + amount["after"]) else ""
+        sign = "-" if re.search(rf"[-−–(]|{self.minus}[Rr]\b", amount["before"] + amount["after"]) else ""
         return sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + (amount["exponent"] or "")
 
     def values(self, cells: Sequence[str]) -> Sequence[str | float | None]:
@@ -96,16 +114,22 @@ class Reading(NamedTuple):
 class Survey:
     """Takes a column's cells a batch at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, order: str = "", mark: str = "") -> None:
+        """`order` and `mark` are the user's word on its dates and numbers."""
+        self.name, self.mark = name, mark
+        self.forms = {"compact", "truth", "hours"}  # those that every cell so far has
+        self.is_over_a_day = False
         self.filled = self.numbers = self.dates = 0
         self.shapes: dict[str, str] = {}  # each as a number, a date or text
-        self.orders = {"dmy", "mdy", "ymd"}
+        self.orders = {order} if order else {"dmy", "mdy", "ymd"}
         self.dates_seen: set[str] = set()
         self.is_text = self.has_blanks = self.is_wrapped = False
 
     def add(self, cells: Sequence[str]) -> None:
         joined = "\0".join(cells)
         self.is_wrapped |= '="' in joined
+        if self.forms:
+            self._narrow_forms(set(cells) - BLANKS)
         if self.is_text:
             return
         for shape, count in Counter(joined.translate(SHAPE).split("\0")).items():
@@ -123,6 +147,36 @@ class Survey:
                 self.dates_seen.add(day)
                 self.orders &= {order for order in self.orders if iso_date(day, order)} or self.orders
 
+    def _narrow_forms(self, cells: set[str]) -> None:
+        tests = {
+            "compact": COMPACT_DATE.fullmatch,
+            "truth": lambda cell: cell.lower() in TRUTHS,
+            "hours": DURATION.fullmatch,
+        }
+        self.forms = {form for form in self.forms if all(map(tests[form], cells))}
+        self.is_over_a_day |= "hours" in self.forms and any(int(cell.partition(":")[0]) > 24 for cell in cells)
+
+    def _is_a_code(self) -> bool:
+        """A sort code or a version has the shape of a date, and section 1.10 that of a number."""
+        dates = self._shapes_of("date")
+        are_short = bool(dates) and all(re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d\d?", shape) for shape in dates)
+        if CODE_HEADING.search(self.name):
+            return are_short or any(re.fullmatch(r"\d+\.\d+", shape) for shape in self._shapes_of("number"))
+        are_unpadded = any(re.match(r"\d\.|.*\.\d\.", shape) for shape in dates)
+        return (
+            are_short
+            and not DATE_HEADING.search(self.name)
+            and (are_unpadded or len(self.dates_seen) == 1 < self.dates)
+        )
+
+    def _in_a_form(self) -> Reading | None:
+        if "truth" in self.forms:
+            return Reading("INTEGER", "truth")
+        if "hours" in self.forms and self.is_over_a_day:
+            return Reading("REAL", "hours", "a length such as 37:30 was read as hours and minutes, so as 37.5")
+        is_dated = "compact" in self.forms and not CODE_HEADING.search(self.name)
+        return Reading("DATE", "compact") if is_dated else None
+
     @property
     def _dates_are_iso(self) -> bool:
         return all(re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", shape) for shape in self._shapes_of("date"))
@@ -138,6 +192,10 @@ class Survey:
 
     def reading(self, delimiter: str, marks_in_the_file: Iterable[str]) -> Reading:
         numbers = self._shapes_of("number")
+        if self.filled and (form := self._in_a_form()):
+            return form
+        if self._is_a_code():
+            return Reading("TEXT", is_plain=not self.is_wrapped)
         if not self.is_text and self.dates and self.dates >= MOSTLY * self.filled and (dates := self._as_dates()):
             return dates
         if self.is_text or not numbers or self.numbers < min(MOSTLY * self.filled, max(self.filled - 1, 1.5)):
@@ -155,13 +213,17 @@ class Survey:
             return None
         unclear = (day for day, iso in read.items() if iso != iso_date(day, "mdy") and "." not in day)
         example = min(unclear, default=None) if {"dmy", "mdy"} <= self.orders else None
-        return Reading(
-            "DATE", order, f"dates such as {example} have two readings; the day was taken first" if example else ""
-        )
+        doubt = f"dates such as {example} have two readings; the day was taken first" if example else ""
+        is_past, far = bool(BIRTH_HEADING.search(self.name)), str(datetime.date.today().year + 15)
+        if not is_past and (
+            late := next((day for day, iso in read.items() if iso and iso > far and iso[:4] not in day), None)
+        ):
+            doubt = f"{late} was taken to be in {str(read[late])[:4]}, not a century earlier"
+        return Reading("DATE", order, doubt, is_past=is_past)
 
     def _as_numbers(self, shapes: list[str], delimiter: str, marks_in_the_file: set[str]) -> Reading:
         own, doubt = self.marks(), ""
-        marks = own or ({"."} if not delimiter else marks_in_the_file)
+        marks = set(self.mark) or own or ({"."} if not delimiter else marks_in_the_file)
         mark = min(marks) if len(marks) == 1 else "," if delimiter == ";" else "."
         two_ways = [shape for shape in shapes if re.search(r"(?<![\d.,])9\d{0,2}[.,]\d{3}(?![\d.,])", shape)]
         among_whole_numbers = any(not re.search("[.,]", shape) for shape in shapes)
@@ -174,4 +236,6 @@ class Survey:
         is_plain = mark == "." and self.numbers == self.filled and not self.has_blanks
         is_plain = is_plain and all(re.fullmatch(r"-?\d*\.?\d+", shape) for shape in shapes)
         is_whole = not any(mark in shape or re.search("[eE][-+]", shape) for shape in shapes) and len(own) < 2
-        return Reading("INTEGER" if is_whole else "REAL", mark, doubt, is_plain)
+        credits = [shape.upper().endswith("CR") for shape in shapes]
+        is_a_card = any(credits) and not all(credits) and not any(re.search("D[Rr]|-", shape) for shape in shapes)
+        return Reading("INTEGER" if is_whole else "REAL", mark, doubt, is_plain, minus="C" if is_a_card else "D")

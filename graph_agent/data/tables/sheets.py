@@ -7,16 +7,19 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from graph_agent.data.documents.text import refuse_if_larger
+from graph_agent.data.documents.text import refuse_if_larger, text_of
 from graph_agent.data.secrets import hidden_cell, is_secret_name
 from graph_agent.data.tables.columns import is_value
-from graph_agent.files import decode
+from graph_agent.data.tables.statements import statement_rows
+from graph_agent.files import Text, decode
 
-TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+PIPED_TABLE = "input.csv"
 MAX_CSV_BYTES = 300_000_000
 MAX_WORKBOOK_BYTES = 50_000_000
 MAX_CELLS = 20_000_000
@@ -25,6 +28,19 @@ HEADER_WITHIN = 40  # rows
 DELIMITERS = "\t;|,"  # in a tie the comma loses, as it may be a decimal one
 
 Row = list[str]
+csv.field_size_limit(max(csv.field_size_limit(), 10_000_000))
+
+
+class Settled(NamedTuple):
+    """What the user has said about how to read a file."""
+
+    order: str = ""  # dmy or mdy
+    mark: str = ""
+    encoding: str = ""
+    names: str = ""  # of its columns, with commas between them
+
+
+UNSETTLED = Settled()
 
 
 class Sheet(NamedTuple):
@@ -32,6 +48,17 @@ class Sheet(NamedTuple):
     delimiter: str = ""  # none in a workbook
     doubts: tuple[str, ...] = ()
     is_whole: bool = True
+    settled: Settled = UNSETTLED
+    assumed_encoding: str = ""
+
+
+def is_a_workbook(file: Path) -> bool:
+    """A bank's .xls is often plain text."""
+    if file.suffix.lower() != ".xls":
+        return file.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+    with suppress(OSError), file.open("rb") as stream:
+        return stream.read(2) in (b"\xd0\xcf", b"PK")
+    return True
 
 
 def _delimiter(start: str) -> str:
@@ -43,6 +70,20 @@ def _delimiter(start: str) -> str:
 
     best = max(DELIMITERS, key=agreement)
     return best if agreement(best) else "\t"
+
+
+def looks_like_a_table(text: str) -> bool:
+    rows = list(islice(csv.reader(io.StringIO(text[:50_000], newline=""), delimiter=_delimiter(text[:50_000])), 50))
+    widths = Counter(map(len, rows))
+    is_regular = len(rows) > 2 and max(widths.values()) >= 0.8 * len(rows) and widths.most_common(1)[0][0] > 1
+    return is_regular and any(is_value(cell.strip()) for row in rows for cell in row)
+
+
+def _html_rows(text: str) -> list[Row]:
+    from bs4 import BeautifulSoup
+
+    rows = (row for row in BeautifulSoup(text, "html.parser").select("tr") if not row.find("tr"))
+    return [[cell.get_text(" ", strip=True) for cell in row.select("td, th")] for row in rows]
 
 
 def _without_secrets(rows: Iterator[Row]) -> Iterator[Row]:
@@ -58,7 +99,7 @@ def _without_secrets(rows: Iterator[Row]) -> Iterator[Row]:
         yield [hidden_cell(secret[at], cell) if at in secret else cell for at, cell in enumerate(row)]
 
 
-def read_csv(file: Path, *, only_the_start: bool = False) -> Sheet:
+def read_csv(file: Path, settled: Settled = UNSETTLED, *, only_the_start: bool = False) -> Sheet:
     refuse_if_larger(file, MAX_CSV_BYTES)
     with file.open("rb") as stream:
         content = stream.read(START_BYTES if only_the_start else -1)
@@ -66,7 +107,10 @@ def read_csv(file: Path, *, only_the_start: bool = False) -> Sheet:
     if not is_whole:
         end = content.rfind(b"\n") + 1
         content = content[: end + content.startswith(b"\xff\xfe")]  # a line end of UTF-16 has two bytes
-    text = decode(content).text
+    text, encoding, _ = Text(content.decode(settled.encoding, "replace")) if settled.encoding else decode(content)
+    if file.suffix.lower() == ".xls" and text.lstrip().startswith("<"):  # or a web page
+        table = _html_rows(text)
+        return Sheet(lambda: _without_secrets(iter(table)), "\t", is_whole=is_whole, settled=settled)
     delimiter, encoded = _delimiter(text[:50_000]), text.encode()
 
     def rows() -> Iterator[Row]:
@@ -76,12 +120,16 @@ def read_csv(file: Path, *, only_the_start: bool = False) -> Sheet:
         except csv.Error:
             raise ValueError(f"has a quote that is never closed, before line {reader.line_num}") from None
 
-    return Sheet(lambda: _without_secrets(rows()), delimiter, is_whole=is_whole)
+    assumed = "" if encoding.startswith(("utf", "ascii")) else encoding
+    return Sheet(lambda: _without_secrets(rows()), delimiter, (), is_whole, settled, assumed)
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
 
 
@@ -104,12 +152,16 @@ def workbook(file: Path) -> dict[str, list[Row]]:
                 if any(any(cell != "" for cell in row) for row in cells):
                     sheets[sheet.name] = [*_without_secrets(list(map(_text, row)) for row in cells)]
     except CalamineError as error:
-        raise ValueError(f"cannot be read; it may be damaged or need a password ({error})") from None
+        raise ValueError(
+            f"cannot be read; it may be damaged or need a password ({error}). Save it again as XLSX or CSV"
+        ) from None
     return sheets
 
 
 def _formula_doubts(file: Path) -> Iterator[str]:
     """calamine gives only the value that was saved with a formula."""
+    if not zipfile.is_zipfile(file):
+        return
     with zipfile.ZipFile(file) as archive:
         parts = [archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet")]
     formula = re.compile(rb"(?:</f>|<f [^>]*/>)(?:<v>([^<]*)</v>)?")
@@ -120,8 +172,11 @@ def _formula_doubts(file: Path) -> Iterator[str]:
         yield "some of its formulas give an error, and read as empty"
 
 
-def read_sheet(file: Path, name: str | None, *, only_the_start: bool = False) -> Sheet:
+def read_sheet(file: Path, name: str | None, settled: Settled = UNSETTLED, *, only_the_start: bool = False) -> Sheet:
     if name is None:
-        return read_csv(file, only_the_start=only_the_start)
+        return read_csv(file, settled, only_the_start=only_the_start)
+    if file.suffix.lower() == ".pdf":
+        statement = statement_rows(text_of(file))
+        return Sheet(lambda: ([*row] for row in statement), settled=settled)
     rows = workbook(file).get(name, [])
-    return Sheet(lambda: iter(rows), doubts=tuple(_formula_doubts(file)))
+    return Sheet(lambda: ([*row] for row in rows), doubts=tuple(_formula_doubts(file)), settled=settled)

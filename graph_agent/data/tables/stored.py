@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from graph_agent.data.names import quoted
 from graph_agent.data.tables.columns import BLANKS, Reading, is_value
@@ -12,11 +13,14 @@ from graph_agent.data.tables.sheets import Row
 TOTAL = r"(totals?|totale|totaal|sum|summe|gesamt\w*)"
 SURE_TOTAL = re.compile(
     rf"(grand |sub-? ?|zwischen){TOTAL}|((opening|closing|starting|ending|beginning|final|previous|new|account) )?"
-    r"balance( [bc]/?fw?d?| (brought|carried) forward| (as of|at|on) .*)?|(brought|carried) forward"
-    r"|(anfangs|end)?(saldo|kontostand|solde)( .*)?"
+    r"balance( [bc]/?fw?d?| (brought|carried) forward| (as of|as at|at|on) \D{0,12}\d.*)?|(brought|carried) forward"
+    r"|(anfangs|end)?(saldo|kontostand|solde)( \D{0,12}\d.*| (inicial|initial|final|anterior|précédent))?"
 )
 NAMED_TOTAL = re.compile(rf"(sub-? ?)?{TOTAL}\b.*|.*\b(sub-?)?{TOTAL}")  # Total North, or Total Energies
 ODD_TOTAL = "a total, but it is not the sum of the rows above"
+LIKE_A_SUMMARY = "a summary, since it is the sum or the average of the rows above"
+GUESSES = (ODD_TOTAL, LIKE_A_SUMMARY)
+AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media|gemiddelde?)\W*", re.IGNORECASE)
 SUMMED_ROWS = 10_000  # a subtotal is looked for over no more than these
 
 
@@ -26,6 +30,7 @@ class Stored:
         self.strays: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._first_strays: dict[str, str] = {}
         self._last_total = self._last_row = 0
+        self._writes_labels_once = False  # so a row without one is no total
         # DATE would let SQLite turn text into numbers.
         columns = [f"{quoted(column)} {reading.type.replace('DATE', 'TEXT')}" for column, reading in readings.items()]
         db.execute(f"CREATE TABLE {self.name}({', '.join(columns)})")
@@ -66,6 +71,53 @@ class Stored:
                 )
         return any(matches)
 
+    def sample_of(self, column: str) -> str:
+        cells = self.db.execute(f"SELECT DISTINCT {quoted(column)} FROM {self.name} LIMIT {SUMMED_ROWS}")
+        return " ".join(cell for (cell,) in cells if isinstance(cell, str))
+
+    def goes_on_from_above(self, number: int, row: Row) -> bool:
+        """In a dated table, a line with only a description is the rest of the row above, and is added to it."""
+        filled = [(column, cell) for column, cell in zip(self.readings, row, strict=True) if cell]
+        if len(filled) != 1 or row[0] or all(reading.type != "DATE" for reading in self.readings.values()):
+            return False
+        (column, cell), above = filled[0], f"(SELECT max(_rowid_) FROM {self.name} WHERE _rowid_ BETWEEN ? - 4 AND ?)"
+        if self.readings[column].type != "TEXT" or SURE_TOTAL.fullmatch(cell.lower()):
+            return False
+        update = f"UPDATE {self.name} SET {quoted(column)} = {quoted(column)} || ' ' || ? WHERE _rowid_ = {above}"
+        return self.db.execute(f"{update} AND {quoted(column)} IS NOT NULL", [cell, number, number]).rowcount == 1
+
+    def _summary_cause(self, number: int, row: dict[str, Any], below: int) -> str:
+        """In any language: each of its numbers is the sum or the average of the rows above, and it has no date."""
+        numbers = {column: cell for column, cell in row.items() if isinstance(cell, int | float)}
+        if not numbers or any(row[column] for column, reading in self.readings.items() if reading.type == "DATE"):
+            return ""
+        is_an_average = any(AVERAGE.fullmatch(str(cell)) for cell in row.values())
+        for column, cell in numbers.items():
+            select = f"SELECT total({quoted(column)}), count({quoted(column)}) FROM {self.name} WHERE _rowid_ < ?"
+            total, count = self.db.execute(select, [below]).fetchone()
+            if count < 3 - is_an_average or abs((total / count if is_an_average else total) - cell) > (
+                0.051 if is_an_average else 0.011
+            ):
+                return ""
+        if is_an_average:
+            return "an average"
+        is_beyond_chance = sum(map(bool, numbers.values())) > 1 or None in row.values()
+        return "" if max(map(abs, numbers.values())) < 20 else "a total" if is_beyond_chance else LIKE_A_SUMMARY
+
+    def remove_closing_summaries(self) -> dict[int, str]:
+        """By row number, each with its cause."""
+        last = self.db.execute(f"SELECT _rowid_, * FROM {self.name} ORDER BY _rowid_ DESC LIMIT 2").fetchall()
+        causes: dict[int, str] = {}
+        for number, *cells in reversed(last):
+            if cause := self._summary_cause(
+                number, dict(zip(self.readings, cells, strict=True)), min(causes, default=number)
+            ):
+                causes[number] = cause
+        if not last or last[0][0] not in causes:  # data follows it
+            return {}
+        self.db.executemany(f"DELETE FROM {self.name} WHERE _rowid_ = ?", [(number,) for number in causes])
+        return causes
+
     def why_not_data(self, number: int, row: Row) -> str:
         cells = [
             (cell.lower().strip(" :*"), r.type) for cell, r in zip(row, self.readings.values(), strict=True) if cell
@@ -77,6 +129,9 @@ class Stored:
         has_gaps = len(cells) < len(row) or any(kind != "TEXT" and not is_value(cell.upper()) for cell, kind in cells)
         only_words = len(words) == len(cells) and all(kind != "TEXT" for _, kind in cells)  # such as a row of units
         is_a_footer = len(cells) == 1 == len(words) and len(row) > 2 and number > self._last_row
+        is_undated = all(reading.type != "DATE" for reading in self.readings.values())
+        if is_a_footer and is_undated and cells[0][1] == "TEXT" and number == self._last_row + 1:
+            is_a_footer = not re.fullmatch(r"[^\W\d]+([ .'-]+[^\W\d]+){0,2}", cells[0][0])  # the newest name of a list
         cause = ""
         if (
             any(map(SURE_TOTAL.fullmatch, labels))
@@ -86,9 +141,12 @@ class Stored:
             cause = "a total or a balance"
         elif only_words or is_a_footer:
             cause = "a remark"
-        elif (labels or is_bare) and self._is_a_sum(number, row, 1 if labels and is_bare else 2):
+        elif (labels or (is_bare and not self._writes_labels_once)) and self._is_a_sum(
+            number, row, 1 if labels and is_bare else 2
+        ):
             cause = "a total"
         elif is_bare and any(has_gaps or re.fullmatch(TOTAL, label) for label in labels):
             cause = ODD_TOTAL
+        self._writes_labels_once |= is_bare and not labels and not cause
         self._last_total = number if cause else self._last_total
         return cause

@@ -8,10 +8,11 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from graph_agent.data.names import sql_name
-from graph_agent.data.tables.columns import Reading, Survey, is_value
+from graph_agent.data.tables.columns import Reading, Survey, is_value, iso_date
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
-from graph_agent.data.tables.stored import ODD_TOTAL, Stored
+from graph_agent.data.tables.stored import GUESSES, Stored
 
+NOT_WESTERN = re.compile(r"[^\x00-\x7fàâäáãçèéêëíîïñóôöõùúûüßÄÖÜÉ£€°²’‘“”–—]|[^\x00-\x7f]{3}")
 BATCH = 500  # rows; larger batches keep the garbage collector busy
 MAX_COLUMNS = 1000
 OPENS_A_TOTAL = ("", "sum")
@@ -37,9 +38,12 @@ def _speaks_of_a_total(text: str) -> bool:
 
 
 def _is_heading(row: Row, below: Row) -> bool:
-    """A year may head a column, if what is below it is no year."""
+    """A year may head a column, if what is below it is no year. So may dates, over numbers."""
     years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in row]
     values = [at for at, cell in enumerate(row) if is_value(cell)]
+    under = ["".join(below[at : at + 1]) for at in values]
+    if values[1:] and all(iso_date(row[at], "dmy") for at in values) and any(map(is_value, under)):
+        return not any(iso_date(cell, "dmy") for cell in under)
     return all(years[at] and not re.fullmatch(r"(19|20)\d\d", "".join(below[at : at + 1])) for at in values)
 
 
@@ -87,8 +91,9 @@ class Table:
             raise ValueError(f"has more than {MAX_COLUMNS} columns, the limit")
         self.heading = (self.heading + [""] * self.width)[: self.width]
         self.names: list[str] = []
+        given = sheet.settled.names.split(",") + [""] * self.width
         for number, cell in enumerate(self.heading, 1):
-            name = sql_name(cell) or f"column_{number}"
+            name = sql_name(given[number - 1]) or sql_name(cell) or f"column_{number}"
             self.names.append(name if name not in self.names else f"{name}_{number}")
         self.set_aside: defaultdict[str, list[int]] = defaultdict(list)
         self.doubtful: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -134,7 +139,9 @@ class Table:
         while batch := list(islice(rows, BATCH)):
             numbers: Sequence[int] = range(start, start := start + len(batch))
             text = "\0".join(map("\0".join, batch))
-            if " \0" in text or "\0 " in text or "\t" in text or "\xa0\0" in text or text.endswith(" "):
+            if "  " in text or "\xa0" in text:  # a model is shown, and writes, one plain space
+                batch = [[re.sub("[ \xa0]+", " ", cell).strip() for cell in row] for row in batch]
+            elif " \0" in text or "\0 " in text or "\t" in text or text.endswith(" "):
                 batch = [[cell.strip() for cell in row] for row in batch]
             if "\n" in text and self.sheet.delimiter:
                 self._note_open_quotes(numbers, batch)
@@ -153,7 +160,7 @@ class Table:
                 self.doubtful["", "a quote may have swallowed the lines after it"].append(number)
 
     def _survey(self) -> list[Reading]:
-        surveys = [Survey() for _ in self.names]
+        surveys = [Survey(name, self.sheet.settled.order, self.sheet.settled.mark) for name in self.names]
         for _, columns in self._batches():
             for survey, cells in zip(surveys, columns, strict=True):
                 survey.add(cells)
@@ -162,6 +169,19 @@ class Table:
         marks = {mark for survey in surveys if survey.numbers == survey.filled for mark in survey.marks()}
         return [survey.reading(self.sheet.delimiter, marks) for survey in surveys]
 
+    def _beside_the_total(self, row: Row) -> Row:
+        """Of two tables side by side, with a column of nothing between them, the row of the one with no total here."""
+        gap = next((at for at in range(1, self.width - 1) if not self.heading[at] and not row[at]), None)
+        if gap is None or not (self.heading[gap - 1] and any(self.heading[gap:])):
+            return []
+        sides = [
+            part
+            if all(part[:1]) and any(map(is_value, part)) and not _speaks_of_a_total(" ".join(part))
+            else [""] * len(part)
+            for part in (row[:gap], row[gap + 1 :])
+        ]
+        return [*sides[0], "", *sides[1]]
+
     def store(self, db: sqlite3.Connection, name: str) -> Remarks:
         readings = self._survey()
         stored = Stored(db, name, dict(zip(self.names, readings, strict=True)))
@@ -169,16 +189,25 @@ class Table:
         self.suspects, self.set_aside, self.doubtful = {}, defaultdict(list), defaultdict(list)
         for batch in self._batches():
             stored.add(*batch)
-        suspects, set_aside, doubtful = found_once
+        (suspects, set_aside, doubtful), causes = found_once, dict[int, str]()
         for number, row in suspects.items():
+            if stored.goes_on_from_above(number, row):
+                continue
             if cause := stored.why_not_data(number, row):
-                (doubtful["", f"set aside as {cause}"] if cause == ODD_TOTAL else set_aside[cause]).append(number)
-            else:
+                causes[number], row = cause, self._beside_the_total(row)
+            if any(row):
                 stored.add_unsurveyed(number, row)
+        for number, cause in (causes | stored.remove_closing_summaries()).items():
+            (doubtful["", f"set aside as {cause}"] if cause in GUESSES else set_aside[cause]).append(number)
 
         doubts = defaultdict(list, {"": list(self.sheet.doubts)})
         for (column, cause), numbers in (doubtful | stored.strays).items():
             doubts[column].append(f"{_rows(numbers)}: {cause}")
         for column, reading in stored.readings.items():
-            doubts[column] += [reading.doubt] * bool(reading.doubt)
+            if reading.doubt:
+                doubts[column].append(reading.doubt)
+        if assumed := self.sheet.assumed_encoding:
+            texts = {"": " ".join(self.heading)} | {column: stored.sample_of(column) for column in self.names}
+            for column in (column for column, text in texts.items() if NOT_WESTERN.search(text)):
+                doubts[column].append(f"it is not UTF-8, and the encoding {assumed} was assumed")
         return Remarks([f"{_rows(numbers)} ({cause})" for cause, numbers in set_aside.items()], dict(doubts))

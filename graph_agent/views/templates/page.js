@@ -1,12 +1,13 @@
 const buttons = [...document.querySelectorAll("nav button")];
 const sections = [...document.querySelectorAll("#panel section")];
+const panel = document.getElementById("panel");
 let current = 0;
 
 function show(index) {
   current = Math.max(0, Math.min(buttons.length - 1, index));
   const chosen = buttons[current];
-  sections.forEach((section, i) => { section.hidden = i !== current; });
-  document.getElementById("panel").scrollTop = 0;
+  sections.forEach((section, i) => { section.hidden = i !== current && "until-found"; });
+  panel.scrollTop = 0;
   for (const button of buttons) {
     button.removeAttribute("aria-current");
     button.tabIndex = -1;
@@ -41,12 +42,19 @@ document.getElementById("next").addEventListener("click", () => go(current + 1))
 document.querySelectorAll("#panel a").forEach((link) => link.addEventListener("click", (event) => {
   event.preventDefault();
   go(sections.findIndex((section) => section.dataset.address === link.hash));
+  document.querySelectorAll("td.lit").forEach((cell) => cell.classList.remove("lit"));
+  document.getElementById(link.dataset.cell)?.classList.add("lit");
+  panel.focus({ preventScroll: true });
 }));
+// The browser's own search has found text in a closed step.
+sections.forEach((section, i) => section.addEventListener("beforematch", () => go(i)));
 document.addEventListener("keydown", (event) => {
   const target = {
     ArrowLeft: current - 1, ArrowUp: current - 1, ArrowRight: current + 1, ArrowDown: current + 1,
     Home: 0, End: buttons.length - 1,
   }[event.key];
+  const scrolls = panel.contains(document.activeElement) && panel.scrollHeight > panel.clientHeight;
+  if (scrolls && !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
   if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   go(target);
