@@ -229,6 +229,14 @@ def cannot_run(expression: str, error: str) -> str:
     return f"{expression} cannot be run: {error.removeprefix(tool_failed(''))} Write that step another way, and go on."
 
 
+def in_the_unit(unit: str, conversion: str, value: str) -> str:
+    return f"In {unit} that is {conversion} = {value}\n"
+
+
+def at_the_rate(unit: str, product: str, value: str) -> str:
+    return f"{f'The {unit} come' if unit else 'At that rate it comes'} to {product} = {value}\n"
+
+
 def show_the_step(figure: str, last_result: list[str]) -> str:
     if last_result:
         return (

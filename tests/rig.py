@@ -4,6 +4,8 @@ import re
 import sqlite3
 from contextlib import closing
 
+import openpyxl
+
 from graph_agent import Agent
 from graph_agent.prompts import DATA_EXAMPLES, EXAMPLES
 from graph_agent.testing import ScriptedModel, call
@@ -43,6 +45,23 @@ def gives(entry, value):
     return entry["status"] == "ok" and bool(
         re.search(rf"(?<![\w.-]){re.escape(value)}(\.0)?(?![\w.])", entry["output"])
     )
+
+
+def gives_or_says_why(entry, value, cause):
+    """For a file with two readings: the right value, or a refusal or note that matches the pattern `cause`."""
+    return gives(entry, value) or bool(re.search(cause, f"{entry['output']} {entry['notes']}", re.IGNORECASE))
+
+
+def query(root, content, sql):
+    return run("query_database", {"sql": sql}, workspace=folder(root, {"t.csv": content}))
+
+
+def workbook(root, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(root / "t.xlsx")
+    return root
 
 
 def folder(root, files):

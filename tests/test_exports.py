@@ -102,24 +102,24 @@ def test_hours_over_a_day_sort_as_lengths(tmp_path):
 @pytest.mark.parametrize("payee", ["OAK  STORES", "OAK\xa0STORES"], ids=["two spaces", "no-break space"])
 def test_a_value_matches_as_the_model_was_shown_it(payee, tmp_path):
     """The comparison that is handed to the model finds the rows."""
-    folder(tmp_path, {"bank.csv": f"Payee,Amount\n{payee},-5\n{payee},-6\nElm,-1\n"})
+    root = folder(tmp_path, {"bank.csv": f"Payee,Amount\n{payee},-5\n{payee},-6\nElm,-1\n"})
     model = stubborn("I do not know.")
-    Agent(model, workspace=tmp_path).ask("What did I pay Oak Stores?")
+    Agent(model, workspace=root).ask("What did I pay Oak Stores?")
     hint = sent(model).partition("bank.payee = ")[2].split("'")[1]
     assert gives(
-        run("query_database", {"sql": f"SELECT sum(amount) FROM bank WHERE payee = '{hint}'"}, workspace=tmp_path),
+        run("query_database", {"sql": f"SELECT sum(amount) FROM bank WHERE payee = '{hint}'"}, workspace=root),
         "-11",
     )
 
 
 def test_a_folders_first_table_can_be_queried_in_an_open_chat(tmp_path):
     """A CSV saved into the folder during a chat is a table."""
-    folder(tmp_path, {"notes.md": "Hello\n"})
+    root = folder(tmp_path, {"notes.md": "Hello\n"})
     with Agent(
-        stubborn("Hello.", call("query_database", sql="SELECT sum(amount) FROM t"), "Done."), workspace=tmp_path
+        stubborn("Hello.", call("query_database", sql="SELECT sum(amount) FROM t"), "Done."), workspace=root
     ) as agent:
         first = agent.ask("Hi")
-        folder(tmp_path, {"t.csv": "name,amount\nAda,50\n"})
+        root = folder(tmp_path, {"t.csv": "name,amount\nAda,50\n"})
         assert agent.ask("Add up t.csv", first.thread).trace[0]["status"] == "ok"
 
 
@@ -182,8 +182,8 @@ def test_months_can_head_columns(tmp_path):
 
 def test_an_old_workbook_is_read_or_refused_with_a_way_out(tmp_path):
     """An .xls workbook that cannot be read is not just "a binary file": the error says to save it as XLSX or CSV."""
-    folder(tmp_path, {"bank.xls": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(1016)})
-    assert re.search(r"(?i)xlsx|csv|damaged", run("read_file", {"path": "bank.xls"}, workspace=tmp_path)["output"])
+    root = folder(tmp_path, {"bank.xls": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(1016)})
+    assert re.search(r"(?i)xlsx|csv|damaged", run("read_file", {"path": "bank.xls"}, workspace=root)["output"])
 
 
 def test_numbered_clauses_keep_their_numbers(tmp_path):
@@ -211,11 +211,9 @@ def test_sql_in_a_code_fence_runs(tmp_path):
 
 def test_a_spreadsheet_that_is_no_table_is_mentioned(tmp_path):
     """A bank's text export named .xls is a table, or the user is told that it was not read as one."""
-    folder(tmp_path, {"bank.xls": BANK.replace(",", "\t")})
-    result = ask("How much did I spend?", "I found no spending in your files.", workspace=tmp_path)
-    assert warned(result) or gives(
-        run("query_database", {"sql": "SELECT sum(amount) FROM bank"}, workspace=tmp_path), "52"
-    )
+    root = folder(tmp_path, {"bank.xls": BANK.replace(",", "\t")})
+    result = ask("How much did I spend?", "I found no spending in your files.", workspace=root)
+    assert warned(result) or gives(run("query_database", {"sql": "SELECT sum(amount) FROM bank"}, workspace=root), "52")
 
 
 def test_a_share_is_not_cut_to_a_whole_number(tmp_path):
@@ -289,8 +287,8 @@ def test_docx_cells_merged_downwards_keep_their_columns(tmp_path):
 
 
 def test_csv_with_a_long_cell(tmp_path):
-    folder(tmp_path, {"t.csv": "id,body\n1,a\n2," + "x" * 140_000 + "\n"})
-    entry = run("query_database", {"sql": "SELECT count(*) FROM t"}, workspace=tmp_path)
+    root = folder(tmp_path, {"t.csv": "id,body\n1,a\n2," + "x" * 140_000 + "\n"})
+    entry = run("query_database", {"sql": "SELECT count(*) FROM t"}, workspace=root)
     assert "quote" not in entry["output"], entry["output"]
 
 

@@ -20,6 +20,7 @@ from graph_agent.checks.queries import (
 )
 from graph_agent.checks.repeats import going_round, repeated_call
 from graph_agent.checks.tracing import untraced_number
+from graph_agent.checks.units import carried_units
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
 from graph_agent.checks.working import checked_working
 from graph_agent.state import Call
@@ -37,6 +38,7 @@ CHECKS: tuple[Check, ...] = (
     handed_over_call,
     leftover_markup,
     going_round,
+    carried_units,
     checked_working,
     announced_call,
     imagined_call,

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import cast
 
 from graph_agent import prompts
 from graph_agent.checks.non_answers import handed_over_call, imagined_call
 from graph_agent.checks.verdicts import Check, Mark, SendBack, name_of
 from graph_agent.checks.working import Line, is_a_sum, read_working
 from graph_agent.parsing import prose, times
-from graph_agent.state import Source
+from graph_agent.state import Call, Source
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import Evidence, as_text, is_conventional, states, vouches
 from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
-from graph_agent.working.numbers import Figure, find_figures
+from graph_agent.working.numbers import Figure, find_figures, fraction_at
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 
 SAYS_LESS = re.compile(
@@ -115,6 +116,33 @@ def _is_looked_up(turn: Turn, text: str) -> bool:
     return made_a_call or _was_sent_back(turn, imagined_call) or _is_about_data(turn) or bool(turn.sources_of(text))
 
 
+def _with_fractions(turn: Turn, text: str) -> Iterator[Figure]:
+    """5/6 is one figure where a calculation gave that value, and else two."""
+    end = 0
+    for figure in find_figures(text):
+        if figure.start >= end:
+            fraction = fraction_at(text, figure.start)
+            is_a_result = fraction and any(states(fraction, item) for item in evidence_in(turn) if item.computed)
+            is_a_value = not re.match(r" ?[=≈]", text[figure.start + (fraction.end if fraction else 0) :])
+            if fraction and is_a_result and is_a_value:
+                figure = fraction._replace(start=figure.start, end=figure.start + fraction.end)
+            end = figure.end
+            yield figure
+
+
+def _solves_its_equation(turn: Turn, text: str) -> bool:
+    """The steps of algebra cannot be run, but its last value can be put into the question."""
+    asked = re.search(
+        r"([-+*/^()\d. ]*(?<![A-Za-z])([a-z])\b[-+*/^()\d. a-z]*?)=([-+*/^()\d. xyzn]*[\d)xyzn])", turn.question[-200:]
+    )
+    found = re.findall(rf"\b{asked[2]} ?= ?(-?[\d.]*\d)", text) if asked else []
+    if not asked or not found:
+        return False
+    difference = re.sub(rf"(?<![a-z]){asked[2]}\b", f"({found[-1]})", f"({asked[1]}) - ({asked[3]})")
+    call = turn.setup.toolbox.call_for(difference)
+    return bool(call) and turn.setup.toolbox.foresee(cast("Call", call)).output == "0"
+
+
 def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]]:
     """Those to trace, each with the line whose value it is, and whether it stands in a line's expression."""
     lines = [line for line in read_working(turn, text).lines if line.holds]
@@ -122,7 +150,7 @@ def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]
     if not _is_looked_up(turn, text) and not is_a_sum(turn, text):  # knowledge, unless it ends as working does
         conclusion = re.search(r"\n\W*\w+ ?:[^\n]*\Z", text) if lines else None
         start = conclusion.start() if conclusion else len(text)
-    for figure in find_figures(prose.stated(text)):
+    for figure in _with_fractions(turn, prose.stated(text)):
         run = next((line for line in lines if line.equation.start <= figure.start < line.equation.end), None)
         line = run and run.equation
         is_claim = line and line.claim and line.claim.start <= figure.start
@@ -143,7 +171,7 @@ def _tools_for_one_call(turn: Turn) -> list[str]:
 
 def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
     """A figure that nothing could have produced is asked for once more, and then marked."""
-    if not (figures := list(_figures(turn, text))):
+    if not (figures := list(_figures(turn, text))) or _solves_its_equation(turn, text):
         return None
     tracer, sources, first_guess = Tracer(turn, text), list[Source](), None
     operands = {figure.text for figure, _, is_operand in figures if is_operand}

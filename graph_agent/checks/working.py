@@ -15,6 +15,7 @@ from graph_agent.working.evidence import Evidence, is_conventional, states
 from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
+from graph_agent.working.readings import is_no_sum, lenient_readings, rival_readings
 
 MAX_LINES = 40
 
@@ -69,6 +70,18 @@ def _line(turn: Turn, equation: Equation) -> Line | None:
     return Line(equation, call, result, runs, bool(made), holds)
 
 
+def _as_meant(turn: Turn, equation: Equation, text: str) -> Line | None:
+    """Under the reading that makes it right. None where it may be no sum, or has several readings and none is right."""
+    plain = _line(turn, equation)
+    if not plain or plain.holds or not equation.claim or equation.implied:
+        return plain
+    rivals = list(rival_readings(equation, text))
+    for expression in (*rivals, *lenient_readings(equation, text)):
+        if (line := _line(turn, equation._replace(expression=expression, between=()))) and line.holds:
+            return line
+    return None if rivals or is_no_sum(equation) else plain
+
+
 def _values(text: str) -> set[Decimal]:
     return {abs(reading.value) for figure in find_figures(text) for reading in figure.readings}
 
@@ -109,7 +122,7 @@ def _is_meant_as_working(turn: Turn, line: Line) -> bool:
 def read_working(turn: Turn, text: str) -> Working:
     lines: list[Line] = []
     for equation in find_equations(text):
-        if not (line := _line(turn, equation)):
+        if not (line := _as_meant(turn, equation, text)):
             continue
         is_known = line.holds and any(earlier.output == line.output for earlier in lines)
         if equation.implied and (is_known or not _is_meant_as_working(turn, line)):
@@ -136,15 +149,14 @@ def read_working(turn: Turn, text: str) -> Working:
     return Working(lines)
 
 
-def _has_a_fault(turn: Turn, text: str) -> bool:
-    """Read up to the last full line or sentence, and not past the start of what may be a call."""
+def settled(text: str) -> str:
+    """Up to a line or sentence that has just ended, and not past the start of what may be a call. Else nothing."""
     before_a_call = re.split(r"[{<]|\[[A-Z_]{4}", text)[0]
-    settled = before_a_call[: max(before_a_call.rfind("\n"), before_a_call.rfind(". ")) + 1]
-    is_new = len(text) - len(settled) < 20
-    return is_new and read_working(turn, settled).fault is not None
+    whole = before_a_call[: max(before_a_call.rfind("\n"), before_a_call.rfind(". ")) + 1]
+    return whole if len(text) - len(whole) < 20 else ""
 
 
-@watching(_has_a_fault)
+@watching(lambda turn, text: read_working(turn, settled(text)).fault is not None)
 def checked_working(turn: Turn, text: str) -> Run | GoOn | SendBack | Note | None:
     """Each equation runs. The reply is cut at the first whose value is missing or wrong, and goes on from there."""
     lines, fault = read_working(turn, text)

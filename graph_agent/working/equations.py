@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph_agent.parsing import prose, times
-from graph_agent.working.numbers import Figure, decimal_marks, find_figures
+from graph_agent.working.numbers import Figure, decimal_marks, find_figures, fraction_at
 
 LONGEST_LINE = 2000
 KINDS = {
@@ -18,8 +18,8 @@ KINDS = {
     "l": times.COMPOUND_LENGTH,
     "q": r"""(?<!\w)'[^'\n]{1,40}'|(?<!\w)"[^"\n]{1,40}\"""",
     "z": r"\d+(?:\.\d+){2,}",  # a version or an address
-    "n": r"(?:\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+|\d+|(?=\.\d))(?:(?:[.,]|\{,\})\d+)*(?:e[-+]?\d+)?|\bpi\b|\\pi\b|π",
-    "o": r"\*\*|[+*×÷·^]|/(?!(?!pi)[a-z]+\b(?!\())|(?<=[\d )])x(?= ?[\d($€£])"
+    "n": r"\d+ \d/\d\d?(?![\d./])|\d*[½⅓⅔¼¾⅛]|(?:\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+|\d+|(?=\.\d))(?:(?:[.,]|\{,\})\d+)*(?:e[-+]?\d+)?|\bpi\b|\\pi\b|π",
+    "o": r"\*\*|[+*×÷·^]|/(?!(?!pi)[a-z]+\b(?!\())|(?<=[\d )])x(?= ?\.?[\d($€£])"
     r"|\\(?:times|cdot|div)\b|\b(?:times|plus|minus|mod|divided by)\b"
     r"|(?<=% )of\b|(?<=\d )%(?= ?\d)|(?<=[^\s(,*/^])[-−–]|[-−–](?= )|(?<=\})(?=\{)",
     "m": r"[-−–]",
@@ -47,7 +47,10 @@ EQUALS = re.compile(r"(?<![=!<>:])=(?![=>])|≈|\\approx")
 IS = re.compile(r" is (?=(about |approximately )?\d)")  # as in 3 oz is 85 g
 # As in 395 minutes (6 h 35 min).
 SAID_AGAIN = re.compile(rf"(?<![\w.,:])({times.LENGTH})(?: \(|,? which is )(?={times.COMPOUND_LENGTH})", re.I)
-DECORATION = re.compile(r"(?<![\d)] )(?<![\d)])\*\*|\*\*(?! ?[\d(-])|\\[\[\]()]|\$\$|\\boxed|^\s*[-*+•] ", re.MULTILINE)
+DECORATION = re.compile(
+    r"(?<![\d)] )(?<![\d)])\*\*|\*\*(?! ?[\d(-])|\\[\[\]()]|\$\$|\\(?:boxed|mathbf|textbf)|&(?==)|\\\\$|^\s*[-*+•] ",
+    re.MULTILINE,
+)
 BEFORE_VALUE = re.compile(r"[\s*~{$€£¥₹\\]*(?:(?:about|approximately|roughly) [$€£]?)?")
 UNIT = re.compile(r" ?((?:°|[^\W\d])[\w/²³]*(?: (?!(?:of|in|for|and|is|each|which|so)\b)[^\W\d][\w/²³]*){0,2})")
 
@@ -100,7 +103,7 @@ def _is_operation(kinds: str) -> bool:
 def _claim(line: str, start: int) -> Figure | None:
     lead = BEFORE_VALUE.match(line, start)
     at = lead.end() if lead else start
-    figure = next(find_figures(line[at : at + 200], decimal_marks(line)), None)
+    figure = fraction_at(line, at) or next(find_figures(line[at : at + 200], decimal_marks(line)), None)
     return figure._replace(start=at, end=at + figure.end) if figure and not figure.start else None
 
 
@@ -115,6 +118,13 @@ def _restatement(expression: str, kinds: str, line: str, claim: Figure) -> str |
     if source and target and re.fullmatch("m?nw+", kinds):
         return f"convert({source[1]}, '{source[2]}', '{target[1]}')"
     return None
+
+
+def _remainder(equation: Equation, line: str) -> Iterator[Equation]:
+    division = re.fullmatch(r"(\d+) ?[/÷] ?(\d+)", equation.expression)
+    said = re.compile(r",? ?(?:with a )?(?:remainder(?: of)?|[rR]\.?) ?(?=\d)").match(line, equation.end)
+    if division and said and (claim := _claim(line, said.end())):
+        yield Equation(f"{division[1]} % {division[2]}", equation.end, equation.end, claim.end, claim, implied=True)
 
 
 @lru_cache(maxsize=1024)  # a reply is read again as it streams
@@ -136,13 +146,13 @@ def _in_line(line: str) -> list[Equation]:
         if claim and re.match(r"p?w?o[nbf]|v", _tokens(line[claim.end : claim.end + 40])[1]):
             continue  # equal to another expression, not to a value
         if _is_operation(kinds) and (claim or not rest.strip(" ?._…")):
-            equations += [equation] * bool(EQUALS.search(line))
+            equations += [equation, *_remainder(equation, line)] if EQUALS.search(line) else []
         elif claim and (restated := _restatement(expression, kinds, line, claim)):
             equations.append(equation._replace(expression=restated, implied=True))
     if (
         EQUALS.search(line)
         and _is_expression(last := line[starts[-1] :].rstrip(" ."))
-        and not re.fullmatch(r"\s*\d+/\d+", last)
+        and not re.fullmatch(r"\s*(\d+ )?\d+/\d+(\s+\D*)?", last)
     ):
         start, end = starts[-1] + len(last) - len(last.lstrip()), starts[-1] + len(last)
         if not any(equation.end > start for equation in equations):

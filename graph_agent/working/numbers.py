@@ -124,3 +124,12 @@ def is_copy(written: Reading, value: Decimal) -> bool:
         step = max(step, Decimal(1).scaleb(min(int(number.normalize().as_tuple().exponent), number.adjusted() - 2)))
     gap = abs(value) - abs(number)
     return abs(gap) <= step / 2 or (0 < gap < step and abs(number) >= 100 * step)
+
+
+def fraction_at(text: str, at: int) -> Figure | None:
+    """5/6 or 2 1/2 as one figure, placed from 0, where no other operator follows."""
+    found = re.compile(r"(?:(\d{1,9}) )?(\d{1,9})/([1-9]\d{0,8})(?![\d/]|\.\d| ?[-+*×x] ?[\d$(])").match(text, at)
+    if not found:
+        return None
+    value = int(found[1] or 0) + Decimal(found[2]) / Decimal(found[3])
+    return Figure(found[0], 0, len(found[0]), (Reading(value, Decimal("1e-9")),))

@@ -1,6 +1,7 @@
 """Arithmetic as people and models write it, respelled in Python's syntax. What has two readings is refused."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ SYMBOLS = str.maketrans(
     {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "π": " pi", "[": "(", "]": ")", "{": "(", "}": ")"}
     | dict.fromkeys("$€£¥₹", "")
 )
+SCALES = {"k": 10**3, "M": 10**6, "bn": 10**9}
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 THOUSANDS = r"(?<![\d.,])[1-9]\d{0,2}((,\d{3})+(?!\d|,\d)|( \d{3})+(?!\d))"
 LATEX = [
@@ -42,7 +44,8 @@ RESPELLINGS = [
     (r"(?<=\d) ?pi\b", " * pi"),
     (rf"√ ?({NUMBER})", r"sqrt(\1)"),
     (r"√", "sqrt"),
-    (rf"({NUMBER})°(?! ?[cfk]\b)", r"radians(\1)"),
+    (rf"\b(sin|cos|tan) ?\(?({NUMBER})°\)?", r"\1(radians(\2))"),
+    (r"°(?! ?[cfk]\b)", ""),
     (r"(?<![\d.])(\d+)!", r"factorial(\1)"),
 ]
 # Words that change a number's value are no units, and nor is a letter that could be a variable.
@@ -134,7 +137,12 @@ def to_python(expression: str) -> Source:
         text = re.sub(UNIT_PAIR, numbered, text)
     for pattern, replacement in LATEX:
         text = re.sub(pattern, replacement, text)
-    text = re.sub(r"(?<=[^\W\d²³])[²³]", "", text)  # the power of a unit
+    text = re.sub(r"(?<=[^\W\d²³])[²³]|(?:(?<=[ \dcmk]m)|(?<=ft|in))\^\{?[23]\b\}?", "", text)  # a unit's power
+    text = re.sub(
+        r"(\d*)([½⅓⅔¼¾⅛])", lambda m: f"({m[1] or 0} + {unicodedata.normalize('NFKD', m[2]).replace('⁄', '/')})", text
+    )
+    text = re.sub(r"(?<![\d./])(\d+) (\d/\d\d?)(?![\d./])", r"(\1 + \2)", text)
+    text = re.sub(rf"({NUMBER})(k|M|bn)\b", lambda m: f"({m[1]} * {SCALES[m[2]]})", text)
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: f"^({power[0].translate(SUPERSCRIPTS)})", text)
     text = _with_times(re.sub("[−–]", "-", text))
     _refuse_mixed_units(text)

@@ -1,0 +1,54 @@
+"""The other ways in which a person may mean a line of working. A line that is right under one of them stands."""
+
+import re
+from collections.abc import Iterator
+
+from graph_agent.working.equations import Equation
+from graph_agent.working.numbers import decimal_marks
+
+# Between the unit of an expression and that of its value: money, time, the metric system, dozens, percent.
+FACTORS = (100, 60, 1000, 12, 24, 7)
+IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
+ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
+AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
+# A range, a score or a name; or an unknown, as in 50 + 40h.
+NO_SUM = re.compile(r"\d+[-–]\d+ [^\W\d]\D*|\d+(/\d+){2,}\D*|.*[-+] ?[\d.]+[a-z]|[\d.]+[a-z] ?[-+] ?[\d.]+")
+
+
+def is_no_sum(equation: Equation) -> bool:
+    units = re.findall(r"(?<=\d)[a-z]\b", equation.expression)
+    return bool(NO_SUM.fullmatch(equation.expression)) and len(units) < 2
+
+
+def _in_comma_notation(expression: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d)", ".", re.sub(r"(?<=\d)\.(?=\d{3}(?!\d))", "", expression))
+
+
+def rival_readings(equation: Equation, text: str) -> Iterator[str]:
+    """Each is as likely as the plain one, so a line that has any is never overruled."""
+    expression, line = equation.expression, text[text.rfind("\n", 0, equation.start) + 1 : equation.end]
+    if "," in decimal_marks(line) and re.search(r"\d\.\d{3}(?!\d)|\d,\d{3}(?!\d)", expression):
+        yield _in_comma_notation(expression)
+    if IN_DEGREES.search(expression):
+        yield IN_DEGREES.sub(r"\1(radians(\2))", expression)
+    if re.search(r"\b[A-Z]\w+ $", text[: equation.start]) and (rest := AFTER_A_LABEL.fullmatch(expression)):
+        yield rest[1]
+
+
+def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
+    """What its writer may have done besides, without saying so."""
+    expression, after = equation.expression, text[equation.end : equation.end + 20]
+    if added := ADDED_PERCENT.fullmatch(expression):
+        yield f"({added[1]}) * (1 {added[2]} {added[3]})"
+    if (
+        re.search("[/÷]", expression)
+        and equation.claim
+        and equation.claim.text.isdigit()
+        and re.match(r" ?[^\W\d]", after)
+    ):
+        yield from (f"floor({expression})", f"ceil({expression})")
+    unit = re.match(r" ?([^\W\d]{2,})", after)
+    has_a_unit = re.search(r"[\d)] ?[^\W\d]{2}|[$€£]", expression)
+    is_another = unit[1].rstrip("s") not in expression if unit else re.search(r"cent|pence|\dp\b", expression)
+    if has_a_unit and is_another:
+        yield from (f"({expression}) {operator} {factor}" for factor in FACTORS for operator in "/*")
