@@ -66,7 +66,7 @@ class Resources:
     def toolbox(self, settings: Settings) -> Toolbox:
         key = json.dumps([settings.get(name) for name in MENU_SETTINGS])
         if key not in self._toolboxes:
-            self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack, self._embedder(settings))
+            self._toolboxes[key] = open_toolbox(settings, self._tools, self._stack, self.embedder(settings))
         return self._toolboxes[key]
 
     def graph(self, settings: Settings, model: str | BaseChatModel | None) -> Graph:
@@ -94,7 +94,7 @@ class Resources:
             self._embedded_urls[name] = self._stack.enter_context(server)
         return self._embedded_urls[name]
 
-    def _embedder(self, settings: Settings) -> ServerEmbedder | None:
+    def embedder(self, settings: Settings) -> ServerEmbedder | None:
         """On the chat model's server. With a model object there is none to assume, so it must be named."""
         model, wanted = settings.get("model", ""), settings.get("embedding_model", "")
         if model.startswith(OPENAI_PREFIX):

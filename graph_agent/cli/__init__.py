@@ -38,7 +38,9 @@ def run(argv: Sequence[str]) -> int:
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows writes a redirected stream in its old code page, which has no place for most names.
+            is_redirected = sys.platform == "win32" and not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_redirected else None, errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that servers are closed as on Ctrl-C
     # Importing LangGraph makes many objects and no garbage. Collecting less, and not at exit, saves a fifth of a run.
     gc.set_threshold(500_000)

@@ -11,7 +11,9 @@ from graph_agent.agent.resources import with_model
 from graph_agent.cli.arguments import question_hint
 from graph_agent.cli.session import Session, settings_of
 from graph_agent.errors import NoSuchThread, UsageError
+from graph_agent.files import agent_home
 from graph_agent.models import OPENAI_PREFIX, server
+from graph_agent.models.embeddings import SUGGESTED, ServerEmbedder
 from graph_agent.threads import default_location
 
 
@@ -72,6 +74,29 @@ def offer_embedded(options: Namespace) -> None:
     with suppress(EOFError):
         question = "Use a private one? The first time, it downloads Ollama and a model (about 2 GB). [y/N] "
         options.embedded = ask_the_user(question).lower() in ("y", "yes")
+
+
+def offer_search_by_meaning(options: Namespace) -> None:
+    """At a terminal, once, when a folder is opened on an Ollama that has no embedding model."""
+    settings, asked = with_model(settings_of(options)), agent_home() / "offered-embedding-model"
+    is_on_ollama = not settings["embedded"] and not settings["model"].startswith(OPENAI_PREFIX)
+    if not (is_on_ollama and "workspace" in settings and can_ask_the_user()) or "embedding_model" in settings:
+        return
+    if asked.exists() or not server.version(url := server.ollama_url()) or ServerEmbedder(server.ollama_url).name:
+        return
+    asked.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    asked.touch()
+    with suppress(EOFError):
+        if ask_the_user(f"Pull {SUGGESTED} (46 MB), to search your files by meaning too? [y/N] ").lower() in (
+            "y",
+            "yes",
+        ):
+            from graph_agent.models.embedded.starters import fetch_model
+
+            try:
+                fetch_model(SUGGESTED, url, agent_home())
+            except Exception as error:  # Ollama and its client have errors of their own
+                print(f"That failed ({error}), so words alone are searched.", file=sys.stderr)
 
 
 def print_json(value: object) -> None:

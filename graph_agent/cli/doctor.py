@@ -15,6 +15,7 @@ from graph_agent.errors import AgentError, AskAgain, MalformedReply
 from graph_agent.models import OPENAI_PREFIX, embedded, server
 from graph_agent.models.abilities import Adaptive
 from graph_agent.models.advice import unreachable
+from graph_agent.models.embeddings import SUGGESTED
 from graph_agent.state import Settings
 from graph_agent.threads import default_location, open_store
 from graph_agent.views.escaping import visible
@@ -63,7 +64,23 @@ def _model(resources: Resources, settings: Settings) -> str:
     with suppress(MalformedReply, AskAgain):
         list((model.bind_tools(tools) if model.abilities().native_tools else model).stream("What is 2 + 3?"))
     how = "takes tools" if model.abilities().native_tools else "gets its tools in the prompt"
+    if fault := model.known.get("fault_with_tools"):
+        how += f" ({fault})"
+    how += ", goes on within a corrected reply" if model.continues() else ", is asked anew after a corrected line"
     return f"{settings['model']} {how}, and replied in {time.perf_counter() - started:.1f} s"
+
+
+def _search(resources: Resources, settings: Settings) -> str:
+    if not (embed := resources.embedder(settings)) or not embed.name:
+        return (
+            "by words alone, so a question about your doctor misses a note about your GP. For search by meaning, run "
+            f"`ollama pull {SUGGESTED}` (46 MB), or name a model with --embedding-model."
+        )
+    try:
+        embed(["A test."])
+    except ConnectionError as error:
+        raise AgentError(f"By words alone, since {error}. Pull it, or name another with --embedding-model.") from None
+    return f"by words, and by meaning with {embed.name}"
 
 
 def _settings(options: Namespace) -> str:
@@ -91,6 +108,8 @@ def checks(options: Namespace) -> Iterator[Check]:
         yield _check("tools", lambda: ", ".join(resources.toolbox(settings).tools))
         yield _check("threads", _store)
         yield _check("embedded", _embedded)
+        if reachable.ok:
+            yield _check("search", lambda: _search(resources, settings))
 
 
 def doctor_command(options: Namespace) -> int:

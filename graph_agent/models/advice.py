@@ -9,10 +9,16 @@ from graph_agent.models.server import chat_models, without_login
 BAD_REPLY = re.compile(
     r"pars(e|ing)\b|^(unexpected )?EOF$|\bXML\b|end of JSON|valid JSON|unmarshal|tool.calls?\b|tool_use_failed"
     r"|invalid (format|argument|character|object|function)|empty (\w+ )?(function|argument) name"
-    r"|unterminated|mismatched"
+    r"|unterminated|mismatched|expected element|closed by"
     r"|\bATEM\b|undeclared|not declared|tool \S+ not found|required argument|expected '|match the expected .*format",
     re.IGNORECASE,
 )
+BAD_SERVER = re.compile(
+    r"runner|running the model|process|crash|connection|timed? ?out|cancel|server|internal|load|grammar|template|schema"
+    r"|cuda|ggml|metal|device",
+    re.IGNORECASE,
+)
+BUSY = (408, 429, 502, 503, 504)  # these say nothing about the request, so nothing is learnt from them
 BAD_REQUEST = re.compile(r"grammar|template|schema|tool call id", re.IGNORECASE)
 
 
@@ -63,4 +69,7 @@ def server_error(status: int, text: str, model: str, url: str, *, ollama: bool =
     if status in (401, 403):  # the server's own words may repeat the key
         key = "OLLAMA_API_KEY, or for a cloud model run `ollama signin`" if ollama else "OPENAI_API_KEY"
         return AgentError(f"The server at {without_login(url)} refused the request ({status}). Check {key}.")
-    return ServerFailure(f"The server at {without_login(url)} failed: {said}. Try again, or run `graph-agent doctor`.")
+    if status == 200 and not BAD_SERVER.search(said):  # it had begun to reply, so what failed is its parser
+        return MalformedReply(said)
+    failed = f"The server at {without_login(url)} failed: {said}. Try again, or run `graph-agent doctor`."
+    return AgentError(failed) if status in BUSY else ServerFailure(failed)

@@ -21,7 +21,7 @@ from langchain_ollama import ChatOllama
 from pydantic import Field
 
 from graph_agent.errors import AgentError, ServerFailure, UsageError
-from graph_agent.models import advice
+from graph_agent.models import advice, rendering
 from graph_agent.models.abilities import Abilities, Adaptive
 from graph_agent.models.families import family_of
 from graph_agent.models.schemas import for_ollama
@@ -65,21 +65,31 @@ class OllamaChat(ChatOllama, Adaptive):
         facts = shown.get("model_info") or {}
         if self.think and "thinking" not in can:
             raise UsageError(f"The model {self.model!r} cannot think. Leave out --think, or pick another with -m.")
-        return Abilities(
-            native_tools="tools" in can and family.native_tools and not TOOLS_IN_LAST_MESSAGE.search(template),
+        abilities = Abilities(
+            native_tools="tools" in can and family.native_tools,
             can_think="thinking" in can,
             always_thinks=family.always_thinks or facts.get("general.finetune") == "Thinking",
             context=next((size for key, size in facts.items() if key.endswith(".context_length")), None),
         )
+        self.known["abilities"] = abilities  # a probe needs the options of a real request, or the model is reloaded
+        fault = rendering.fault_with_tools(self._render) if template and abilities.native_tools else ""
+        if fault is None and TOOLS_IN_LAST_MESSAGE.search(template):  # an older server renders nothing
+            fault = "its template leaves them out"
+        self.known["fault_with_tools"] = fault or ""
+        return abilities._replace(native_tools=abilities.native_tools and not fault)
+
+    def _render(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> str:
+        body = self._body([HumanMessage("?")], None) | {"messages": messages, "tools": tools, "stream": False}
+        body["options"] = {**body["options"], "num_predict": 1}  # in case it is taken for a request
+        rendered = self._ask("/api/chat", body | {"_debug_render_only": True})
+        return str(rendered.get("_debug_info", {}).get("rendered_template", ""))
 
     def continues(self) -> bool:
         abilities = self.abilities()
         if self.think or abilities.always_thinks or not self.known["template"]:
             return False  # the server would take the rest of the message for reasoning
         if "continues" not in self.known:
-            probe = self._body([HumanMessage("?"), AIMessage("open")], None)
-            rendered = self._ask("/api/chat", probe | {"stream": False, "_debug_render_only": True})
-            self.known["continues"] = rendered.get("_debug_info", {}).get("rendered_template", "").endswith("open")
+            self.known["continues"] = rendering.continuation(self._render)
         return bool(self.known["continues"])
 
     def held_to(self, schema: dict[str, Any]) -> dict[str, Any]:
@@ -96,6 +106,8 @@ class OllamaChat(ChatOllama, Adaptive):
                 sent["tool_name"] = message.name
             if not sent["images"]:
                 del sent["images"]
+        if isinstance(messages[-1], AIMessage) and self.known.get("continues") == "after an empty thought":
+            params["messages"][-1] |= rendering.EMPTY_THOUGHT
         if self.think is not None:
             family, abilities = family_of(self.model), self.abilities()
             params["options"] |= self.sampling(family)
@@ -103,8 +115,9 @@ class OllamaChat(ChatOllama, Adaptive):
             params["think"] = family.effort[self.think] if family.effort and thinks else thinks
         if "tools" in params:
             params["tools"] = [for_ollama(tool) for tool in params["tools"]]
-        # Ollama would otherwise drop the start of a prompt that is too long, and say nothing.
-        return {key: value for key, value in params.items() if value is not None} | {"stream": True, "truncate": False}
+        # Ollama would otherwise drop the start of a prompt that is too long, or that a reply outgrows, in silence.
+        given = {key: value for key, value in params.items() if value is not None}
+        return given | {"stream": True, "truncate": False, "shift": False}
 
     def _iterate_over_stream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, **kwargs: Any

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,11 +14,17 @@ from langchain_core.outputs import ChatGenerationChunk
 from langchain_openai import ChatOpenAI
 from pydantic import Field, SecretStr
 
-from graph_agent.errors import ServerFailure, UsageError
+from graph_agent.errors import AskAgain, ServerFailure, UsageError
 from graph_agent.models import advice
 from graph_agent.models.abilities import Abilities, Adaptive
 from graph_agent.models.families import family_of
-from graph_agent.models.server import NO_IDLE_SOCKET, is_local, timeout
+from graph_agent.models.server import NO_IDLE_SOCKET, ask_server, is_local, timeout
+
+# What a request can do without, and how a server names it when it refuses.
+OPTIONAL = {
+    "chat_template_kwargs": r"chat_template(_kwargs| is not supported)",
+    "reasoning_effort": r"reasoning.effort",
+}
 
 
 class OpenAIChat(ChatOpenAI, Adaptive):
@@ -26,8 +33,13 @@ class OpenAIChat(ChatOpenAI, Adaptive):
     known: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)
 
     def ask_about_the_model(self) -> Abilities:
-        # OpenAI's own API takes no anyOf at a schema's root.
-        return Abilities(schemas=not self._is_hosted, always_thinks=family_of(self.model_name).always_thinks)
+        # llama.cpp drops the tools where the template has no place for them, and tells only here.
+        props = {} if self._is_hosted else ask_server(self._url.removesuffix("/v1"), "/props") or {}
+        return Abilities(
+            native_tools=(props.get("chat_template_caps") or {}).get("supports_tools", True),
+            schemas=not self._is_hosted,  # OpenAI's own API takes no anyOf at a schema's root
+            always_thinks=family_of(self.model_name).always_thinks,
+        )
 
     def held_to(self, schema: dict[str, Any]) -> dict[str, Any]:
         return {"reply_schema": schema}
@@ -38,8 +50,11 @@ class OpenAIChat(ChatOpenAI, Adaptive):
         extra["max_completion_tokens" if self._is_hosted else "max_tokens"] = extra.pop("num_predict")
         if family.effort:
             extra["reasoning_effort"] = family.effort[bool(self.think)]
-        elif not self._is_hosted:  # llama.cpp and vLLM hand this to the template
-            extra["chat_template_kwargs"] = {"enable_thinking": bool(self.think)}
+        elif not self._is_hosted:
+            extra["chat_template_kwargs"] = {"enable_thinking": bool(self.think)}  # for llama.cpp and vLLM
+            if not self.think and not family.always_thinks:
+                extra["reasoning_effort"] = "none"  # for LM Studio and Ollama
+        extra = {key: value for key, value in extra.items() if key not in self.known.get("refused", [])}
         if reply_schema:
             extra["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": reply_schema}}
         for message in payload["messages"]:
@@ -90,6 +105,10 @@ class OpenAIChat(ChatOpenAI, Adaptive):
                 error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or error.message
             ).replace(os.environ.get("OPENAI_API_KEY") or "\0", "[key]")
             status = getattr(error, "status_code", 200)
+            refused = self.known.setdefault("refused", [])
+            if named := [key for key, words in OPTIONAL.items() if re.search(words, text) and key not in refused]:
+                refused += named
+                raise AskAgain from None
             fail(advice.server_error(status, text, self.model_name, self._url, ollama=False))
         except Exception as error:  # the client lets its HTTP library's errors through in mid-stream
             raise advice.broken_stream(self._url) from error

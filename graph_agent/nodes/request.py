@@ -82,7 +82,7 @@ class Requests:
         self.fixed_tokens = estimate_tokens(self.system + definitions) * 2 // 3 + size_of(self.examples)
         self._budget(self.context)
 
-    def _budget(self, context: int | None) -> int | None:
+    def _budget(self, context: int | None, *, thinks: bool = False) -> int | None:
         """The tokens left for the conversation, if the context's size is known."""
         if not context:
             return None
@@ -92,14 +92,16 @@ class Requests:
                 f"many for a context of {context}. Choose fewer with --tools (`graph-agent tools` lists them), or "
                 "raise --context."
             )
-        return budget
+        # A thinking reply may fill half. In a small context the question comes first, and the reply is cut short.
+        return max(budget - context * 3 // 8, budget // 4) if thinks else budget
 
     def would_ask_the_server(self, turn: Turn) -> bool:
         return bool(self.adaptive and (not self.adaptive.knows_its_abilities or (turn.retry or ORDINARY).get("kept")))
 
     def _history(self, turn: Turn, abilities: Abilities, notes: list[str]) -> list[BaseMessage]:
         history = conversation(turn)
-        budget = self._budget(min(filter(None, [self.context, abilities.context]), default=None))
+        thinks = bool(self.adaptive and self.adaptive.think) or abilities.always_thinks
+        budget = self._budget(min(filter(None, [self.context, abilities.context]), default=None), thinks=thinks)
         if budget is None:
             return history
         history, dropped, shortened = fit(history, budget)

@@ -83,7 +83,7 @@ def _after_a_name(text: str, name: re.Match[str], tool: str, schemas: dict[str, 
         end = _closing(text, gap.end())
         return Span(start, end, [{"name": name[0], "arguments": text[gap.end() : end]}])
     arguments, end = tagged_arguments(text, gap.end(), schemas[tool].get("properties", {}))
-    is_closed = text.startswith("</", end) or "</" in gap[0]
+    is_closed = text.startswith("</", end) or "</" in gap[0] or (">" in gap[0] and not text[end:].strip())
     if arguments or (markup and is_closed):
         return Span(start, end, [{"name": name[0], "arguments": json.dumps(arguments)}])
     return None

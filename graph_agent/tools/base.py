@@ -58,6 +58,7 @@ class Traits(TypedDict, total=False):
     computes: bool  # its result is worked out from its arguments, not looked up
     typed: bool  # its result is a Found, so its numbers are in its data
     timeout: float
+    remote: bool  # it runs elsewhere, and may go on after we have given up
     aside: bool  # it runs if it is called, but the model is not told of it
     briefing: str  # for the system prompt: what the user has opened
     preview: Callable[[Sequence[Call]], Effect]  # what the last of these calls would do, after the others

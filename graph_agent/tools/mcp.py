@@ -6,7 +6,6 @@ import re
 import tempfile
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -15,12 +14,13 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_core.utils.json_schema import dereference_refs
 from langchain_mcp_adapters.sessions import Connection, create_session
-from mcp import ClientSession, StdioServerParameters, stdio_client
-from mcp.types import ClientRequest
+from mcp import ClientSession, McpError, StdioServerParameters, stdio_client
+from mcp.types import ClientNotification, ClientRequest
 from pydantic import BaseModel, ConfigDict
 
 from graph_agent.errors import AgentError
 from graph_agent.parsing.arguments import validator_of
+from graph_agent.tools import running
 from graph_agent.tools.mcp_config import read_connections
 from graph_agent.tools.running import readable
 from graph_agent.tools.toolbox import check_names
@@ -53,11 +53,56 @@ async def _served(
 ) -> AsyncIterator[tuple[ClientSession, list[Any]]]:
     async with opening as session:
         async with asyncio.timeout(START_SECONDS):
-            await session.initialize()
-            pages = [await _request(session, "tools/list")]
+            has_tools = (await session.initialize()).capabilities.tools is not None
+            try:
+                pages = [await _request(session, "tools/list")]
+            except McpError:
+                if has_tools:
+                    raise
+                pages = [{}]  # it serves only prompts or resources
             while cursor := pages[-1].get("nextCursor"):
                 pages.append(await _request(session, "tools/list", cursor=cursor))
         yield session, [tool for page in pages for tool in page.get("tools") or []]
+
+
+async def _call(session: ClientSession, name: str, args: dict[str, Any], seconds: float) -> dict[str, Any]:
+    request_id = session._request_id  # the SDK has no public way to cancel; tests/test_mcp_protocol.py watches this
+    try:
+        async with asyncio.timeout(seconds):
+            return await _request(session, "tools/call", name=name, arguments=args)
+    except TimeoutError:
+        cancelled = {"method": "notifications/cancelled", "params": {"requestId": request_id, "reason": "timed out"}}
+        await session.send_notification(ClientNotification.model_validate(cancelled))
+        raise
+
+
+class _Server:
+    def __init__(self, connection: dict[str, Any], portal: BlockingPortal, stack: ExitStack) -> None:
+        self.connection, self.portal, self.stack = connection, portal, stack
+        self.log = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))  # noqa: SIM115
+
+    def connect(self) -> list[Any]:
+        """Its tools."""
+        is_stdio = self.connection["transport"] == "stdio"
+        opening = (
+            _stdio_session(self.connection, self.log)
+            if is_stdio
+            else create_session(cast("Connection", self.connection))
+        )
+        served = self.portal.wrap_async_context_manager(_served(opening))
+        self.session, tools = served.__enter__()
+        self.stack.callback(_disconnect, served)
+        return tools
+
+    def call(self, name: str, args: dict[str, Any]) -> dict[str, Any]:
+        seconds = running.TIME_LIMIT_SECONDS
+        try:
+            return self.portal.call(_call, self.session, name, args, seconds)
+        except McpError as error:
+            if error.error.message != "Session terminated" or self.connection["transport"] == "stdio":
+                raise
+        self.connect()  # a 404: the server had forgotten the session, so the call never ran
+        return self.portal.call(_call, self.session, name, args, seconds)
 
 
 def _cause(error: BaseException, log: IO[str]) -> str:
@@ -71,14 +116,14 @@ def _cause(error: BaseException, log: IO[str]) -> str:
     return cause + (f". It wrote: {last_words}" if last_words else "")
 
 
-def _tool(described: dict[str, Any], session: ClientSession, portal: BlockingPortal, *, trusted: bool) -> BaseTool:
+def _tool(described: dict[str, Any], server: _Server, *, trusted: bool) -> BaseTool:
     """Raises if its name or its schema cannot be used."""
     name, schema = described["name"], described.get("inputSchema") or {}
     validator_of(schema)
     schema = {"type": "object", "properties": {}} | dereference_refs(schema)
 
     def call(**args: Any) -> str:
-        result = portal.call(partial(_request, session, "tools/call", name=name, arguments=args))
+        result = server.call(name, args)
         structured = result.get("structuredContent")
         has_text = any(block.get("type") == "text" for block in result.get("content") or [])
         text = readable([*(result.get("content") or []), *([] if structured is None or has_text else [structured])])
@@ -86,7 +131,11 @@ def _tool(described: dict[str, Any], session: ClientSession, portal: BlockingPor
             raise ValueError(text)
         return text
 
-    metadata = {"readOnlyHint": (described.get("annotations") or {}).get("readOnlyHint"), "needs_approval": not trusted}
+    metadata = {
+        "readOnlyHint": (described.get("annotations") or {}).get("readOnlyHint"),
+        "needs_approval": not trusted,
+        "remote": True,
+    }
     description = described.get("description") or name
     tool = StructuredTool(name=name, description=description, args_schema=schema, func=call, metadata=metadata)
     convert_to_openai_tool(tool)
@@ -104,21 +153,19 @@ def mcp_tools(path: Path, trust: Collection[str], taken: Collection[str] = ()) -
         portal = stack.enter_context(start_blocking_portal())
         stack.callback(portal.call, portal.stop, True)  # a call that still hangs is cancelled, not awaited
         for name, connection in connections.items():
-            log = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))
-            stdio = connection["transport"] == "stdio"
-            opening = _stdio_session(connection, log) if stdio else create_session(cast("Connection", connection))
-            server = portal.wrap_async_context_manager(_served(opening))
+            server = _Server(connection, portal, stack)
             try:
-                session, served = server.__enter__()
+                served = server.connect()
             except Exception as error:
-                raise AgentError(f"The MCP server {name!r} in {path} did not start: {_cause(error, log)}") from None
-            stack.callback(_disconnect, server)
+                raise AgentError(
+                    f"The MCP server {name!r} in {path} did not start: {_cause(error, server.log)}"
+                ) from None
             for described in served:
                 own_name = str(described.get("name") if isinstance(described, dict) else None)
                 is_taken = own_name in (*taken, *(tool.name for tool in tools))
                 names.append(re.sub(r"\W", "_", f"{name}_{own_name}") if is_taken else own_name)
                 try:
-                    tools.append(_tool(described, session, portal, trusted=name in trust or names[-1] in trust))
+                    tools.append(_tool(described, server, trusted=name in trust or names[-1] in trust))
                     tools[-1].name = names[-1]
                 except Exception as error:  # whatever is wrong with one tool, the others work
                     cause = str(error).partition("\n")[0][:200]

@@ -97,6 +97,9 @@ def run_tool(
         try:
             future.set_result(_invoke(tool, args, approval, loop))
         except BaseException as error:  # a tool's sys.exit() is its own failure too
+            if isinstance(error, TimeoutError) and traits(tool).get("remote"):
+                future.set_exception(error)
+                return
             cause = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
             future.set_result(Outcome("failed", prompts.tool_failed(cause)))
 
@@ -106,6 +109,7 @@ def run_tool(
     try:
         status, output, facts = future.result(limit)
     except TimeoutError:
-        return Outcome("unknown" if guarded else "failed", prompts.timed_out(limit, may_have_run=guarded))
+        may_have_run = guarded or bool(traits(tool).get("remote"))
+        return Outcome("unknown" if may_have_run else "failed", prompts.timed_out(limit, may_have_run=may_have_run))
     output = prompts.shortened(output, KEPT_CHARACTERS) if output.strip() else prompts.NO_OUTPUT
     return Outcome(status, output.encode(errors="replace").decode(), facts)  # the store takes no lone surrogate

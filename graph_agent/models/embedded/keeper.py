@@ -21,14 +21,16 @@ POLL_SECONDS = 0.25
 
 
 def identity(pid: int) -> str:
-    """A process id may be used again, but not with the same start."""
-    return f"{pid} {psutil.Process(pid).create_time()}"
+    """A process id may be used again, but not with the same start. On Linux that moves when the clock is set."""
+    started = psutil.Process(pid).create_time()
+    return f"{pid} {started - psutil.boot_time():.2f}" if psutil.LINUX else f"{pid} {started}"
 
 
 def is_alive(known_as: str) -> bool:
     with suppress(psutil.Error, ValueError, IndexError):
         pid = int(known_as.split()[0])
-        return identity(pid) == known_as and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        is_the_same = known_as in (identity(pid), f"{pid} {psutil.Process(pid).create_time()}")  # as releases wrote it
+        return is_the_same and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     return False
 
 

@@ -28,6 +28,15 @@ SERVER_SETTINGS = {
 }
 
 
+def _offer_kernels(runtime: Path) -> None:
+    """On Windows and Intel Macs, conda-forge keeps the fast CPU kernels where Ollama does not look. It looks here."""
+    kernels = next(runtime.rglob("*ggml-cpu-haswell*"), None) if sys.platform != "linux" else None
+    if kernels and not (searched := folder() / "build" / "lib" / "ollama").exists():
+        searched.mkdir(parents=True)
+        for library in kernels.parent.glob("*ggml*"):
+            shutil.copy(library, searched)
+
+
 def _start(idle_seconds: float) -> tuple["subprocess.Popen[bytes]", str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         host = f"127.0.0.1:{probe.getsockname()[1]}"
@@ -35,6 +44,7 @@ def _start(idle_seconds: float) -> tuple["subprocess.Popen[bytes]", str]:
     program = shutil.which("ollama", path=os.pathsep.join([str(runtime / "bin"), str(runtime / "Library/bin")]))
     if not program:
         raise AgentError(f"The embedded Ollama is incomplete. Delete {folder()} and run with --embedded again.")
+    _offer_kernels(runtime)
     home = {"HOME": str(folder()), "USERPROFILE": str(folder())}  # or it writes a key into the user's ~/.ollama
     env = os.environ | SERVER_SETTINGS | home | {"OLLAMA_HOST": host, "OLLAMA_MODELS": str(folder() / "models")}
     command = [sys.executable, "-I", str(Path(__file__).with_name("keeper.py")), str(idle_seconds), program, "serve"]
