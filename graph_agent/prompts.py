@@ -17,7 +17,7 @@ class Example(NamedTuple):
     answer: str
     calls: Sequence[tuple[str, dict[str, Any], str]] = ()  # each a tool, its arguments and its result
     found: Sequence[Passage] = ()
-    query: tuple[str, str] | None = None  # a plan with its SQL, and the result
+    query: tuple[str, str] | None = None  # a code block, and its result
 
 
 # Small models echo this text. With the words "tool output" in it, SmolLM3 wrote its calls as "Tool output: {...}".
@@ -97,17 +97,15 @@ def _table(*lines: str) -> list[Passage]:
     return [Passage(text="\n".join(lines), sources=[], tool="query_database", table="example")]
 
 
-def _query(plan: str, sql: str, *result: list[Any]) -> tuple[str, str]:
-    return f"Plan: {plan}\n```sql\n{sql}\n```", "\n".join(map(json.dumps, result))
+def _query(sql: str, *result: list[Any]) -> tuple[str, str]:
+    return f"```sql\n{sql}\n```", "\n".join(map(json.dumps, result))
 
 
 LOANS = (
     "CREATE TABLE loans(  -- loans.csv, 90 rows",
     "  reader,  -- 'Ines', 'Tom', 'Yuki'",
     "  genre,  -- 'Novel', 'Atlas', 'Poetry'",
-    "  lent,  -- '2024-01-03' to '2024-08-29'",
-    "  returned,  -- '2024-01-09' to '2024-09-02'; NULL in 7 rows",
-    "  month  -- of lent; '2024-01' to '2024-08'",
+    "  lent  -- '2024-01-03' to '2024-08-29'",
     ")",
 )
 STALL = (
@@ -117,17 +115,8 @@ STALL = (
     "  price  -- 6.5 to 14",
     ")",
 )
-KITTY = (
-    "CREATE TABLE kitty(  -- kitty.csv, 75 rows",
-    "  day,  -- '2024-02-01' to '2024-06-28'",
-    "  money_out,  -- spent or paid out, else NULL; 2.4 to 310",
-    "  money_in,  -- received, else NULL; 20 to 400; for payee 'DUES'",
-    "  payee,  -- 'BAKERY', 'ROPE CO', 'FERRY', 'DUES', 'SAIL LOFT'",
-    "  month  -- '2024-02' to '2024-06'",
-    ")",
-)
 SHED = Passage(text="shed.txt:\nLent the ladder to my brother.\nFence budget 640, of which 215.50 paid.", sources=[])
-STILL_OUT = "SELECT count(*) AS novels FROM loans WHERE genre = 'Novel' AND returned IS NULL"
+NOVELS = "SELECT COUNT(*) AS novels FROM loans WHERE genre = 'Novel' AND reader = '{}'"
 NAMED = "Values that the question names:"
 EARLIER = "The question changes this query:"
 NOT_THERE = "Your files do not say."
@@ -150,45 +139,27 @@ DATA_EXAMPLES = [
     ),
     Example(
         "query_database",
-        "How many novels are still out?",
-        "3 novels are still out.",
-        found=_table(*LOANS, f"{NAMED} loans.genre = 'Novel'"),
-        query=_query("count the rows. Only where genre is Novel and returned is NULL.", STILL_OUT, ["novels"], [3]),
+        "How many novels has Ines borrowed?",
+        "Ines has borrowed 9 novels.",
+        found=_table(*LOANS, f"{NAMED} loans.genre = 'Novel'; loans.reader = 'Ines'"),
+        query=_query(NOVELS.format("Ines"), ["novels"], [9]),
     ),
     Example(
         "query_database",
-        "And Tom's?",
-        "Tom still has 1 novel.",
-        found=_table(*LOANS, f"{NAMED} loans.reader = 'Tom'", f"{EARLIER} {STILL_OUT}"),
-        query=_query(
-            "as before, count the rows. Only where genre is Novel and returned is NULL, and now reader is Tom.",
-            f"{STILL_OUT} AND reader = 'Tom'",
-            ["novels"],
-            [1],
-        ),
+        "And Tom?",
+        "Tom has borrowed 4 novels.",
+        found=_table(*LOANS, f"{NAMED} loans.reader = 'Tom'", f"{EARLIER} {NOVELS.format('Ines')}"),
+        query=_query(NOVELS.format("Tom"), ["novels"], [4]),
     ),
     Example("query_database", "Who has the ladder?", "Your brother has it.", found=[SHED, *_table(*STALL)]),
-    Example(
-        "query_database",
-        "How much did we put into the boat's gear in May?",
-        "You put 412.30 into gear in May.",
-        found=_table(*KITTY, f"{NAMED} month = '2024-05'"),
-        query=_query(
-            "the total money_out. Only where payee is ROPE CO or SAIL LOFT, and month is 2024-05.",
-            "SELECT sum(money_out) AS spent FROM kitty WHERE payee IN ('ROPE CO', 'SAIL LOFT') AND month = '2024-05'",
-            ["spent"],
-            [412.3],
-        ),
-    ),
     Example(
         "query_database",
         "Which fruit did I sell most of?",
         "You sold the most figs, 91 crates.",
         found=_table(*STALL),
         query=_query(
-            "the total crates for each fruit, the highest first. All rows.",
-            "SELECT fruit, sum(crates) AS sold FROM stall GROUP BY fruit ORDER BY sold DESC LIMIT 1",
-            ["fruit", "sold"],
+            "SELECT fruit, SUM(crates) AS total_crates FROM stall GROUP BY fruit ORDER BY total_crates DESC LIMIT 1",
+            ["fruit", "total_crates"],
             ["Figs", 91],
         ),
     ),
@@ -198,7 +169,7 @@ STOPPED = "Stopped: reached the maximum number of iterations."
 CHARTED = "Here is that result again, with a chart if it has labels and numbers."
 COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
 
-WRITE_THE_QUERY = "Do not guess. Write the plan and the query."
+WRITE_THE_QUERY = "Do not guess. Write the query."
 GO_ON = "That value is right. Go on from the next line."
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
@@ -249,7 +220,7 @@ def with_passages(question: str, passages: Sequence[Passage]) -> str:
     found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
     has_notes = any("tool" not in passage for passage in passages)
     if any("table" in passage for passage in passages):
-        advice = "If the notes have the answer, give it. If not, plan and query." if has_notes else "Plan and query."
+        advice = "If the notes have the answer, give it. If not, query the table." if has_notes else "Query the table."
     elif tool := next((passage["tool"] for passage in passages if "tool" in passage), None):
         advice = f"For what it does not say, call {tool}."
     else:
@@ -259,7 +230,7 @@ def with_passages(question: str, passages: Sequence[Passage]) -> str:
 
 def tables_opened(tables: str) -> str:
     return (
-        "For a question about a table, write one line of plan and then one SQLite query in a code block, and you will "
+        "For a question about a table, write one SQLite query in a code block, and you will "
         f"get its result. Let SQL do the counting and adding. Write numbers in digits.\n{tables}"
     ).strip()
 
@@ -271,7 +242,6 @@ def tables_to_query(
     values: list[str],
     today: datetime.date | None,
     earlier: str,
-    shape: str,
     told: list[str],
 ) -> str:
     lines = [
@@ -279,7 +249,7 @@ def tables_to_query(
         described,
         *(f"I told you: {fact}" for fact in told),
         f"{NAMED} {'; '.join(values)}" if values else "",
-        f"{EARLIER} {earlier}" if earlier else f"A query of this shape may help: {shape}" if shape else "",
+        f"{EARLIER} {earlier}" if earlier else "",
         f"Today is {today}." if today else "",
     ]
     return "\n".join(filter(None, lines))
@@ -287,7 +257,7 @@ def tables_to_query(
 
 def query_result(output: str, *, is_ok: bool) -> str:
     result = result_in_words("the query", output.replace("</result", "< /result"))
-    return f"{result}\n{'Answer my question from that.' if is_ok else 'Plan and query again.'}"
+    return f"{result}\n{'Answer my question from that.' if is_ok else 'Write the query again.'}"
 
 
 def own_query(sql: str) -> str:
@@ -299,7 +269,7 @@ def is_own_query(question: str) -> bool:
 
 
 def use_the_values(values: list[str]) -> str:
-    return f"That leaves out {' and '.join(values)}, which my question names. Plan and query again."
+    return f"That leaves out {' and '.join(values)}, which my question names. Write the query again."
 
 
 def mended_query(sql: str, faults: list[str]) -> str:

@@ -76,7 +76,7 @@ class Call(TypedDict):
     guarded: bool
     refusal: Refusal | None  # a refused call gets this as its result and never runs
     equation: NotRequired[str]  # the expression in the model's working that it stands for
-    written: NotRequired[str]  # the reply, with its plan and its query, that it stands for
+    written: NotRequired[str]  # the reply with a code block that it stands for
 
 
 class Retry(TypedDict):

@@ -1,10 +1,12 @@
-"""The query is working: the model writes a plan and SQL, and code mends it, runs it and says what it left out."""
+"""The query is working: the model writes SQL in a code block, and code mends it, runs it and says what it left out."""
 
 import json
 import re
+from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
+from graph_agent.data.finding.views import is_a_follow_up
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
 from graph_agent.state import Call, RawCall, Refusal, Repair, Result
@@ -13,7 +15,6 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
-ASKS_FOR_EVERY_ROW = re.compile(r"\b(cancel|void|bounc|declin|quot|fail|includ|booked|placed)", re.IGNORECASE)
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -32,7 +33,7 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
     has_run = block and any(
         r["status"] == "ok" and block[1] in r.get("written", r["args"]["sql"]) for r in turn.queries
     )
-    return None if is_for_the_user or (has_run and not text.startswith("Plan:")) else block
+    return None if is_for_the_user or (has_run and not text.startswith(("Plan:", "```"))) else block
 
 
 @watching(lambda turn, text: _query_in(turn, text) is not None)
@@ -46,9 +47,10 @@ def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | No
         return None
     call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})
     call["written"] = text[: block.end()]
-    keeps_voids = bool(ASKS_FOR_EVERY_ROW.search(turn.question))
+    asked = " ".join([*(earlier.question[-500:] for earlier in islice(turn.earlier_turns(), 2)), turn.question[-500:]])
+    asked = asked if is_a_follow_up(turn.question) else turn.question[-500:]
     try:
-        sql, faults = turn.traits(call)["mends_query"](block[1], _shown_table(turn), keeps_voids=keeps_voids)
+        sql, faults = turn.traits(call)["mends_query"](block[1], asked, _shown_table(turn))
     except Senseless as error:
         sql, faults = block[1], []
         call["refusal"] = Refusal(kind="written_query", text=prompts.tool_failed(str(error)))

@@ -21,7 +21,7 @@ def quoted(name: str) -> str:
             f"SELECT {name} FROM (SELECT 7 `{name}`)"
         ).fetchone() == (7,):
             return name
-    return '"' + name.replace('"', '""') + '"'
+    return in_quotes(name)
 
 
 def literal(value: object) -> str:
@@ -33,3 +33,8 @@ def literal(value: object) -> str:
 def in_words(name: str) -> str:
     """net_amount and NetAmount are net amount."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+
+
+def in_quotes(name: str) -> str:
+    """For SQL of our own that sqlglot reads, which has more keywords than SQLite."""
+    return '"' + name.replace('"', '""') + '"'

@@ -142,11 +142,11 @@ def database_tools(database: Database) -> list[BaseTool]:
             other = ", or call change_database to change the database" if database.path else ""
             raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
-    def mend(sql: str, shown: str | None = None, *, keeps_voids: bool = True) -> tuple[str, list[str]]:
-        from graph_agent.data.sql.mends import mended
+    def mend(sql: str, question: str | None = None, shown: str = "") -> tuple[str, list[str]]:
+        from graph_agent.data.sql.fitting import mended
 
         with suppress(sqlite3.Error, ValueError):  # the query itself will say why the tables cannot be read
-            return mended(sql, database.profiles(), shown=shown, keeps_voids=keeps_voids)
+            return mended(sql, database.profiles(), question, shown)
         return sql, []
 
     query = read_only_tool(query_database, timeout=IMPORT_SECONDS, briefing=briefing, mends_query=mend)

@@ -10,7 +10,6 @@ from graph_agent.data.documents.index import Hit, Index
 from graph_agent.data.finding import mentions
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, rank
-from graph_agent.data.finding.shapes import shape_for
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -69,17 +68,18 @@ class Looking:
 
     def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile]) -> Passage:
         question, today = asked.question, datetime.date.today()
-        wanted = [mentions.columns_asked_for(f"{asked.before} {question}", table) for table in shown]
+        whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
+        unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question)
+        described = [table.described(mentions.columns_asked_for(whole, table), unwanted) for table in shown]
         named = [*mentions.named_values(question, shown)[:6], *mentions.named_periods(question, shown[0], today)]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
-            prompts.shortened("\n".join(map(Profile.described, shown, wanted)), TABLE_CHARACTERS),
+            prompts.shortened("\n".join(described), TABLE_CHARACTERS),
             others=prompts.shortened(", ".join(t.name for t in tables if t.files and t not in shown), NAMES_CHARACTERS),
             values=[*map(str, named)],
             today=today if RELATIVE_DATE.search(question) else None,
             earlier=asked.query if goes_on else "",
-            shape=shape_for(question),
             told=told,
         )
         values = [each.value.strip("%") for each in named]

@@ -3,9 +3,11 @@
 import calendar
 import datetime
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.tables.conventions import Column
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing import times
 from graph_agent.parsing.words import stems
@@ -17,8 +19,22 @@ ASKED_FOR = {
     "quarter": r"quarter|\bq[1-4]\b",
     "year": r"(each|which|what|per|by) year|yearly",
     "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
+    "hours": r"\bhours?\b",
     "file": r"\b(file|sheet|export)s?\b",
 }
+SPENDING = re.compile(
+    r"\b(spen[dt]\w*|expens\w+|outgoings?|purchases?|costs?|(I|we) (pay|paid)|my \w+ payment)\b", re.I
+)
+RECEIVING = re.compile(
+    r"\b(net|income|earn\w*|in|refund\w*|profit|receiv\w+|ma[dk]e|left|minus|back|than)\b(?! (?!(and|or)\b)\w)|\b(net|income|earn|refund|profit|receiv|minus)",
+    re.I,
+)
+LEAVING_OUT = re.compile(
+    r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|ignor\w+|without) (\w+ )?$",
+    re.I,
+)
+COMMON = stems("payment paid total money cost spend month year week time number only most")
+KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
 class Named(NamedTuple):
@@ -39,6 +55,11 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
     return asked + [c.name for c in table.columns if not c.sql and c.kind == "text" and stems(c.name) & stems(question)]
 
 
+def columns_beside_the_point(question: str) -> list[str]:
+    """Shown money in beside a question about spending, a small model works it into its query."""
+    return ["money_in"] if SPENDING.search(question) and not RECEIVING.search(question) else []
+
+
 def _spelling(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text))
 
@@ -55,6 +76,15 @@ def _mention(value: str, question: str, names: set[str]) -> range | None:
     return None
 
 
+def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tuple[range, str]]:
+    """The plumber is Pipewise Plumbing, if no other value of the column has that word."""
+    for word in re.finditer(r"[^\W\d]{4,}", question) if column.is_shown and len(column.values) <= KINDS else ():
+        if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
+            having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
+            if len(having) == 1 and stem not in COMMON:
+                yield range(*word.span()), having[0]
+
+
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """A small model puts every one into its query, so each mention gives only its best."""
     question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
@@ -67,18 +97,25 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
         for value in (column.values if column.is_shown and column.role != "period" else ())
         if (place := _mention(value, question, names)) and not value.isdigit() and stems(value) - schema
     ]
+    loosely = [
+        (place, value, f"{quoted(table.name)}.{quoted(column.name)}")
+        for table in tables
+        for column in table.columns
+        for place, value in _by_one_word(question, column, schema)
+    ]
     taken: set[int] = set()
     comparisons = []
     asked = stems(question)
     found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
-    for place, value, column in found:
-        if taken.isdisjoint(place):
+    for place, value, column in found + [match for match in loosely if [m[0] for m in loosely].count(match[0]) == 1]:
+        if taken.isdisjoint(place) and Named(column, value) not in comparisons:
             taken.update(place)
             is_the_only = (
-                len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) == 1
+                len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
             )
             pattern = f"%{question[place.start : place.stop]}%"
-            comparisons.append(Named(column, value) if is_the_only else Named(column, pattern, "LIKE"))
+            equals, like = ("!=", "NOT LIKE") if LEAVING_OUT.search(question[: place.start]) else ("=", "LIKE")
+            comparisons.append(Named(column, value, equals) if is_the_only else Named(column, pattern, like))
     return comparisons
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlglot import exp
 
 from graph_agent.data.memory import how_to_settle
-from graph_agent.data.names import in_words, quoted
+from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
 from graph_agent.data.sql.database import Session
 from graph_agent.data.sql.syntax import Schema, aggregates, parse, written
@@ -36,7 +36,7 @@ def rows_behind(sql: str, tables: Sequence[Profile]) -> str | None:
     used = {node.name.lower() for node in tree.find_all(exp.Column)}
     first = [column for column in read[0].columns if column.role == "row"]
     rest = [c for c in read[0].columns if not c.sql or (c.name in used and c.role not in ("row", "place"))]
-    return written(reading.rows_behind(tree, *(quoted(column.name) for column in first + rest)))
+    return written(reading.rows_behind(tree, *(in_quotes(column.name) for column in first + rest)))
 
 
 class Account:
@@ -57,7 +57,7 @@ class Account:
 
     def _extent(self, table: Profile, of: exp.Expr | None = None) -> tuple[int | None, str]:
         """How many rows, and the days that they span."""
-        day = next((quoted(column.name) for column in table.columns if column.kind == "date"), "NULL")
+        day = next((in_quotes(column.name) for column in table.columns if column.kind == "date"), "NULL")
         source = (
             f"({written(reading.rows_behind(of, f'{day} AS day'))})"
             if of
@@ -162,6 +162,10 @@ class Account:
 
     def totals(self, columns: list[str]) -> Iterator[str]:
         """Given a list of amounts, a model makes up their total, and the difference of two."""
+        sums = [result.unalias() for result in self.tree.expressions] if self.tree and len(self.rows) == 1 else []
+        if len(sums) == 2 and all(isinstance(s, exp.Sum) for s in sums) and None not in self.rows[0]:
+            self.also.append(str(tidy(abs(self.rows[0][0] - self.rows[0][1]))))
+            yield f"difference: {self.also[-1]}"
         select = self.tree if isinstance(self.tree, exp.Select) and not self.tree.is_star else None
         for at, result in enumerate(select.expressions if select and self.rows[1:] else ()):
             value = result.unalias()
@@ -195,7 +199,7 @@ class Account:
                         yield f"The join repeats rows of {table.label}, so {written(total)} counts them more than once."
 
     def _overlaps(self, table: Profile) -> Iterator[str]:
-        day = next((quoted(column.name) for column in table.columns if column.kind == "date"), None)
+        day = next((in_quotes(column.name) for column in table.columns if column.kind == "date"), None)
         with suppress(sqlite3.Error):
             spans = (
                 self.session.run(

@@ -1,25 +1,17 @@
 """What is surely wrong in a query, and the query without it. Each mend changes the tree, and says why."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from sqlglot import exp
 
 from graph_agent.data.names import literal, quoted
-from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, parse, written
+from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, written
 from graph_agent.data.tables.conventions import Column
-from graph_agent.data.tables.profile import Profile
-from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 MAX_COMPLETIONS = 12
-
-
-class Mended(NamedTuple):
-    sql: str
-    faults: list[str]
 
 
 def _is_whole(node: exp.Expr | None, schema: Schema) -> bool:
@@ -151,7 +143,7 @@ def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
     return f"{name} IN ({', '.join(map(literal, meant))})" if meant[1:] else f"{name} = {literal(meant[0])}"
 
 
-def _inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In)):
         table, column = schema.home(test.this), schema.column(test.this)
         given = test.expressions if isinstance(test, exp.In) else [test.expression]
@@ -179,7 +171,7 @@ def _both_at_once(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield "no row can be both"
 
 
-def _ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     """Of a day's rows, the file's order tells which is the last."""
     for select in tree.find_all(exp.Select):
         order = select.args.get("order")
@@ -193,24 +185,18 @@ def _ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
                 yield "several rows may have that date"
 
 
-def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
-    """What is surely wrong, and has no one mend."""
-    for total in tree.find_all(exp.Sum, exp.Avg):
-        if (column := schema.column(total.this)) and column.kind == "date":
-            raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
-    for division in tree.find_all(exp.Div):
-        part = division.this.unnest() if isinstance(division.this, exp.Paren) else division.this
-        if division.expression in (part.flatten() if isinstance(part, exp.Mul) else [part]) and aggregates(division):
-            raise Senseless(
-                f"it divides {written(division.expression)} by itself. For a share, put the condition of the part in "
-                "sum(CASE WHEN ... THEN ... END), not in WHERE."
-            )
+def _counted_conditions(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for count in list(tree.find_all(exp.Count)):
+        if isinstance(count.this, exp.Predicate):
+            count.replace(exp.Sum(this=count.this))
+            yield "count of a condition counts the rows where it is false too"
 
 
 Mend = Callable[[exp.Expr, Schema], Iterator[str]]
 SURE: tuple[Mend, ...] = (
     _other_dialects,
     _dates,
+    _counted_conditions,
     _whole_division,
     _empty_amounts,
     _summed_readings,
@@ -239,21 +225,3 @@ def without_voids(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     ):
         select.where(expression(not_void(column, table)), copy=False)
         yield f"rows where {column.name} is {' or '.join(map(str, column.voids))} do not count"
-
-
-def mended(sql: str, profiles: Sequence[Profile], *, shown: str | None = None, keeps_voids: bool = True) -> Mended:
-    """With the table that the model was `shown`, the query is ours to finish too."""
-    if not (tree := parse(sql)):
-        return Mended(sql, [])
-    schema, faults = Schema(profiles), []
-    _refuse_nonsense(tree, schema)
-    known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
-    tables = list(tree.find_all(exp.Table))
-    if shown and len(names := {table.name.lower() for table in tables}) == 1 and not names & known and all(names):
-        faults.append(f"there is no table {tables[0].name}")
-        for table in tables:
-            table.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=table.alias_or_name))
-    finishing: list[Mend] = [_inexact_values, _ties_in_time] if shown is not None else []
-    for mend in (*SURE, *finishing, *([] if keeps_voids else [without_voids])):
-        faults += mend(tree, schema)
-    return Mended(written(tree), list(dict.fromkeys(faults))) if faults else Mended(sql, [])

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from graph_agent.data.names import in_words, literal, quoted
 
 Kind = Literal["text", "date", "whole", "real"]
-Role = Literal["", "amount", "signed", "reading", "period", "place", "row"]
+Role = Literal["", "amount", "signed", "balance", "reading", "period", "place", "row"]
 
 FEW = 12  # values, in a column that sorts rows into kinds
 REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
@@ -106,7 +106,7 @@ def _from_signs(sample: Sample, column: Column) -> list[Column]:
     if not below or not sample.of_kind("text") or not _looks_like_payments(values):
         return []
     negative, positive = f"CASE WHEN {name} < 0 THEN -{name} END", f"CASE WHEN {name} > 0 THEN {name} END"
-    if len(below) >= 0.4 * len(values):
+    if _mark_balance(sample, [cell or 0 for cell in sample.cells[column.name]]) or len(below) >= 0.4 * len(values):
         column.role, column.is_shown = "signed", False
         return _money(negative, positive)
     rows = [at for at, cell in enumerate(sample.cells[column.name]) if cell is not None and cell < 0]
@@ -129,14 +129,14 @@ def _from_marks(sample: Sample, column: Column) -> list[Column]:
     return []
 
 
-def _lowers_a_balance(sample: Sample, one: Column, other: Column) -> bool:
-    changes = [(b or 0) - abs(a or 0) for a, b in zip(sample.cells[one.name], sample.cells[other.name], strict=True)]
-    for balance in (sample.cells[column.name] for column in sample.of_kind("whole", "real")):
+def _mark_balance(sample: Sample, changes: list[float]) -> bool:
+    """Whether some column is the running balance of these changes, in the file's order or against it."""
+    for column in sample.of_kind("whole", "real") if len(changes) > 3 else ():
+        balance = sample.cells[column.name]
         for cells, moves in ((balance, changes), (balance[::-1], changes[::-1])):
-            steps = [
-                abs((b or 0) - (a or 0) - move) < 0.011 for (a, b), move in zip(pairwise(cells), moves[1:], strict=True)
-            ]
-            if sum(steps) * 2 > len(steps):
+            steps = zip(pairwise(cells), moves[1:], strict=True)
+            if 2 * sum(bool(move) and abs((b or 0) - (a or 0) - move) < 0.011 for (a, b), move in steps) > len(moves):
+                column.role, column.about = "balance", "the balance after this row"
                 return True
     return False
 
@@ -148,7 +148,10 @@ def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
         if any(all(row) for row in rows) or sum(map(any, rows)) < 0.8 * len(rows):
             continue
         for out, into in (pair, pair[::-1]):
-            if _lowers_a_balance(sample, out, into) or OUT_HEADING.search(in_words(out.name)):
+            amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
+            if _mark_balance(
+                sample, [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
+            ) or OUT_HEADING.search(in_words(out.name)):
                 out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
                 return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
     return []
@@ -156,7 +159,7 @@ def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
 
 def _money_columns(sample: Sample) -> list[Column]:
     amounts = [column for column in sample.columns if column.role == "amount"]
-    singles = (find(sample, column) for column in reversed(amounts) for find in (_from_marks, _from_signs))
+    singles = (find(sample, column) for column in amounts for find in (_from_marks, _from_signs))
     return _from_a_pair(sample, amounts) or next(filter(None, singles), [])
 
 
@@ -244,6 +247,9 @@ def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
     if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
         added += _payee(sample)
     added += [*_line_totals(sample), *_spans(sample)]
+    for column in (c for c in sample.of_kind("whole", "real") if re.search(r"\bmin(ute)?s?$", in_words(column.name))):
+        added.append(Column("hours", sql=f"{quoted(column.name)} / 60.0", role="amount", is_shown=False))
+        break
     if date := max(sample.of_kind("date"), key=lambda column: len(sample.filled(column)), default=None):
         added += [*_uses(sample, date), *_periods(sample, date)]
         days = sample.filled(date)

@@ -47,11 +47,15 @@ class Profile:
             parts.append(f"PRIMARY KEY({', '.join(map(quoted, self.keys))})")
         return f"CREATE TABLE {quoted(self.name)}({', '.join(parts)});"
 
-    def described(self, wanted: Collection[str] = ()) -> str:
+    def described(self, wanted: Collection[str] = (), unwanted: Collection[str] = ()) -> str:
         """`wanted` names columns that are otherwise left out."""
         if self.problem:
             return self.create
-        shown = [column for column in self.columns if column.is_shown or column.name in wanted]
+        shown = [
+            column
+            for column in self.columns
+            if (column.is_shown or column.name in wanted) and column.name not in unwanted
+        ]
         lines = [
             f"  {quoted(c.name)}{f' {c.link}' if c.link else ''}{'' if c is shown[-1] else ','}  -- {c.about}"
             for c in shown
