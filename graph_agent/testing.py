@@ -72,4 +72,4 @@ class ScriptedModel(BaseChatModel):
     ) -> Iterator[ChatGenerationChunk]:
         text = self._generate(messages, **kwargs).generations[0].text
         for word in re.findall(r"\s|\S+", text) or [""]:
-            yield ChatGenerationChunk(message=AIMessageChunk(word))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=word))

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 import time
+import zlib
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -35,6 +36,7 @@ class FakeOllama(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models = {"tiny:1b": ["completion", "tools"], "embedder": ["embedding"]}
         self.shown = {}  # what /api/show says of a model, beyond the above
+        self.embedded = []
         self.requests, self.replies = [], list(replies)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -99,6 +101,12 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/api/show":
             known = {"capabilities": self.server.models.get(request["model"], [])}
             return self.send(200, known | self.server.shown.get(request["model"], {}))
+        if self.path == "/api/embed":  # texts are alike only if both are about medicine
+            self.server.embedded += request["input"]
+            places = [
+                0 if re.search("doctor|GP", text) else 1 + zlib.crc32(text.encode()) % 999 for text in request["input"]
+            ]
+            return self.send(200, {"embeddings": [[float(at == place) for at in range(1000)] for place in places]})
         if request.get("_debug_render_only"):
             closing = "" if self.server.shown[request["model"]]["template"] == "open" else "<end>"
             return self.send(200, {"_debug_info": {"rendered_template": request["messages"][-1]["content"] + closing}})

@@ -135,7 +135,7 @@ def test_a_date_without_separators_is_a_date(where, value, tmp_path):
 
 
 def test_a_cast_to_date_does_not_drop_the_filter(tmp_path):
-    """CAST('2025-04-01' AS DATE), which SQLite makes 2025, gives the right rows or an error or note that names the cast."""
+    """CAST('2025-04-01' AS DATE), which SQLite makes 2025, gives the right rows or is named."""
     entry = query(tmp_path, BANK, "SELECT sum(amount) FROM t WHERE date >= CAST('2025-04-01' AS DATE)")
     assert gives_or_says_why(entry, "30", r"\bcast\b|date\(")
 
@@ -177,7 +177,7 @@ def test_months_can_head_columns(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "budget.xlsx")
     entry = run("query_database", {"sql": "SELECT * FROM budget"}, workspace=tmp_path)
-    assert "2025" in entry["output"].splitlines()[0] and "[2 rows]" in entry["output"]
+    assert ("2025" in entry["output"].splitlines()[0], "[2 rows]" in entry["output"]) == (True, True)
 
 
 def test_an_old_workbook_is_read_or_refused_with_a_way_out(tmp_path):
@@ -194,7 +194,8 @@ def test_numbered_clauses_keep_their_numbers(tmp_path):
     )
     level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>'
     parts = {
-        "word/document.xml": f"<w:document {w}><w:body>{item.format('Rent is due monthly.')}{item.format('No pets.')}</w:body></w:document>",
+        "word/document.xml": f"<w:document {w}><w:body>{item.format('Rent is due monthly.')}"
+        f"{item.format('No pets.')}</w:body></w:document>",
         "word/numbering.xml": f'<w:numbering {w}><w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>'
         '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>',
     }
@@ -231,11 +232,14 @@ def test_a_file_with_a_unicode_space_is_seen(tmp_path, name):
 
 
 def pdf(path, content, form=b""):
-    stream = lambda head, data: b"<<%s /Length %d>>\nstream\n%s\nendstream" % (head, len(data), data)
+    def stream(head, data):
+        return b"<<%s /Length %d>>\nstream\n%s\nendstream" % (head, len(data), data)
+
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>/XObject<</X 6 0 R>>>>>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R"
+        b"/Resources<</Font<</F 5 0 R>>/XObject<</X 6 0 R>>>>>>",
         stream(b"", content),
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/MacRomanEncoding>>",
         stream(b"/Type/XObject/Subtype/Form/BBox[0 0 612 792]/Resources<</Font<</F 5 0 R>>>>", form),
@@ -269,7 +273,9 @@ def test_pdf_ligatures_are_searchable(tmp_path):
 
 
 def test_docx_cells_merged_downwards_keep_their_columns(tmp_path):
-    cell = lambda text, merge="": f"<w:tc><w:tcPr>{merge}</w:tcPr><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>"
+    def cell(text, merge=""):
+        return f"<w:tc><w:tcPr>{merge}</w:tcPr><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>"
+
     rows = [
         cell("Region") + cell("Paid") + cell("Owed"),
         cell("North", '<w:vMerge w:val="restart"/>') + cell(10) + cell(20),
@@ -295,3 +301,54 @@ def test_csv_with_a_long_cell(tmp_path):
 def test_an_rtree_table_can_be_read(tmp_path):
     db = database(tmp_path, "CREATE VIRTUAL TABLE t USING rtree(a, b, c); INSERT INTO t VALUES (7, 1, 2);")
     assert gives(run("query_database", {"sql": "SELECT a FROM t"}, sqlite=db), "7")
+
+
+def lines_as_pdf(path, lines):
+    return pdf(
+        path, b" ".join(b"BT /F 10 Tf 72 %d Td (%s) Tj ET" % (700 - 14 * n, line) for n, line in enumerate(lines))
+    )
+
+
+@pytest.mark.parametrize(("last_balance", "is_a_table"), [(b"135.00", True), (b"136.00", False)])
+def test_statement_in_a_pdf_is_a_table_only_if_its_balance_proves_it(last_balance, is_a_table, tmp_path):
+    rows = [b"Brought forward 100.00", b"14/03/2025 Oak 10.00 90.00", b"15/03/2025 Pay 50.00 140.00"]
+    lines_as_pdf(tmp_path / "bank.pdf", [*rows, b"16/03/2025 Elm 5.00 " + last_balance])
+    assert gives(run("query_database", {"sql": "SELECT sum(amount) FROM bank"}, workspace=tmp_path), "35") == is_a_table
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<style>p {}</style><p>The fee is &pound;40.</p>"),
+        (
+            "a.eml",
+            "Subject: Fee\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+            "The fee is =C2=A340.",
+        ),
+    ],
+)
+def test_page_and_email_are_documents(name, content, tmp_path):
+    output = run("read_file", {"path": name}, workspace=folder(tmp_path, {name: content}))["output"]
+    assert (output.endswith("The fee is £40."), "{" in output) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("last", "total"), [("Итого,,165", "165"), ("Dee,York,166", "331"), ("Average,,55", "165"), ("Dee,York,55", "220")]
+)
+def test_summary_row_proves_itself_by_its_arithmetic(last, total, tmp_path):
+    entry = query(tmp_path, f"Name,Town,Paid\nAda,York,40\nBo,Hull,50\nCy,Bath,75\n{last}\n", "SELECT sum(paid) FROM t")
+    assert (gives(entry, total), entry["notes"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "value"),
+    [
+        ("Invoice no,Sum\n20250101,1\n20250102,2\n", "20250101"),
+        ("Date,Sum\n14.03.25,1\n15.03.25,2\n", "2025-03-14"),
+        ("Opens,Sum\n08:30,1\n23:15,2\n", "08:30"),
+        ("Payee,Sum\nCafé Müller,1\n".encode("cp1252"), "Café Müller"),
+    ],
+)
+def test_cell_with_one_reading_keeps_it_and_gets_no_note(content, value, tmp_path):
+    entry = query(tmp_path, content, "SELECT * FROM t")
+    assert (str(entry["data"]["rows"][0][0]), entry["notes"]) == (value, [])

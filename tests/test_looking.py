@@ -35,7 +35,7 @@ def shown_with(question, **options):
         ("How big is South Africa?", "lands.name = 'South Africa'"),
         ("Which African lands are there?", "lands.region = 'Africa'"),
         ("Which land has the code ZAF?", "lands.code = 'ZAF'"),
-        ("Any orders from Hillcrest?", "orders.item LIKE '%Hillcrest%'"),
+        ("Any orders from Hillcrest?", "orders.item = 'Tea from Hillcrest Farm'"),
         ("What is the name of the land with the largest area?", ""),
     ],
 )

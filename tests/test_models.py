@@ -9,6 +9,7 @@ from langchain_core.tools import StructuredTool
 from rig import said
 
 from graph_agent import Agent, AgentError
+from graph_agent.models import rendering
 
 CALL = '{"name": "calculator", "parameters": {"expression": "6*7"}}'
 LLAMA = "{{- if and $.Tools $last }}{{ range $.Tools }}"
@@ -176,3 +177,62 @@ def test_tools_that_would_not_fit_are_refused_before_a_thread_is_made(ollama):
 def test_model_asked_to_think_is_shown_no_examples_that_skip_it(flag, has_examples, cli, ollama):
     cli(flag, "Hi")
     assert ("assistant" in {message["role"] for message in ollama.requests[0]["messages"]}) == has_examples
+
+
+@pytest.mark.parametrize(
+    ("tools", "fault"),
+    [
+        (json.dumps, ""),
+        (
+            lambda tools: "{probe Probe it. {object <nil> <nil> [probe_key] map[]}}",
+            "its template writes them as Go structs",
+        ),
+        (lambda tools: "", "its template leaves them out"),
+    ],
+)
+def test_tools_are_judged_by_the_rendered_prompt(tools, fault):
+    assert rendering.fault_with_tools(lambda messages, given: tools(given) + str(messages)) == fault
+
+
+@pytest.mark.parametrize(
+    ("write", "way"),
+    [
+        (lambda message: f"<think></think>{message['content']}", "plain"),
+        (lambda message: "<think></think>" * ("thinking" in message) + message["content"], "after an empty thought"),
+        (lambda message: f"<think></think>{message['content'].strip()}", ""),
+    ],
+    ids=["whole", "loses its think block", "loses its newline"],
+)
+def test_reply_is_continued_only_under_the_prompt_that_it_began_under(write, way):
+    def render(messages, tools):
+        return f"{messages[0]['content']}<assistant>{write(messages[1]) if messages[1:] else '<think></think>'}"
+
+    assert rendering.continuation(render) == way
+
+
+def test_busy_server_does_not_turn_schemas_off(ollama):
+    ollama.script("", failure(503, "server busy"), "", '{"answer": "Hello."}')
+    agent = Agent()
+    with pytest.raises(AgentError, match="busy"):
+        agent.ask("Hi")
+    assert (agent.ask("Hi").answer, "format" in ollama.requests[-1]) == ("Hello.", True)
+
+
+def test_parser_failure_in_new_words_is_asked_again(ollama):
+    ollama.script(failure(200, "stray token after the third parameter"), '{"answer": "Hello."}')
+    assert Agent().ask("Hi").answer == "Hello."
+
+
+def test_option_that_a_server_refuses_is_left_out(ollama, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{ollama.url}/v1")
+    ollama.script(failure(400, "chat_template is not supported for Mistral tokenizers."), "Hello.")
+    assert Agent("openai:m").ask("Hi").answer == "Hello."
+    assert ["chat_template_kwargs" in request for request in ollama.requests] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "inside", ["<function=get_system_load>\n", "<function=calculator>\n<parameter=expression>\n6*7\n"]
+)
+def test_call_whose_tags_are_never_closed_runs(inside, ollama):
+    ollama.script(f"<tool_call>\n{inside}", "Done.")
+    assert [entry["status"] for entry in Agent().ask("Go on").trace] == ["ok"]

@@ -59,3 +59,33 @@ def test_a_right_answer_is_neither_cut_nor_marked(question, reply):
     """Right working in a common style passes as it is."""
     result = ask(question, reply)
     assert (result.answer, warned(result)) == (reply, False)
+
+
+FUEL = "A 340 mile drive, the car does 7.2 litres per 100 km, and fuel is 1.68 a litre. What does it cost?"
+
+
+@pytest.mark.parametrize("line", ["340 / 7.2 = 47.22", "340 * 7.2 / 100 = 24.48", "340 / 100 = 3.4"])
+def test_amount_meets_its_rate_in_the_rates_unit(line):
+    result = ask(FUEL, f"Fuel: {line}\nAnswer: that.", "39.39674112 * 1.68 = 66.19\nAnswer: 66.19")
+    assert ([e["output"] for e in result.trace], warned(result)) == (
+        ["547.17696", "39.39674112", "66.1865250816"],
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        (FUEL, "340 * 1.609 * 7.2 / 100 = 39.388"),
+        ("Apples are 2.40 a kg. What do 3 kg cost?", "3 * 2.40 = 7.2"),
+        ("My car does 14 km per litre. How much fuel for 350 km?", "350 / 14 = 25"),
+        ("Rope is 2 a metre. I cut 8 metres into 2 parts. How long is each?", "8 / 2 = 4"),
+    ],
+)
+def test_units_that_fit_are_left_alone(question, reply):
+    result = ask(question, reply)
+    assert (result.answer, warned(result)) == (reply, False)
+
+
+def test_wrong_solution_of_an_equation_is_marked():
+    assert ask("Solve 3(x - 2) = 12", "x = 7").unverified == ["7"]

@@ -155,7 +155,7 @@ def test_sheets_files_and_the_database_are_named_apart_and_can_be_joined(tmp_pat
 def test_table_is_imported_on_first_use_kept_until_its_file_changes_and_then_erased(tmp_path, monkeypatch):
     imports, read_sheet = [], catalog.read_sheet
 
-    def counting(file, sheet, *, only_the_start):
+    def counting(file, sheet, *, only_the_start, settled):
         imports.extend([] if only_the_start else [file.name])
         return read_sheet(file, sheet, only_the_start=only_the_start)
 
@@ -242,7 +242,7 @@ def request_for(question, **options):
 
 
 def test_model_sees_keys_and_few_values_unless_reading_needs_a_yes(tmp_path):
-    system, _ = request_for("Hi", sqlite=(path := database(tmp_path, SHOP)))
+    system = "".join(request_for("Where is Bob?", sqlite=(path := database(tmp_path, SHOP))))
     assert all(part in system for part in ("person INTEGER REFERENCES people(id)", "PRIMARY KEY(id)", "'Bob', 'Al'"))
     assert "York" not in "".join(request_for("Where is Bob?", sqlite=path, ask_before=["query_database"]))
 
@@ -252,13 +252,13 @@ def test_model_sees_keys_and_few_values_unless_reading_needs_a_yes(tmp_path):
     [
         ("What was the top score?", {}, True),
         ("Who wrote Emma?", {}, False),
-        ("What was the top score?", {"diary.txt": "A quiet day."}, False),
-        ("What was the top score?", {"trips.csv": "town,km\nYork,4\n"}, False),
+        ("What was the top score?", {"diary.txt": "A quiet day."}, True),
+        ("What was the top score?", {"trips.csv": "town,km\nYork,4\n"}, True),
     ],
 )
-def test_one_column_name_points_at_a_table_that_is_all_there_is(question, others, is_pointed_at, tmp_path):
+def test_column_name_points_at_its_table(question, others, is_pointed_at, tmp_path):
     _, asked = request_for(question, workspace=folder(tmp_path, {"darts.csv": "player,score\nBo,60\n", **others}))
-    assert ("call query_database" in asked) == is_pointed_at
+    assert ("Query the table" in asked) == is_pointed_at
 
 
 def test_of_many_tables_those_that_match_follow_the_history(tmp_path):

@@ -40,7 +40,9 @@ def cafe(d):
     )
     d.note(
         "lease notes.txt",
-        "Unit 4, Canal Yard\n\nRent is £1,150 a month, due on the 25th.\nBreak clause: we can leave after 1 March 2027 with six months' written notice.\nThe landlord looks after the roof and drains. Glass and the shopfront are ours.\n",
+        "Unit 4, Canal Yard\n\nRent is £1,150 a month, due on the 25th.\n"
+        "Break clause: we can leave after 1 March 2027 with six months' written notice.\n"
+        "The landlord looks after the roof and drains. Glass and the shopfront are ours.\n",
     )
     d.note(
         "kitchen/allergens.md",
@@ -48,7 +50,8 @@ def cafe(d):
     )
     d.note(
         "kitchen/machine.md",
-        "# Espresso machine\n\nEngineer: Baristech, 01632 960 114.\nLast serviced 9 February 2026. Change the water filter every 12 weeks.\n",
+        "# Espresso machine\n\nEngineer: Baristech, 01632 960 114.\n"
+        "Last serviced 9 February 2026. Change the water filter every 12 weeks.\n",
     )
     d.note("card reader 2025.txt", "Card reader terms, 2025 (ended 31 December)\nFee: 1.95% of each card payment.\n")
     d.note(
@@ -140,11 +143,14 @@ def shop(d):
     d.xlsx("stock take.xlsx", Sheet1=[["Product", "On hand", "Cost each"], *stock])
     d.note(
         "shop policies.md",
-        "# Policies\n\n## Returns\nBuyers may send unused items back within 21 days. They pay the postage.\n\n## Custom orders\nEmbroidery adds $8 and five working days.\n\n## Free shipping\nOn domestic orders over $60.\n",
+        "# Policies\n\n## Returns\nBuyers may send unused items back within 21 days. They pay the postage.\n\n"
+        "## Custom orders\nEmbroidery adds $8 and five working days.\n\n## Free shipping\n"
+        "On domestic orders over $60.\n",
     )
     d.note(
         "suppliers.txt",
-        "Fabric: Baltic Flax, minimum order 25 metres, $13.40 a metre. Lead time about 3 weeks.\nLabels: Stitchmark, reorder code SM-2291.\n",
+        "Fabric: Baltic Flax, minimum order 25 metres, $13.40 a metre. Lead time about 3 weeks.\n"
+        "Labels: Stitchmark, reorder code SM-2291.\n",
     )
     d.note("goals.txt", "Target for the second half of 2025: $9,000 in item sales.\nTry a craft fair in spring.\n")
     sent = having(orders, status="Shipped")
@@ -237,7 +243,8 @@ def builder(d):
     )
     d.note(
         "terms.md",
-        "# Terms\n\n1. Quotes hold for 45 days.\n2. A deposit of 30% is due before materials are ordered.\n3. Workmanship is guaranteed for two years.\n4. Invoices are due in 14 days.\n",
+        "# Terms\n\n1. Quotes hold for 45 days.\n2. A deposit of 30% is due before materials are ordered.\n"
+        "3. Workmanship is guaranteed for two years.\n4. Invoices are due in 14 days.\n",
     )
     done, bought = having(jobs, stage=("Paid", "Invoiced")), having(account, side="D")
     d.ask(
@@ -335,11 +342,14 @@ def tutor(d):
     )
     d.note(
         "Studio policy 2025.txt",
-        "Studio policy 2025-26\n\nCancel at least 48 hours ahead or the lesson is charged.\nLate payment fee: $15.\nSiblings get 10% off.\n",
+        "Studio policy 2025-26\n\nCancel at least 48 hours ahead or the lesson is charged.\nLate payment fee: $15.\n"
+        "Siblings get 10% off.\n",
     )
     d.note(
         "recital.md",
-        "# Spring recital\n\nSaturday 18 April at Grace Hall, doors at 2 pm. The hall costs $180 and the tuner $120.\nAmara plays the Clementi sonatina, and Wen the Seitz concerto.\n",
+        "# Spring recital\n\n"
+        "Saturday 18 April at Grace Hall, doors at 2 pm. The hall costs $180 and the tuner $120.\n"
+        "Amara plays the Clementi sonatina, and Wen the Seitz concerto.\n",
     )
     d.note("tax.txt", "Mileage can be claimed at $0.70 a mile.\nQuarterly estimate due April 15.\n")
     taught = having(lessons, status="Taught")

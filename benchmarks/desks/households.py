@@ -54,15 +54,18 @@ def club(d):
     )
     d.note(
         "constitution.md",
-        "# Rules\n\n## Meetings\nThe AGM is held each November. Twelve voting members make a quorum.\n\n## Money\nAny payment over £500 needs two signatures.\n\n## Juniors\nA junior is under 18 on 1 September.\n",
+        "# Rules\n\n## Meetings\nThe AGM is held each November. Twelve voting members make a quorum.\n\n## Money\n"
+        "Any payment over £500 needs two signatures.\n\n## Juniors\nA junior is under 18 on 1 September.\n",
     )
     d.note(
         "minutes/2026-03.txt",
-        "Committee, 10 March 2026\n\nAgreed a kit budget of £1,400 for the year.\nFay Reed takes over as welfare officer.\n",
+        "Committee, 10 March 2026\n\nAgreed a kit budget of £1,400 for the year.\n"
+        "Fay Reed takes over as welfare officer.\n",
     )
     d.note(
         "minutes/2026-07.txt",
-        "Committee, 14 July 2026\n\nThe floodlight quote came to £6,850. The county will give a grant of £2,500.\nTraining moves to Thursdays at 7 pm.\n",
+        "Committee, 14 July 2026\n\nThe floodlight quote came to £6,850. The county will give a grant of £2,500.\n"
+        "Training moves to Thursdays at 7 pm.\n",
     )
     d.ask("table", "Members", "How many juniors do we have?", len(having(members, kind="Junior")))
     d.ask("table", "Members", "How much is outstanding in subs?", total(members, "sub", paid="N"))
@@ -166,7 +169,9 @@ def farm(d):
     )
     d.note(
         "vet.txt",
-        "Dale Farm Vets, out of hours 01632 960 877.\n\nEwes wormed 2 March. No meat to be sold for 28 days after worming.\nHens: red mite powder monthly in summer.\n",
+        "Dale Farm Vets, out of hours 01632 960 877.\n\n"
+        "Ewes wormed 2 March. No meat to be sold for 28 days after worming.\n"
+        "Hens: red mite powder monthly in summer.\n",
     )
     d.note("gate sales.md", "Eggs go at the gate for £0.30 each. The honesty box is emptied on Sundays.\n")
     d.note(
@@ -252,11 +257,14 @@ def abroad(d):
     )
     d.note(
         "flat.md",
-        "# The flat\n\nDeposit: 2,820 euros, held by the management.\nNotice: three months, by the third working day of a month.\nQuiet hours are from 22:00 to 07:00 and all Sunday.\nCaretaker: Herr Lenz, ground floor.\n",
+        "# The flat\n\nDeposit: 2,820 euros, held by the management.\n"
+        "Notice: three months, by the third working day of a month.\n"
+        "Quiet hours are from 22:00 to 07:00 and all Sunday.\nCaretaker: Herr Lenz, ground floor.\n",
     )
     d.note(
         "visa.txt",
-        "Residence permit runs out on 30 September 2027. Book the renewal 12 weeks before.\nTax ID is in the blue folder.\n",
+        "Residence permit runs out on 30 September 2027. Book the renewal 12 weeks before.\n"
+        "Tax ID is in the blue folder.\n",
         "utf-16",
     )
     d.note("budget.txt", "Plan for 2025: no more than 5,000 on groceries, and put 400 a month aside.\n")

@@ -147,7 +147,7 @@ class Agent:
             return undo(self._store, thread)
 
     def export(self, thread: str, path: str | Path, *, rows: bool = False, overwrite: bool = False) -> str:
-        """Write the latest query's whole result, or the `rows` behind it, as .csv or .xlsx; or its chart as .svg or .png."""
+        """Write the latest result, or the `rows` behind it, as .csv or .xlsx; or its chart as .svg or .png."""
         from graph_agent.agent.exporting import export
 
         return export(self._runner.read(thread).state, Path(path).expanduser(), rows=rows, overwrite=overwrite)

@@ -156,8 +156,8 @@ def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]
         is_claim = line and line.claim and line.claim.start <= figure.start
         in_the_middle = line and not is_claim and figure.start > line.equals  # checked against both ends
         is_a_label = re.fullmatch(times.WEEKDAY, figure.text, re.I) and not re.search(times.DATE, turn.question, re.I)
-        is_a_label = is_a_label or re.search(r"\brows? $", text[max(0, figure.start - 6) : figure.start])
-        if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label:
+        is_a_place = re.search(r"\brows? $", text[max(0, figure.start - 6) : figure.start])
+        if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label and not is_a_place:
             yield figure, run if is_claim else None, bool(line) and not is_claim
 
 

@@ -21,13 +21,15 @@ def _misuse(turn: Turn, pairing: Pairing, line: Line, converted: str) -> str:
     has_a_factor = "convert" in expression or any(is_a_factor(turn, figure) for figure in find_figures(expression))
     if pairing.conversion and re.search(_number(pairing.amount.number), expression) and not has_a_factor:
         is_with_the_rate = re.search(rate, expression) or re.search(
-            rf"/ ?{_number(pairing.rate.count or '-')}", expression
+            rf"/ ?{_number(pairing.rate.per_count or '-')}", expression
         )
         if is_with_the_rate:
             return f"{pairing.amount.name} and {pairing.rate.per_name} were taken for one unit"
     amount = f"{_number(pairing.amount.number)}|{re.escape(converted[:5])}[\\d.]*"
     is_divided = re.match(rf"\(?(?:{amount})\)?(?: \w+)? ?[/÷] ?{rate}", expression)
-    return f"{pairing.amount.name} were divided by a rate per {pairing.rate.per_name}" if is_divided else ""
+    if is_divided and len(re.findall(rate, turn.question)) == 1:  # or it may be another number
+        return f"{pairing.amount.name} were divided by a rate per {pairing.rate.per_name}"
+    return ""
 
 
 def _fault(turn: Turn, text: str) -> GoOn | None:
@@ -42,7 +44,7 @@ def _fault(turn: Turn, text: str) -> GoOn | None:
                 if pairing.conversion and converted[:5] not in kept:
                     kept += prompts.in_the_unit(pairing.rate.per_name, pairing.conversion, converted)
                 product = f"{converted} * {pairing.rate.number}" + (
-                    f" / {pairing.rate.count}" if pairing.rate.count else ""
+                    f" / {pairing.rate.per_count}" if pairing.rate.per_count else ""
                 )
                 worked = toolbox.call_for(product)
                 value = toolbox.foresee(worked).output if worked else ""

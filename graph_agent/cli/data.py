@@ -34,7 +34,7 @@ def database_of(settings: Settings) -> Database:
 
 def _described(database: Database) -> Iterator[dict[str, Any]]:
     for table in database.profiles():
-        rows, set_aside, doubts = None, [], [table.problem] if table.problem else []
+        rows, set_aside, doubts = None, list[str](), [table.problem] if table.problem else []
         with suppress(ValueError), database.session(table.name) as session:
             rows = None if table.problem else session.count(table)
             if table.name in session.imported:

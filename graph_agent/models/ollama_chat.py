@@ -79,7 +79,8 @@ class OllamaChat(ChatOllama, Adaptive):
         return abilities._replace(native_tools=abilities.native_tools and not fault)
 
     def _render(self, messages: list[dict[str, Any]], tools: list[dict[str, Any]]) -> str:
-        body = self._body([HumanMessage("?")], None) | {"messages": messages, "tools": tools, "stream": False}
+        body = self._body([HumanMessage("?")], None)
+        body.update({"messages": messages, "tools": tools, "stream": False})
         body["options"] = {**body["options"], "num_predict": 1}  # in case it is taken for a request
         rendered = self._ask("/api/chat", body | {"_debug_render_only": True})
         return str(rendered.get("_debug_info", {}).get("rendered_template", ""))

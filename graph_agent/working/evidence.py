@@ -71,7 +71,7 @@ class Evidence:
 
     @cached_property
     def rows(self) -> Sequence[Sequence[Any]]:
-        return (self.facts or {}).get("data", {}).get("rows", [])[:SHOWN_ROWS]  # type: ignore[no-any-return]
+        return list(self.facts["data"].get("rows", [])[:SHOWN_ROWS]) if self.facts and "data" in self.facts else []
 
     @cached_property
     def lines(self) -> list[str]:

@@ -10,7 +10,8 @@ from graph_agent.tools.builtin.unit_names import Unit, find_unit
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 NAME = r"(?:(?:square|sq|cubic|US|UK|imperial) )?[A-Za-z]+[²³]?"
 GIVEN = re.compile(
-    rf"(?<![\w.,:])(?P<number>{NUMBER})(?:[ -]?(?P<unit>{NAME}))??(?:(?: per | an? |/)(?:(?P<count>\d+) ?)?(?P<per>{NAME})|(?<=[A-Za-z²³]))(?!\w)"
+    rf"(?<![\w.,:])(?P<number>{NUMBER})(?:[ -]?(?P<unit>{NAME}))??"
+    rf"(?:(?: per | an? |/)(?:(?P<count>\d+) ?)?(?P<per>{NAME})|(?<=[A-Za-z²³]))(?!\w)"
 )
 
 
@@ -20,7 +21,7 @@ class Given(NamedTuple):
     unit: Unit | None
     per_name: str = ""
     per: Unit | None = None
-    count: str = ""  # the 100 of 7.2 litres per 100 km
+    per_count: str = ""  # the 100 of 7.2 litres per 100 km
 
 
 class Pairing(NamedTuple):

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from graph_agent.data.documents.text import NO_TEXT, page_at, text_of
+from graph_agent.data.documents.pdf import NO_TEXT
+from graph_agent.data.documents.text import page_at, text_of
 from graph_agent.data.secrets import is_only_for_secrets
 from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.words import content_words
@@ -102,7 +103,8 @@ class Index:
 
     def _ranked(self, db: sqlite3.Connection, terms: list[str], under: str, limit: int) -> list[Hit]:
         """Those with every word come first."""
-        select = f"SELECT name, line, text, page FROM passages(:query) WHERE {UNDER} ORDER BY bm25(passages, 2, 1) LIMIT :limit"
+        select = f"SELECT name, line, text, page FROM passages(:query) WHERE {UNDER} "
+        select += "ORDER BY bm25(passages, 2, 1) LIMIT :limit"
         hits: dict[Hit, None] = {}
         for query in dict.fromkeys([" AND ".join(terms), " OR ".join(terms)]):
             if query and len(hits) < limit:

@@ -1,25 +1,18 @@
 """A file's text, as its own program would show it."""
 
-import ctypes
 import re
-import threading
-import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from graph_agent.data.documents.markup import text_of_email, text_of_html
+from graph_agent.data.documents.pdf import NO_TEXT, text_of_pdf
 from graph_agent.data.documents.word import text_of_docx
 from graph_agent.data.secrets import is_secret_name, without_secrets
 from graph_agent.files import MARKS, Text, decode
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
-MAX_PAGES = 2000
-ONE_PDF_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads
-NO_TEXT = "has no text; it may be a scan"
 
 
 def refuse_if_larger(file: Path, limit: int) -> None:
@@ -50,44 +43,6 @@ def _plain(file: Path) -> str:
     return text
 
 
-def _filled_fields(pdf: Any, page: Any) -> Iterator[str]:
-    from pypdfium2 import raw
-
-    def text(getter: Any, annotation: Any) -> str:
-        buffer = (ctypes.c_ushort * 2000)()
-        getter(pdf.formenv, annotation, buffer, ctypes.sizeof(buffer))
-        return bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
-
-    for number in range(raw.FPDFPage_GetAnnotCount(page) if pdf.formenv else 0):
-        annotation = raw.FPDFPage_GetAnnot(page, number)
-        if value := text(raw.FPDFAnnot_GetFormFieldValue, annotation):
-            yield f"{text(raw.FPDFAnnot_GetFormFieldName, annotation)}: {value}"
-        raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _pdf(file: Path) -> str:
-    """With a form feed between pages."""
-    from pypdfium2 import PdfDocument
-
-    with ONE_PDF_AT_A_TIME, closing(PdfDocument(file)) as pdf:
-        if len(pdf) > MAX_PAGES:
-            raise ValueError(f"more than {MAX_PAGES} pages, the limit")
-        pdf.init_forms()
-        pages = []
-        for number, page in enumerate(pdf, 1):
-            text = re.sub(
-                "[\ufb00-\ufb06]",
-                lambda both: unicodedata.normalize("NFKC", both[0]),
-                page.get_textpage().get_text_bounded(),
-            )
-            lines = [
-                *(line.rstrip() for line in text.replace("\x02", "").splitlines() if line.strip()),
-                *_filled_fields(pdf, page),
-            ]
-            pages.append("\n".join(lines) or f"[page {number} {NO_TEXT}]")
-    return "\n\f".join(pages)
-
-
 def page_at(name: str, text: str, place: int) -> int:
     """As a PDF viewer counts them. Any other file has none, which is 0."""
     return 1 + text.count("\f", 0, place) if name.lower().endswith(".pdf") else 0
@@ -101,7 +56,7 @@ def _workbook(file: Path) -> str:
 
 
 BINARY_READERS: dict[str, Callable[[Path], str]] = {
-    ".pdf": _pdf,
+    ".pdf": text_of_pdf,
     ".docx": lambda file: text_of_docx(file) or f"[the document {NO_TEXT}]",
     **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], _workbook),
 }

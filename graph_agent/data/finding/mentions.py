@@ -25,13 +25,11 @@ ASKED_FOR = {
 SPENDING = re.compile(
     r"\b(spen[dt]\w*|expens\w+|outgoings?|purchases?|costs?|(I|we) (pay|paid)|my \w+ payment)\b", re.I
 )
-RECEIVING = re.compile(
-    r"\b(net|income|earn\w*|in|refund\w*|profit|receiv\w+|ma[dk]e|left|minus|back|than)\b(?! (?!(and|or)\b)\w)|\b(net|income|earn|refund|profit|receiv|minus)",
-    re.I,
-)
+RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
 LEAVING_OUT = re.compile(
-    r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|ignor\w+|without) (\w+ )?$",
-    re.I,
+    r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|before|ignor\w+|without)"
+    r" (\w+ )?$",
+    re.IGNORECASE,
 )
 COMMON = stems("payment paid total money cost spend month year week time number only most")
 KINDS = 30  # with no more values than this, one word of the question may stand for one

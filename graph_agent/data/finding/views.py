@@ -21,7 +21,8 @@ PASSAGE_CHARACTERS = 1500
 MORE_CHARACTERS = 2600
 MAX_TABLES = 4
 GOES_ON = re.compile(
-    r"^\W*(and|but|what about|how about|only|now|same)\b|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
+    r"^\W*(and|but|what about|how about|only|now|same)\b"
+    r"|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
 

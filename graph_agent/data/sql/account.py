@@ -64,7 +64,7 @@ class Account:
             else f"(SELECT {day} AS day FROM {quoted(table.name)})"
         )
         count, first, last = self._first(f"SELECT count(*), min(day), max(day) FROM {source}") or (None, None, None)
-        return count, reading.span_in_words(first, last) if first else ""
+        return count, reading.span_in_words(first, last) if first and last else ""
 
     def _matching(self) -> exp.Expr | None:
         """Without its LIMIT: the rows that the query chose among."""
@@ -91,7 +91,7 @@ class Account:
         return f"A query too involved to put in words, on {read}" if read else ""
 
     def nothing(self) -> str:
-        """What to say in place of an answer, if the query found nothing. A count of 0 of something real is an answer."""
+        """What to say if the query found nothing. A count of 0 of something real is an answer."""
         cells = [cell for row in self.rows for cell in row]
         if not self.tables or any(cells) or self.rows[1:]:
             return ""
@@ -109,7 +109,7 @@ class Account:
 
     def absent_values(self) -> list[str]:
         """For each text that the query looked for and that its column does not have."""
-        hints = []
+        hints: list[str] = []
         for test in self.tree.find_all(exp.EQ, exp.Like, exp.In) if self.tree else ():
             table, column = self.schema.home(test.this), self.schema.column(test.this)
             for value in test.expressions or [test.args.get("expression")] if table and column else ():
@@ -151,7 +151,7 @@ class Account:
 
     def _counted(self, which: str) -> Iterator[str]:
         without = self.tree.copy() if self.tree else None
-        if without and aggregates(without) and list(mends.without_voids(without, self.schema)):
+        if without and aggregates(without) and [*mends.without_voids(without, self.schema)]:
             with suppress(sqlite3.Error):
                 if (rows := self.session.run(written(without)).fetchmany(len(self.rows) + 1)) != self.rows:
                     amounts = _figures(rows[0]) if len(rows) == 1 == len(self.rows) else []
@@ -236,7 +236,8 @@ class Account:
             if any(isinstance(use, exp.Min | exp.Max | exp.Ordered) for use in uses) and advice.sorts_out_of_order(
                 column.values
             ):
-                yield f"column {column.name} holds text, so 7 sorts after 40; CAST({column.name} AS REAL) sorts by number"
+                name = column.name
+                yield f"column {name} holds text, so 7 sorts after 40; CAST({name} AS REAL) sorts by number"
 
     def is_of_money_out(self) -> bool:
         nodes = self.tree.find_all(exp.Column) if self.tree else ()

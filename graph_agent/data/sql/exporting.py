@@ -26,7 +26,7 @@ def _csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def _xlsx(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    from xlsxwriter import Workbook
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
     with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
         sheet = book.add_worksheet()

@@ -112,7 +112,9 @@ class Catalog:
     ) -> tuple[Remarks, bool]:
         try:
             settled = _settled(origin.file, self._memory.settled())
-            sheet = read_sheet(self.workspace.locate(origin.file), origin.sheet, settled, only_the_start=only_the_start)
+            sheet = read_sheet(
+                self.workspace.locate(origin.file), origin.sheet, settled=settled, only_the_start=only_the_start
+            )
             return Table(sheet).store(db, name), sheet.is_whole
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None

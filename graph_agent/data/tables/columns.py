@@ -6,7 +6,7 @@ A million cells have few shapes (each digit but 0 written as 9) and few differen
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from graph_agent.parsing.times import MONTH_NUMBERS
@@ -148,7 +148,7 @@ class Survey:
                 self.orders &= {order for order in self.orders if iso_date(day, order)} or self.orders
 
     def _narrow_forms(self, cells: set[str]) -> None:
-        tests = {
+        tests: dict[str, Callable[[str], object]] = {
             "compact": COMPACT_DATE.fullmatch,
             "truth": lambda cell: cell.lower() in TRUTHS,
             "hours": DURATION.fullmatch,

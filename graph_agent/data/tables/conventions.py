@@ -64,7 +64,7 @@ class Sample(NamedTuple):
         return [cell for cell in self.cells[column.name] if cell is not None]
 
 
-def without_reference(text: object) -> object:
+def without_reference(text: Any) -> Any:
     """TESCO 4411 is TESCO."""
     return " ".join(REFERENCE.sub("", text[:300]).split()) or text if isinstance(text, str) else text
 

@@ -172,7 +172,7 @@ def _formula_doubts(file: Path) -> Iterator[str]:
         yield "some of its formulas give an error, and read as empty"
 
 
-def read_sheet(file: Path, name: str | None, settled: Settled = UNSETTLED, *, only_the_start: bool = False) -> Sheet:
+def read_sheet(file: Path, name: str | None, *, settled: Settled = UNSETTLED, only_the_start: bool = False) -> Sheet:
     if name is None:
         return read_csv(file, settled, only_the_start=only_the_start)
     if file.suffix.lower() == ".pdf":
