@@ -37,12 +37,12 @@ def solver(arm: str, name: str) -> Callable[[Task], Attempt]:
         with task.places() as places, ExitStack() as stack:
             toolbox = open_toolbox(settings_from(**places), None, stack)
             unguarded = [tool for name, tool in toolbox.tools.items() if name not in toolbox.guarded]
-            return baselines.attempt(baselines.BASELINES[arm], stock, unguarded, task.question)
+            return baselines.attempt(baselines.BASELINES[arm], stock, unguarded, task)
 
     def solve(task: Task) -> Attempt:
         nonlocal warm
         if not warm:  # loading the model and reading the prompt's start for the first time is not charged to a task
-            attempt(task.model_copy(update={"question": "Hello"}))
+            attempt(task.model_copy(update={"question": "Hello", "before": []}))
             warm = True
         return attempt(task)
 

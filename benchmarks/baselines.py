@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
@@ -10,6 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.tools import BaseTool
 
 from graph_agent.evaluation.scoring import Attempt
+from graph_agent.evaluation.tasks import Task
 
 MODEL_CALLS = 8
 THINK = "You are a helpful assistant. Think step by step, and end your reply with the final answer."
@@ -19,11 +21,11 @@ USE_TOOLS = (
     "call. Answer general questions directly."
 )
 
-Baseline = Callable[[BaseChatModel, list[BaseTool], str], Iterator[BaseMessage]]
+Baseline = Callable[[BaseChatModel, list[BaseTool], list[BaseMessage]], Iterator[BaseMessage]]
 
 
-def model_alone(model: BaseChatModel, tools: list[BaseTool], question: str) -> Iterator[BaseMessage]:
-    yield model.invoke([SystemMessage(THINK), HumanMessage(question)])
+def model_alone(model: BaseChatModel, tools: list[BaseTool], said: list[BaseMessage]) -> Iterator[BaseMessage]:
+    yield model.invoke([SystemMessage(THINK), *said])
 
 
 @wrap_tool_call
@@ -35,11 +37,11 @@ def hand_errors_back(request, handler):
         return ToolMessage(f"Error: {error}", name=call["name"], tool_call_id=call["id"], status="error")
 
 
-def stock_create_agent(model: BaseChatModel, tools: list[BaseTool], question: str) -> Iterator[BaseMessage]:
-    briefings = [text for tool in tools if (text := (tool.metadata or {}).get("briefing"))]  # such as the schema
-    prompt = "\n\n".join([USE_TOOLS, *briefings])
+def stock_create_agent(model: BaseChatModel, tools: list[BaseTool], said: list[BaseMessage]) -> Iterator[BaseMessage]:
+    looking = next((found for tool in tools if (found := (tool.metadata or {}).get("look_up"))), None)
+    prompt = "\n\n".join([USE_TOOLS, *(table.described() for table in (looking.tables() if looking else []))])
     agent = create_agent(model, tools, system_prompt=prompt, middleware=[hand_errors_back])
-    for update in agent.stream({"messages": [HumanMessage(question)]}, {"recursion_limit": 2 * MODEL_CALLS}):
+    for update in agent.stream({"messages": said}, {"recursion_limit": 2 * MODEL_CALLS}):
         for values in update.values():
             yield from values["messages"]
 
@@ -47,10 +49,15 @@ def stock_create_agent(model: BaseChatModel, tools: list[BaseTool], question: st
 BASELINES: dict[str, Baseline] = {"model alone": model_alone, "create_agent": stock_create_agent}
 
 
-def attempt(baseline: Baseline, model: BaseChatModel, tools: list[BaseTool], question: str) -> Attempt:
+def attempt(baseline: Baseline, model: BaseChatModel, tools: list[BaseTool], task: Task) -> Attempt:
+    said: list[BaseMessage] = []
+    for question in task.before:
+        said.append(HumanMessage(question))
+        with suppress(Exception):
+            said += [*baseline(model, tools, [*said])]
     messages, notes, started = [], [], time.perf_counter()
     try:
-        for message in baseline(model, tools, question):
+        for message in baseline(model, tools, [*said, HumanMessage(task.question)]):
             messages.append(message)
     except Exception as error:  # the user would see a traceback: wrong, but not unmarked
         notes.append(repr(error))

@@ -218,3 +218,15 @@ def test_meaning_finds_a_note_with_no_word_in_common_and_vectors_are_kept(ollama
 def test_knowledge_opens_nothing(desk):
     Agent(model := stubborn("Paris."), workspace=desk).ask("What is the capital of France?")
     assert "<found>\nFiles: bank.csv, jobs.csv, lease.txt, meter.csv\n</found>" in model.requests[0][-1].text
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "is_noted"),
+    [
+        ("What did I spend on advertising?", "SELECT sum(money_out) FROM bank", True),
+        ("What did I spend on coffee?", "SELECT sum(money_out) FROM bank WHERE text = 'Elm Cafe'", False),
+        ("How much money did I spend on average?", "SELECT avg(money_out) FROM bank", False),
+    ],
+)
+def test_total_of_everything_is_not_passed_off_as_that_of_one_thing(question, sql, is_noted, desk):
+    assert warned(ask(question, block(sql), "Done.", workspace=desk)) == is_noted

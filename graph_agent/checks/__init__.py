@@ -15,6 +15,7 @@ from graph_agent.checks.queries import (
     left_out_rows,
     nothing_found,
     second_choice,
+    unmatched_subject,
     unsupported_answer,
     written_query,
 )
@@ -46,6 +47,7 @@ CHECKS: tuple[Check, ...] = (
     untraced_number,
     unsupported_answer,
     second_choice,
+    unmatched_subject,
     claimed_change,
     left_out_rows,
 )

@@ -8,6 +8,7 @@ from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.views import is_a_follow_up
 from graph_agent.errors import Senseless
+from graph_agent.parsing.times import MONTH_NUMBERS
 from graph_agent.parsing.words import stems
 from graph_agent.state import Call, RawCall, Refusal, Repair, Result
 from graph_agent.turn import Turn
@@ -15,6 +16,12 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
+SUBJECT = re.compile(
+    r"\b(?:spen[dt]|pa(?:y|id)|went|go|gone) (?:on|for|at|to|with) (?:the |my |our )?([^\W\d]{3,})"
+    r"|\bhow much ([^\W\d]{3,})",
+    re.I,
+)
+NO_SUBJECT = "money cash time average total everything altogether things more less longer came went come income"
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -128,6 +135,10 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
         return _without_an_answer(turn, turn.queries[-1])
     if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
         return None
+    only_a_table = turn.passages[0] if len(turn.passages) == 1 and "table" in turn.passages[0] else None
+    has_a_lead = only_a_table and (only_a_table.get("named") or is_a_follow_up(turn.question))
+    if has_a_lead and not turn.results and turn.may_send_back("nothing_found"):
+        return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.next_view is not None and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
     return Say(_first_nothing(turn), is_final=True) if _first_nothing(turn) else None
@@ -149,10 +160,23 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
 
 
 def second_choice(turn: Turn, text: str) -> Note | None:
-    """After the likeliest source had nothing, a query on another table may well answer another question."""
-    if not (turn.queries and _first_nothing(turn) and turn.view):
+    """After the likeliest source gave nothing, a query on another table may well answer another question."""
+    if not (turn.last_query and any("written" in result and result not in turn.queries for result in turn.results)):
         return None
-    return Note(f"This is from a less likely table. {_first_nothing(turn)}")
+    return Note(f"This is from a second try, on a less likely table. {_first_nothing(turn)}".strip())
+
+
+def unmatched_subject(turn: Turn, text: str) -> Note | None:
+    """Asked what went on something that the table lacks, a model adds up everything."""
+    if not (query := turn.last_query) or len(query["data"]["rows"]) != 1 or is_a_follow_up(turn.question):
+        return None
+    sql = re.sub(r"NOT COALESCE\(.*?\) IN \(.*?\)", "", query["args"]["sql"])
+    known = stems(" ".join([sql, query["output"], NO_SUBJECT, *(passage["text"] for passage in turn.passages)]))
+    subjects = (found[1] or found[2] for found in SUBJECT.finditer(turn.question[-400:]))
+    lacking = next((word for word in subjects if stems(word) - known and word.lower() not in MONTH_NUMBERS), None)
+    if not lacking or re.search(r"'[^'\d%]|'%[^\d']|\bNULL\b|\bGROUP\b", sql, re.IGNORECASE):
+        return None
+    return Note(f"The query does not pick out {lacking}, which is not a column or a common value of the table.")
 
 
 def left_out_rows(turn: Turn, text: str) -> Say | None:

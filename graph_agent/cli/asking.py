@@ -15,7 +15,14 @@ from graph_agent.agent.result import AgentResult
 from graph_agent.agent.runner import MAX_QUESTION_CHARACTERS
 from graph_agent.cli import data
 from graph_agent.cli.approval import decide
-from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, print_json, thread_of
+from graph_agent.cli.common import (
+    can_ask_the_user,
+    offer_embedded,
+    offer_search_by_meaning,
+    open_agent,
+    print_json,
+    thread_of,
+)
 from graph_agent.cli.session import given_settings, settings_of
 from graph_agent.data.tables.sheets import PIPED_TABLE, looks_like_a_table
 from graph_agent.errors import AgentError, UsageError
@@ -117,6 +124,7 @@ def ask_command(options: Namespace) -> int:
     )
     if options.thread is None and not options.latest:
         offer_embedded(options)
+        offer_search_by_meaning(options)
     if typed and piped:
         _open_piped_table(options, piped)
     with open_agent(options) as agent:

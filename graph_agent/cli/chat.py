@@ -13,7 +13,7 @@ from graph_agent.agent.exporting import latest_query
 from graph_agent.agent.result import AgentResult
 from graph_agent.cli import data
 from graph_agent.cli.asking import EXIT_STATUS, converse
-from graph_agent.cli.common import can_ask_the_user, offer_embedded, open_agent, thread_of
+from graph_agent.cli.common import can_ask_the_user, offer_embedded, offer_search_by_meaning, open_agent, thread_of
 from graph_agent.cli.session import Session
 from graph_agent.cli.threads import print_steps
 from graph_agent.cli.tools import print_menu
@@ -157,6 +157,7 @@ class Chat:
 def chat_command(options: Namespace) -> int:
     data.keep_facts(options)
     offer_embedded(options)
+    offer_search_by_meaning(options)
     with open_agent(options) as agent:
         chat = Chat(agent, options)
         chat.recap()

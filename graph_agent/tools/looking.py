@@ -92,30 +92,26 @@ class Looking:
             stamps = {str(self.folder.root / name): stamp_of(self.folder.root / name)} if self.folder else {}
             yield Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page, stamps=stamps)
 
-    def _files_to_search(self, question: str, shown: View) -> list[str]:
-        """Those whose names the question has a word of, and whose text is not shown: a log, for one."""
-        names = islice(self.folder.files(), 10_000) if self.folder else ()
-        seen = {hit.name for hit in shown.passages}
-        unseen = (name for name in names if not name.lower().endswith(TABLE_ENDINGS) and name not in seen)
-        return [
-            name for name in unseen if name.lower().endswith(LOGS) and stems(question) & stems(name.rpartition("/")[2])
-        ][:8]
+    def _logs_to_search(self, question: str) -> list[Passage]:
+        names = (
+            (name for name in islice(self.folder.files(), 10_000) if name.lower().endswith(LOGS)) if self.folder else ()
+        )
+        named = [name for name in names if stems(question) & stems(name.rpartition("/")[2])]
+        return [Passage(text=f"Files: {', '.join(named[:8])}", sources=[], tool="search_files")] if named else []
+
+    def _of_nothing(self, tables: list[Profile]) -> Passage:
+        """Only what there is to open."""
+        names = list(islice(self.folder.files(), 100)) if self.folder else [table.name for table in tables]
+        listed = prompts.shortened(", ".join(names), NAMES_CHARACTERS)
+        return Passage(text=f"{'Files' if self.folder else 'Tables'}: {listed}", sources=[])
 
     def __call__(self, asked: Asked) -> list[Passage]:
-        tables = self.tables()
-        views = self.views(asked, tables)
-        passages = []
-        for number, view in enumerate(views):
-            found = [*self._of_documents([*view.passages])]
+        tables, passages = self.tables(), self._logs_to_search(asked.question)
+        for number, view in enumerate(self.views(asked, tables)):
+            found = list(self._of_documents([*view.passages]))
             if view.tables:
                 found.append(self._of_tables(asked, [*view.tables], tables))
-            passages += [
-                passage | Passage(text=passage["text"], sources=passage["sources"], view=number) for passage in found
-            ]
-        if logs := self._files_to_search(asked.question, views[0] if views else View()):
-            passages.append(Passage(text=f"Files: {', '.join(logs)}", sources=[], tool="search_files"))
-        elif not views:
-            names = list(islice(self.folder.files(), 100)) if self.folder else [table.name for table in tables]
-            listed = prompts.shortened(", ".join(names), NAMES_CHARACTERS)
-            passages.append(Passage(text=f"{'Files' if self.folder else 'Tables'}: {listed}", sources=[]))
+            for passage in found or ([self._of_nothing(tables)] if number or not passages else []):
+                passage["view"] = number
+                passages.append(passage)
         return passages

@@ -17,6 +17,7 @@ POSSIBLE = 7  # and one this near is tried if that has nothing
 SURE = 8  # a source that scores this has to do with the question
 RELATED = 0.3  # in meaning, with a word in common
 PLAINLY_RELATED = 0.45
+FAINTLY_RELATED = 0.25  # the notes are shown, and if they have nothing the model answers from what it knows
 PASSAGE_CHARACTERS = 1500
 MORE_CHARACTERS = 2600
 MAX_TABLES = 4
@@ -92,18 +93,30 @@ def _is_related(each: Ranked, *, is_advice: bool) -> bool:
     return has_words or each.share >= 0.5 or each.nearness >= PLAINLY_RELATED or each.score >= SURE
 
 
+def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
+    """The passages that are plainly about a word of the question which the tables lack, such as a budget."""
+    values = (value for table in tables for column in table.columns for value in column.values)
+    lacking = stems(question) - stems(" ".join(values)) - {word for table in tables for word in schema_words(table)}
+    near = (each for each in notes[:2] if each.nearness >= PLAINLY_RELATED)
+    return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
+
+
 def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:
     """A question about the user's own things is always shown something. Any other must have to do with a source."""
-    if not ranked or not ((is_personal and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)):
-        return []
     tables = [each for each in ranked if isinstance(each.source, Profile)]
     notes = [each for each in ranked if isinstance(each.source, Hit)]
+    near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
+    if not ranked or not ((is_personal and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)):
+        is_worth_a_look = notes and notes[0].nearness >= FAINTLY_RELATED and not is_advice
+        return [View(passages=near), View()] if is_worth_a_look else [View()]
     best, top = _tables(question, tables), ranked[0].score
     others = [each for each in tables if each.source not in best]
-    near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
     rival = _tables(question, others)[:1] if other >= table - CLOSE / 2 else []
-    first = View([*best, *rival] if table >= top - CLOSE else (), near if note >= top - CLOSE else ())
+    beside = (
+        near if note >= top - CLOSE else _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
+    )
+    first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]

@@ -43,7 +43,8 @@ def _keep_only(select: exp.Expr, conditions: list[exp.Expr]) -> None:
 
 
 def _only_result(select: exp.Expr) -> exp.Expr | None:
-    return select.expressions[0].unalias() if len(select.expressions) == 1 and not select.args.get("group") else None
+    results = [result.unalias() for result in select.expressions]
+    return results[0] if len(set(results)) == 1 and not select.args.get("group") else None
 
 
 def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator[str]:
