@@ -76,6 +76,7 @@ class Call(TypedDict):
     guarded: bool
     refusal: Refusal | None  # a refused call gets this as its result and never runs
     equation: NotRequired[str]  # the expression in the model's working that it stands for
+    instead_of: NotRequired[str]
     written: NotRequired[str]  # the reply with a code block that it stands for
 
 
@@ -144,6 +145,7 @@ class Result(Facts):
     replaced: NotRequired[bool]  # by a person, in a rewind
     equation: NotRequired[str]
     written: NotRequired[str]
+    instead_of: NotRequired[str]  # the wrong value that the model gave that equation
     check: NotRequired[str]  # the one that refused it
 
 

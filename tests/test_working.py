@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rig import ask, calc, stubborn, warned
 
 from graph_agent import Agent
+from graph_agent.cards import CARDS, card_for
 from graph_agent.checks import checked_working
 from graph_agent.prompts import EXAMPLES
 from graph_agent.testing import ScriptedModel
@@ -72,6 +73,7 @@ def test_missing_or_wrong_value_is_replaced_by_a_real_calls(line, tool, output):
         ("A 5 kg bag is 12 pounds. And 3 bags?", "5 kg = 12 pounds\n3 * 12 = 36"),
         ("How many MB are 3 GB?", "1 GB = 1024 MB\n3 * 1024 = 3072"),
         *((example.question, example.answer) for example in EXAMPLES if "=" in example.answer),
+        *((card.question, card.working) for card in CARDS),
     ],
 )
 def test_working_that_holds_costs_one_request(question, reply):
@@ -149,6 +151,13 @@ def test_streamed_reply_is_stopped_after_its_first_wrong_line():
     result = agent.ask(PAY)
     first = agent.history(result.thread)[0].record
     assert (first["ending"], "1135" in first["text"], result.answer.endswith(REST)) == ("stopped_early", False, True)
+
+
+def test_each_card_is_found_by_its_own_question_and_none_by_a_plain_one():
+    assert [card for card in CARDS[:-1] if card_for(card.question) not in (card, None)] == []
+    assert (card_for("What is 17 * 23?"), card_for("Who painted the walls of the chapel?")) == (None, None)
+    Agent(model := stubborn("Done.")).ask("How many boxes do 50 eggs fill?")
+    assert [message.text for message in model.requests[0][-3:-1]] == [*CARDS[-1][1:]]
 
 
 def test_long_working_does_not_meet_the_iteration_limit_but_has_a_cap():

@@ -85,7 +85,7 @@ def _unused_values(turn: Turn, sql: str) -> list[str]:
 
 def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
     if last["status"] == "ok" and not last.get("nothing"):
-        return Say(prompts.rows_as_answer(last["data"]))
+        return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
     if turn.next_view is not None:
         return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
     return Say(_first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True)

@@ -67,6 +67,8 @@ def _line(turn: Turn, equation: Equation) -> Line | None:
     claim, between = equation.claim, filter(None, map(toolbox.call_for, equation.between))
     results = [result, *(_foreseen(turn, step)[1] for step in between)]
     holds = runs and claim is not None and all(states(claim, each) for each in results)
+    if claim and runs and not holds:
+        call["instead_of"] = claim.text
     return Line(equation, call, result, runs, bool(made), holds)
 
 

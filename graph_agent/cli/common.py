@@ -13,7 +13,7 @@ from graph_agent.cli.session import Session, settings_of
 from graph_agent.errors import NoSuchThread, UsageError
 from graph_agent.files import agent_home
 from graph_agent.models import OPENAI_PREFIX, server
-from graph_agent.models.embeddings import SUGGESTED, ServerEmbedder
+from graph_agent.models.embeddings import SUGGESTED
 from graph_agent.threads import default_location
 
 
@@ -82,7 +82,7 @@ def offer_search_by_meaning(options: Namespace) -> None:
     is_on_ollama = not settings["embedded"] and not settings["model"].startswith(OPENAI_PREFIX)
     if not (is_on_ollama and "workspace" in settings and can_ask_the_user()) or "embedding_model" in settings:
         return
-    if asked.exists() or not server.version(url := server.ollama_url()) or ServerEmbedder(server.ollama_url).name:
+    if asked.exists() or not server.version(url := server.ollama_url()) or server.models_that_can(url, "embedding"):
         return
     asked.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     asked.touch()

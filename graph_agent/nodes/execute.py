@@ -98,6 +98,8 @@ def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
     )
     if "equation" in call:
         result["equation"] = call["equation"]
+    if "instead_of" in call:
+        result["instead_of"] = call["instead_of"]
     if "written" in call:
         result["written"] = call["written"]
     if call["refusal"]:

@@ -14,6 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.runnables import Runnable
 
 from graph_agent import prompts
+from graph_agent.cards import card_for
 from graph_agent.errors import UsageError
 from graph_agent.models.abilities import Abilities, Adaptive
 from graph_agent.models.schemas import reply_schema
@@ -112,6 +113,12 @@ class Requests:
             notes.append("A long tool output was shortened to fit the model's context.")
         return history
 
+    def _card(self, turn: Turn) -> list[BaseMessage]:
+        """For a thread's first question, so that it stands between the prompt's fixed start and all that follows."""
+        has_the_tools = len(self.toolbox.equation_readers) > 2 and not self.toolbox.has_data
+        card = card_for(turn.messages[0].text) if self.examples and has_the_tools and turn.messages else None
+        return [HumanMessage(card.question), AIMessage(card.working)] if card else []
+
     def next_in(self, turn: Turn) -> Request:
         retry, notes = turn.retry or (AFTER_FAILURE if _look_up_failed(turn) else ORDINARY), list[str]()
         abilities = self.adaptive.abilities() if self.adaptive else Abilities(schemas=False)
@@ -127,7 +134,7 @@ class Requests:
             nudge = " ".join([nudge, *forms]).strip()
 
         # A nudge lives in the request alone, so the stored conversation holds only what the user said.
-        messages = [*self.examples, *self._history(turn, abilities, notes)]
+        messages = [*self.examples, *self._card(turn), *self._history(turn, abilities, notes)]
         messages += [AIMessage(kept)] * bool(kept) + [HumanMessage(nudge)] * bool(nudge)
         system, model, opening = self.system, self.with_tools, ""
         if tools_in_words:

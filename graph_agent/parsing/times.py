@@ -31,6 +31,7 @@ DATE = (
 HALF_DAY = r" ?[ap](?:m\b|\.m\.)"
 CLOCK = rf"(?<![\d.:])(?:\d\d?:[0-5]\d(?::[0-5]\d)?(?!\d)(?:{HALF_DAY})?|1?\d{HALF_DAY})"
 WEEKDAY = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 TIME_UNIT = r"(?:years?|months?|weeks?|days?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|s)(?![a-z/(])"
 LENGTH = rf"\d{{1,12}}(?:\.\d{{1,30}})?[ -]?{TIME_UNIT}"

@@ -6,7 +6,7 @@ from typing import Annotated
 from langchain_core.tools import BaseTool
 from pydantic import AfterValidator, Field
 
-from graph_agent.data.documents.index import Findings, Hit, Index
+from graph_agent.data.documents.index import LOGS, Findings, Hit, Index
 from graph_agent.data.documents.text import page_at, text_of
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
@@ -20,7 +20,6 @@ MAX_PASSAGES = 4
 MAX_NAMED = 8
 INDEX_SECONDS = 1800
 BRIEFING = "The user has opened a folder, and you can search and read its files."
-LOGS = (".log",)  # a few of its lines say nothing about the whole
 
 
 def _some(items: list[str]) -> str:

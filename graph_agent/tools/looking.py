@@ -6,22 +6,19 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from graph_agent import prompts
-from graph_agent.data.documents.index import Hit, Index
+from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.finding import mentions
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, rank
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sheets import TABLE_ENDINGS
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
 from graph_agent.state import Passage
 from graph_agent.tools.base import Asked
-from graph_agent.tools.folder import LOGS
 
-INDEX_SECONDS = 20  # what is left is read with the next question
 TABLE_CHARACTERS = 3000
 NAMES_CHARACTERS = 400
 SAME_SOURCE = 0.5  # what a source gains by having answered the question before
@@ -44,15 +41,13 @@ class Looking:
         return [profile for profile in profiles if profile.name not in parts]
 
     def ranked(self, asked: Asked, tables: list[Profile]) -> list[Ranked]:
-        documents = (
-            Index(self.folder).documents(leaving=TABLE_ENDINGS + LOGS, seconds=INDEX_SECONDS) if self.folder else {}
-        )
+        index = Index(self.folder) if self.folder else None
         goes_on = bool(asked.before) and is_a_follow_up(asked.question)
         text = f"{asked.before} {asked.question}" if goes_on else asked.question
         try:
-            ranked = rank(text, tables, documents, self.meaning if self.embed and self.embed.name else None)
+            ranked = rank(text, tables, index, self.meaning if self.embed and self.embed.name else None)
         except ConnectionError:  # words still find most things, and `doctor` names the cause
-            ranked = rank(text, tables, documents, None)
+            ranked = rank(text, tables, index, None)
 
         def with_history(each: Ranked) -> Ranked:
             names = [each.source.name, *getattr(each.source, "files", [])]

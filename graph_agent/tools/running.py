@@ -6,6 +6,7 @@ import json
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -56,8 +57,11 @@ def _with_arguments_bound(tool: StructuredTool, args: dict[str, Any]) -> Structu
 
 def _kept(artifact: Any) -> Facts | None:
     """Someone else's artifact, as plain data, if it is small enough to store."""
-    text = json.dumps(to_jsonable_python(artifact, fallback=str, bytes_mode="base64"))
-    return Facts(data=json.loads(text)) if artifact is not None and len(text) <= KEPT_CHARACTERS else None
+    with suppress(ValueError, TypeError):  # the call worked all the same
+        text = json.dumps(to_jsonable_python(artifact, fallback=str, bytes_mode="base64"))
+        if artifact is not None and len(text) <= KEPT_CHARACTERS:
+            return Facts(data=json.loads(text))
+    return None
 
 
 def _invoke(

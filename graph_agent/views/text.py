@@ -57,6 +57,8 @@ def repair_text(repair: Repair) -> str:
 def remark_lines(result: Result) -> Iterator[str]:
     """What the call's own line does not show."""
     yield from (f"[repaired] {one_line(repair_text(repair), 300)}" for repair in result["repairs"])
+    if "instead_of" in result:
+        yield one_line(f"[corrected] the model wrote {result['instead_of']}")
     if result.get("replaced"):
         yield "[replaced] that result is yours, from a rewind"
 

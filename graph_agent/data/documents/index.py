@@ -4,7 +4,7 @@ import re
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from graph_agent.data.workspace import Workspace
 from graph_agent.parsing.words import content_words
 
 PASSAGE_CHARACTERS = 500
+LOGS = (".log",)  # a few of its lines say nothing about the whole
 MAX_TERMS = 12
 TOKENS = "tokenize = 'porter unicode61 remove_diacritics 2'"
 SCHEMA = f"""
@@ -130,14 +131,19 @@ class Index:
         lines = Counter(hit.name for hit in hits for line in hit.text.lower().split("\n") if text.lower() in line)
         return Findings(hits[:limit], lines, skipped)
 
-    def documents(self, *, leaving: tuple[str, ...], seconds: float) -> dict[str, list[Hit]]:
-        """The passages of each file that can be indexed in `seconds`, but for those with an ending in `leaving`."""
-        documents: dict[str, list[Hit]] = {}
+    def documents(self, question: str, *, leaving: tuple[str, ...], seconds: float) -> tuple[dict[str, str], list[str]]:
+        """The stamp of each file that can be indexed in `seconds`, and the files with most of the question's words."""
         with self.workspace.cache("search", SCHEMA) as db:
             self._refresh(db, leaving=leaving, seconds=seconds)
-            for name, first, last in db.execute("SELECT name, first, last FROM files ORDER BY name").fetchall():
-                select = "SELECT name, line, text, page FROM passages WHERE rowid BETWEEN ? AND ?"
-                rows = () if name.lower().endswith(leaving) else db.execute(select, [first, last])
-                if hits := [Hit(*row) for row in rows if row[2].strip()]:
-                    documents[name] = hits
-        return documents
+            stamps = dict(db.execute("SELECT name, stamp FROM files ORDER BY name"))
+            hits = self._ranked(db, _terms(question), ".", 200)
+        stamps = {name: stamp for name, stamp in stamps.items() if not name.lower().endswith(leaving)}
+        return stamps, list(dict.fromkeys(hit.name for hit in hits if hit.name in stamps))
+
+    def passages(self, names: Iterable[str]) -> dict[str, list[Hit]]:
+        select = (
+            "SELECT files.name, line, text, page FROM files JOIN passages ON passages.rowid BETWEEN first AND last "
+            "WHERE files.name = ? ORDER BY passages.rowid"
+        )
+        with self.workspace.cache("search", SCHEMA) as db:
+            return {name: [Hit(*row) for row in db.execute(select, [name]) if row[2].strip()] for name in names}

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rich.console import Console
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, matrix BLOB);"
 FIRST_SECONDS = 60  # what is left is found by its words, and done with the next question
-QUIET_TEXTS = 300  # so few need no progress bar
+QUIET_SOURCES = 10  # so few need no progress bar
 # Models differ in how alike they find unrelated texts. These measure that, so that one scale serves for all.
 UNRELATED = ["The bus was late.", "Boil the rice gently", "quarterly tax return", "Who won the match?", "blue paint"]
+
+Texts = Callable[[], Sequence[str]]
 
 
 class Embedder(Protocol):
@@ -41,38 +43,42 @@ class Meaning:
         vectors = np.array(self.embed(texts), dtype=np.float32)
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)  # type: ignore[no-any-return]
 
-    def _bring_up_to_date(self, wanted: Mapping[str, Sequence[str]]) -> None:
+    def _load(self, keys: Collection[str], size: int) -> None:
+        """Those on disk, where the rest are erased."""
         import numpy as np
 
-        if self._known.keys() == wanted.keys():
-            return
-        known = {digest: self._known[digest] for digest in wanted.keys() & self._known.keys()}
+        self._known = {key: vectors for key, vectors in self._known.items() if key in keys}
         if self.workspace:
             with self.workspace.cache("vectors", SCHEMA) as db:
                 db.execute(
-                    "DELETE FROM vectors WHERE digest NOT IN (SELECT value FROM json_each(?))", [json.dumps([*wanted])]
+                    "DELETE FROM vectors WHERE digest NOT IN (SELECT value FROM json_each(?))", [json.dumps([*keys])]
                 )
-                for digest, matrix in db.execute("SELECT digest, matrix FROM vectors"):
-                    known[digest] = (
-                        np.frombuffer(matrix, np.float16).reshape(len(wanted[digest]), -1).astype(np.float32)
-                    )
-        self._known, missing = known, [digest for digest in wanted if digest not in known]
+                for key, matrix in db.execute("SELECT digest, matrix FROM vectors"):
+                    self._known[key] = np.frombuffer(matrix, np.float16).reshape(-1, size).astype(np.float32)
+
+    def _add(self, missing: Mapping[str, Texts]) -> None:
         console, deadline = Console(stderr=True), time.monotonic() + FIRST_SECONDS
-        is_quiet = not console.is_terminal or sum(len(wanted[digest]) for digest in missing) < QUIET_TEXTS
-        for digest in track(missing, "Reading your files", console=console, transient=True, disable=is_quiet):
+        is_quiet = not console.is_terminal or len(missing) < QUIET_SOURCES
+        for key in track(missing, "Reading your files", console=console, transient=True, disable=is_quiet):
             if time.monotonic() > deadline:
                 break
-            known[digest] = self._vectors(wanted[digest])
+            self._known[key] = self._vectors(missing[key]())
             if self.workspace:
                 with self.workspace.cache("vectors", SCHEMA) as db:
                     db.execute(
-                        "REPLACE INTO vectors VALUES (?, ?)", [digest, known[digest].astype(np.float16).tobytes()]
+                        "REPLACE INTO vectors VALUES (?, ?)", [key, self._known[key].astype("float16").tobytes()]
                     )
 
-    def nearness(self, question: str, sources: Sequence[Sequence[str]]) -> list[Any]:
-        """For each source, a number for each of its texts: about 0 if unrelated, and 1 if the same. None if unknown."""
-        digests = [hashlib.sha256("\0".join([self.embed.name, *texts]).encode()).hexdigest() for texts in sources]
-        self._bring_up_to_date({"unrelated " + self.embed.name: UNRELATED, **dict(zip(digests, sources, strict=True))})
-        unrelated, asked = self._known["unrelated " + self.embed.name], self._vectors([question])[0]
+    def nearness(self, question: str, sources: Sequence[tuple[str, Texts]]) -> list[Any]:
+        """For each source, a number for each of its texts: about 0 if unrelated, and 1 if the same. None if unknown.
+
+        A source comes with a text that changes when it does, so that its texts are made only if they are new.
+        """
+        asked, every = self._vectors([question])[0], [("", UNRELATED.copy), *sources]
+        keys = [hashlib.sha256(f"{self.embed.name} {len(asked)} {stamp}".encode()).hexdigest() for stamp, _ in every]
+        if self._known.keys() != set(keys):
+            self._load(set(keys), len(asked))
+            self._add({key: texts for key, (_, texts) in zip(keys, every, strict=True) if key not in self._known})
+        unrelated = self._known[keys[0]]
         floor = ((unrelated @ unrelated.T).sum() - len(UNRELATED)) / (len(UNRELATED) * (len(UNRELATED) - 1))
-        return [(self._known[d] @ asked - floor) / (1 - floor) if d in self._known else None for d in digests]
+        return [(self._known[key] @ asked - floor) / (1 - floor) if key in self._known else None for key in keys[1:]]

@@ -2,19 +2,23 @@
 
 import datetime
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from graph_agent.data.documents.index import Hit
-from graph_agent.data.finding.meaning import Meaning
+from graph_agent.data.documents.index import LOGS, Hit, Index
+from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import named_periods, schema_words
 from graph_agent.data.names import in_words
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sheets import TABLE_ENDINGS
 from graph_agent.parsing.times import MONTH_NUMBERS
 from graph_agent.parsing.words import stems
 
+NOT_PROSE = TABLE_ENDINGS + LOGS
+INDEX_SECONDS = 20  # what is left is read with the next question
+CANDIDATES = 30
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
@@ -124,18 +128,28 @@ class Question:
         return Ranked(weights.passage_meaning * (near or 0) + weights.passage_words * share, hit, near or 0, share)
 
 
-def rank(text: str, tables: list[Profile], documents: dict[str, list[Hit]], meaning: Meaning | None) -> list[Ranked]:
+def _document_texts(index: Index, name: str) -> list[str]:
+    return [text for texts in _passage_texts(index.passages([name])[name]) for text in texts] or [_title(name)]
+
+
+def _of_documents(question: Question, index: Index, nearness: dict[str, Any], by_words: list[str]) -> Iterator[Ranked]:
+    """In a large folder, only those that are among the first by meaning or by words are read."""
+    by_meaning = sorted(nearness, key=lambda name: -(_best(nearness[name]) or 0))
+    for name, hits in index.passages(sorted({*by_meaning[:CANDIDATES], *by_words[:CANDIDATES]})).items():
+        start = 0
+        for hit, texts in zip(hits, _passage_texts(hits), strict=True):
+            yield question.of_passage(hit, _best(nearness[name], start, start + len(texts)))
+            start += len(texts)
+
+
+def rank(text: str, tables: list[Profile], index: Index | None, meaning: Meaning | None) -> list[Ranked]:
     """The best first."""
-    question, passage_texts = Question(text), list(map(_passage_texts, documents.values()))
-    sources = [
-        *map(_table_texts, tables),
-        *([text for texts in passages for text in texts] for passages in passage_texts),
-    ]
+    question = Question(text)
+    stamps, by_words = index.documents(text, leaving=NOT_PROSE, seconds=INDEX_SECONDS) if index else ({}, [])
+    sources: list[tuple[str, Texts]] = [("\0".join(texts), texts.copy) for texts in map(_table_texts, tables)]
+    sources += [(f"{name} {stamp}", partial(_document_texts, index, name)) for name, stamp in stamps.items() if index]
     nearness = meaning.nearness(text, sources) if meaning else [None] * len(sources)
     ranked = list(map(question.of_table, tables, nearness))
-    for hits, passages, near in zip(documents.values(), passage_texts, nearness[len(tables) :], strict=True):
-        start = 0
-        for hit, texts in zip(hits, passages, strict=True):
-            ranked.append(question.of_passage(hit, _best(near, start, start + len(texts))))
-            start += len(texts)
+    if index:
+        ranked += _of_documents(question, index, dict(zip(stamps, nearness[len(tables) :], strict=True)), by_words)
     return sorted(ranked, key=lambda each: -each.score)

@@ -25,10 +25,10 @@ NOTATIONS = {
 CODE = re.compile(r"0\d+|\d{16,}|\+[\d ]{9,}")  # a postcode, an account or a telephone number
 DATE = re.compile(
     r"(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?([-/. ]{1,2})"
-    r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?[-/., ]{1,2}(\d{1,4})"
+    r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?[-/., ]{1,2}(\d{1,4})\.?"
     r"(?:[ T,]+(\d\d?):(\d\d)(:\d\d)?[.\d]* ?([AaPp][Mm])?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)?"
 )
-COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
 DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 TRUTHS = {"true": "1", "false": "0"}
 # Where the cells could be either, the heading tells a code from a date or a number.
@@ -118,7 +118,7 @@ class Survey:
         """`order` and `mark` are the user's word on its dates and numbers."""
         self.name, self.mark = name, mark
         self.forms = {"compact", "truth", "hours"}  # those that every cell so far has
-        self.is_over_a_day = False
+        self.is_over_a_day = self.has_cells = False
         self.filled = self.numbers = self.dates = 0
         self.shapes: dict[str, str] = {}  # each as a number, a date or text
         self.orders = {order} if order else {"dmy", "mdy", "ymd"}
@@ -154,6 +154,7 @@ class Survey:
             "hours": DURATION.fullmatch,
         }
         self.forms = {form for form in self.forms if all(map(tests[form], cells))}
+        self.has_cells |= bool(cells)
         self.is_over_a_day |= "hours" in self.forms and any(int(cell.partition(":")[0]) > 24 for cell in cells)
 
     def _is_a_code(self) -> bool:
@@ -192,7 +193,7 @@ class Survey:
 
     def reading(self, delimiter: str, marks_in_the_file: Iterable[str]) -> Reading:
         numbers = self._shapes_of("number")
-        if self.filled and (form := self._in_a_form()):
+        if self.has_cells and (form := self._in_a_form()):
             return form
         if self._is_a_code():
             return Reading("TEXT", is_plain=not self.is_wrapped)

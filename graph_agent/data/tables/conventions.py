@@ -181,7 +181,11 @@ def _only_rises(values: list[float]) -> bool:
     steps = [later - earlier for earlier, later in pairwise(values)]
     if len(steps) < 2 or min(steps) < 0 or sum(map(bool, steps)) < 0.8 * len(steps):
         return False
-    return len(set(steps)) > 1 and statistics.median(steps) not in (1, 2) and 4 * statistics.median(steps) < values[0]
+    return (
+        len(set(steps)) > 1
+        and statistics.median(steps) not in (1, 2)
+        and 4 * statistics.median(steps) < values[0] < 1e8
+    )
 
 
 def _uses(sample: Sample, date: Column) -> Iterator[Column]:

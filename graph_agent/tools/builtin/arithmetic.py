@@ -82,7 +82,7 @@ def _factorial(value: Fraction) -> Fraction:
 
 
 PI = Fraction("3.14159265358979323846264338327950288419716939937510")
-CONSTANTS = {"pi": PI, "e": Fraction(WORKING.exp(1))}
+CONSTANTS = {"pi": PI, "e": Fraction(WORKING.exp(1)), **moments.WEEKDAYS}
 FUNCTIONS: dict[str, Callable[..., Fraction | int]] = {
     "sqrt": _irrational(WORKING.sqrt),
     "cbrt": lambda value: _power(abs(value), Fraction(1, 3)) * (-1 if value < 0 else 1),

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from graph_agent.parsing import times
 from graph_agent.tools.base import Found, quantity
 
 DAY = 1440
@@ -34,7 +35,7 @@ def _moved(date: Time, by: Time, sign: int) -> Time:
         day = _date(date) + sign * relativedelta(months=int(by.months), days=int(by.minutes / DAY))
     except (ValueError, OverflowError):
         raise ValueError("the result is outside the years 1 to 9999.") from None
-    return Time("date", Fraction(day.toordinal() * DAY))
+    return _at(day)
 
 
 def _elapsed(end: Time, start: Time) -> Time:
@@ -94,6 +95,49 @@ def _later(start: Value, count: Value, minutes: int) -> Value:
     return _sum(start, Time("length", count * minutes) if isinstance(count, Fraction) else count, 1)
 
 
+def _day(value: Value) -> datetime.date:
+    if not isinstance(value, Time) or value.kind != "date":
+        raise ValueError("that needs a date, as YYYY-MM-DD.")
+    return _date(value)
+
+
+def _count(value: Value) -> int:
+    if not isinstance(value, Fraction) or value.denominator != 1 or abs(value) > 100_000:
+        raise ValueError("that needs a whole number, of at most 100,000.")
+    return int(value)
+
+
+def _at(day: datetime.date) -> Time:
+    return Time("date", Fraction(day.toordinal() * DAY))
+
+
+def _workdays(start: Value, end: Value) -> Fraction:
+    """Monday to Friday, with both ends counted."""
+    import numpy as np
+
+    first, last = sorted([_day(start), _day(end)])
+    return Fraction(int(np.busday_count(first, last)) + (last.weekday() < 5))
+
+
+def _add_workdays(start: Value, count: Value) -> Time:
+    import numpy as np
+
+    days = _count(count)
+    return _at(np.busday_offset(_day(start), days, roll="backward" if days > 0 else "forward").item())
+
+
+def _nth_weekday(month: Value, nth: Value, weekday: Value) -> Time:
+    """In the month of that date. The last is -1."""
+    from dateutil.relativedelta import relativedelta, weekdays
+
+    first = _day(month).replace(day=1)
+    day = first + relativedelta(day=1 if _count(nth) > 0 else 31, weekday=weekdays[_count(weekday)](_count(nth)))
+    if day.month != first.month:
+        raise ValueError("that month does not have so many.")
+    return _at(day)
+
+
+WEEKDAYS = {name: Fraction(at) for at, name in enumerate(times.WEEKDAYS)}
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     # The first four are how notation.py spells a time.
     "at_date": lambda ordinal: Time("date", ordinal * DAY),
@@ -105,6 +149,9 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "minutes_between": _between,
     "add_days": lambda date, days: _later(date, days, DAY),
     "add_minutes": lambda time, minutes: _later(time, minutes, 1),
+    "workdays": _workdays,
+    "add_workdays": _add_workdays,
+    "nth_weekday": _nth_weekday,
     "weekday": lambda date: date,  # a date is always shown with its weekday
 }
 

@@ -1,0 +1,86 @@
+"""Worked cards for methods that a small model gets wrong.
+
+The first whose cue is in the question is shown, as an earlier turn. The cues are English.
+"""
+
+import re
+from typing import NamedTuple
+
+
+class Card(NamedTuple):
+    cue: str
+    question: str
+    working: str
+
+
+CARDS = [
+    Card(
+        r"(working|business|work) ?days?\b.*\b(after|later|from now|deadline|due|take)"
+        r"|(in|within|takes?) \d+ (working|business)",
+        "A part ordered on 7 March 2024 takes 8 working days. When does it come?",
+        "It comes on add_workdays(2024-03-07, 8) = 2024-03-19\nAnswer: On 19 March 2024.",
+    ),
+    Card(
+        r"(working|business|work) ?days|weekdays",
+        "How many working days are there from 4 March 2024 to 22 March 2024?",
+        "With both ends counted there are workdays(2024-03-04, 2024-03-22) = 15\nAnswer: 15 working days.",
+    ),
+    Card(
+        r"\b(first|second|third|fourth|last|1st|2nd|3rd|4th) (mon|tues|wednes|thurs|fri|satur|sun)day (of|in)\b",
+        "When are the second and the last Friday of August 2024?",
+        "The second is nth_weekday(2024-08-01, 2, Friday) = 2024-08-09\n"
+        "The last is nth_weekday(2024-08-01, -1, Friday) = 2024-08-30\nAnswer: 9 August and 30 August.",
+    ),
+    Card(
+        r"\b(inclusive|both (days|dates|ends)|(including|counting) (both|the first))",
+        "A fair runs from 28 May 2024 to 9 June 2024, both days included. How many days?",
+        "Subtracting leaves out the first day, so I add 1.\n"
+        "The days are 2024-06-09 - 2024-05-28 + 1 = 13\nAnswer: 13 days.",
+    ),
+    Card(
+        r"\b(hours?) (ahead|behind)|\b(utc|gmt)\b",
+        "A ship sails at 21:15 and takes 6 h 20 min. The port is 2 hours behind. What is the local time on arrival?",
+        "I add the journey, and then take off the hours that the port is behind.\n"
+        "By the first clock it is 21:15 + 6 h 20 min = 03:35\n"
+        "By the port's clock it is 03:35 - 2 hours = 01:35\nAnswer: 01:35.",
+    ),
+    Card(
+        r"\b(loan|mortgage|borrow\w*)\b.*\b(monthly|a month|per month|each month|repayments?)\b",
+        "What is the monthly payment on 9000 over 4 years at 6% a year?",
+        "I find the monthly rate and the number of payments, and then use the annuity formula.\n"
+        "The monthly rate is 6% / 12 = 0.005\nThe payments are 4 * 12 = 48\n"
+        "Each is 9000 * 0.005 / (1 - (1 + 0.005)^(-48)) = 211.365261431\nAnswer: 211.37 a month.",
+    ),
+    Card(
+        r"%.*\b(before|without|excluding|ex|net of|original|pre-?)[ -]?(the )?(vat|tax|gst|discount|sale|price|rise)"
+        r"|\b(includ\w+|incl\.?|after|with) (a |the )?[\d.]+ ?% (vat|tax|gst|discount|off)\b.*\b(was|vat|tax|gst)\b",
+        "A kettle is 46 with 15% tax in it, and a pan is 34 after 20% off. What was each before, and how much is tax?",
+        "Each price already has its percentage in it, so I divide.\n"
+        "The kettle before tax is 46 / (1 + 15%) = 40\nIts tax is 46 - 40 = 6\n"
+        "The pan before the discount is 34 / (1 - 20%) = 42.5\nAnswer: 40, with 6 of tax, and 42.50.",
+    ),
+    Card(
+        r"\d ?[mg]bps\b|\d ?[mg]bit|megabits?",
+        "How many minutes does 3 GB take at 40 Mbps?",
+        "The speed is in bits and the size in bytes, so I convert the size.\n"
+        "The size in megabits is convert(3, 'GB', 'megabit') = 24000\n"
+        "The seconds are 24000 / 40 = 600\nThe minutes are 600 / 60 = 10\nAnswer: 10 minutes.",
+    ),
+    Card(
+        r"\bwalls\b",
+        "A shed is 5 m by 2 m and 2.2 m high. A tin covers 9 square metres. How many tins do its walls take?",
+        "The walls are the way round times the height, and tins are whole.\n"
+        "The way round is 2 * (5 + 2) = 14\nThe walls are 14 * 2.2 = 30.8\n"
+        "The tins are ceil(30.8 / 9) = 4\nAnswer: 4 tins.",
+    ),
+    Card(
+        r"\bhow many (\w+ )?(packs?|packets?|boxes|bags|tins|cans|rolls|bottles|buses|vans|cartons|crates|trips)\b",
+        "I need 130 screws, and they come in tubs of 24. How many tubs?",
+        "Tubs are whole, so I divide and round up.\nThe tubs are ceil(130 / 24) = 6\nAnswer: 6 tubs.",
+    ),
+]
+
+
+def card_for(question: str) -> Card | None:
+    asked = " ".join(question[-600:].split())
+    return next((card for card in CARDS if re.search(r"\d", asked) and re.search(card.cue, asked, re.IGNORECASE)), None)
