@@ -347,6 +347,8 @@ def test_summary_row_proves_itself_by_its_arithmetic(last, total, tmp_path):
         ("Date,Sum\n14.03.25,1\n15.03.25,2\n", "2025-03-14"),
         ("Nap,Sum\n2019.04.19.,1\n2019.04.20.,2\n", "2019-04-19"),
         ("Posted,Sum\n20091224120000[0:GMT],1\n20091225120000[0:GMT],2\n", "2009-12-24"),
+        ("Date,Sum\n45730,1\n45736,2\n", "2025-03-14"),
+        ("Paid to date,Sum\n45730,1\n45736,2\n", "45730"),
         ("Opens,Sum\n08:30,1\n23:15,2\n", "08:30"),
         ("Payee,Sum\nCafé Müller,1\n".encode("cp1252"), "Café Müller"),
     ],

@@ -83,3 +83,9 @@ def test_failed_query_is_followed_by_a_call_or_an_honest_answer(sql, offer, data
 def test_search_of_a_log_shows_only_the_lines_that_match(data):
     output = run("search_files", {"text": "error"}, **data)["output"]
     assert ("app.log:2: ERROR disk full" in output, "INFO" in output) == (True, False)
+
+
+def test_table_that_holds_the_name_is_shown_with_the_one_that_is_asked_about(tmp_path):
+    script = f"{WORLD} CREATE TABLE tongues(code, tongue); INSERT INTO tongues VALUES ('NAM', 'Ha'), ('NAM', 'Nama');"
+    shown = shown_with("How many tongues has Namibia?", sqlite=database(tmp_path, script))
+    assert ("TABLE lands" in shown, "TABLE tongues" in shown, "= 'Ha'" in shown) == (True, True, False)

@@ -176,6 +176,14 @@ def test_threads_stored_in_format_2_open_whole_and_go_on(tmp_path):
         assert agent.resume("waiting", approve=True).trace[0]["output"] == "21"
 
 
+def test_threads_stored_in_format_3_open_whole(tmp_path):
+    with Agent(store=shutil.copy(Path(__file__).parent / "fixtures/threads-v3.sqlite", tmp_path)) as agent:
+        query, second, worked = (agent.history(name)[-1].result for name in ("query", "second-source", "sum"))
+    assert (query.table["rows"], query.numbers[0]["cell"]) == ([[12.75]], [0, 0])
+    assert (second.table, second.quotes[0]["text"]) == (None, "The deposit is 900.")
+    assert (worked.trace[0]["data"]["value"], worked.trace[0]["instead_of"]) == ("42", "41")
+
+
 def test_threads_are_found_by_the_words_of_any_turn(cli, ollama):
     for thread, question in (("a", "My Boiler leaks"), ("a", "Thanks"), ("b", "My car leaks")):
         cli("-t", thread, question)

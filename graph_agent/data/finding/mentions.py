@@ -65,7 +65,7 @@ def _spelling(text: str) -> str:
 def _mention(value: str, question: str, names: set[str]) -> range | None:
     """Where the question has the whole value (Asia in Asian), or else one of its words as a name."""
     words = _spelling(value)
-    is_a_code = words.isupper() and len(words) <= 3
+    is_a_code = (words.isupper() and len(words) <= 3) or len(words) <= 2
     if not is_a_code:
         words, question = words.lower(), question.lower()
     for phrase, endings in [(words, "(s|es|n|an)?"), *((word, "") for word in words.split() if word.lower() in names)]:
@@ -79,7 +79,7 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
     for word in re.finditer(r"[^\W\d]{4,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
-            if len(having) == 1 and stem not in COMMON:
+            if len(having) == 1 and len(having[0].split()) <= 5 and stem not in COMMON:
                 yield range(*word.span()), having[0]
 
 

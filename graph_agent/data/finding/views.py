@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
-from graph_agent.data.finding.mentions import schema_words
-from graph_agent.data.finding.ranking import Ranked
+from graph_agent.data.finding.mentions import named_values, schema_words
+from graph_agent.data.finding.ranking import COUNTS, Ranked
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import content_words, stems
 
@@ -21,6 +21,7 @@ FAINTLY_RELATED = 0.25  # the notes are shown, and if they have nothing the mode
 PASSAGE_CHARACTERS = 1500
 MORE_CHARACTERS = 2600
 MAX_TABLES = 4
+JOINED_AMONG = 30  # of the best tables
 GOES_ON = re.compile(
     r"^\W*(and|but|what about|how about|only|now|same)\b"
     r"|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
@@ -41,15 +42,24 @@ def _linked(one: Profile, other: Profile) -> bool:
     return any(re.match(rf'(?i)REFERENCES "?{re.escape(other.name)}\b', column.link) for column in one.columns)
 
 
+def _adds_a_value(question: str, chosen: list[Profile], table: Profile) -> bool:
+    """In the user's database, where a name is in one table and what is asked about it in another."""
+    return not table.files and len(named_values(question, [*chosen, table])) > len(named_values(question, chosen))
+
+
 def _tables(question: str, ranked: list[Ranked]) -> list[Profile]:
     """The best, those that have a word of the question which it lacks and that it can be joined to, and the links."""
     tables = [each.source for each in ranked if isinstance(each.source, Profile)]
     chosen = tables[:1]
-    for table in tables[1:]:
+    for table in tables[1:JOINED_AMONG]:
         lacking = stems(question) - {word for each in chosen for word in schema_words(each)}
         keys = {c.name for c in table.columns if not c.sql and c.kind != "date" and not c.role}
         joins = not table.files or any(column.name in keys for each in chosen for column in each.columns)
-        if lacking & schema_words(table) and joins and len(chosen) < MAX_TABLES - 1:
+        if (
+            joins
+            and len(chosen) < MAX_TABLES - 1
+            and (lacking & schema_words(table) or _adds_a_value(question, chosen, table))
+        ):
             chosen.append(table)
     links = (t for t in tables if t not in chosen and sum(_linked(t, other) for other in chosen) > 1)
     return [*chosen, *links][:MAX_TABLES]
@@ -106,7 +116,12 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
     tables = [each for each in ranked if isinstance(each.source, Profile)]
     notes = [each for each in ranked if isinstance(each.source, Hit)]
     near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
-    if not ranked or not ((is_personal and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)):
+    is_all_there_is = len(ranked) == 1 == len(tables) and bool(
+        ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
+    )
+    if not ranked or not (
+        ((is_personal or is_all_there_is) and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)
+    ):
         is_worth_a_look = notes and notes[0].nearness >= FAINTLY_RELATED and not is_advice
         return [View(passages=near), View()] if is_worth_a_look else [View()]
     best, top = _tables(question, tables), ranked[0].score

@@ -29,6 +29,7 @@ DATE = re.compile(
     r"(?:[ T,]+(\d\d?):(\d\d)(:\d\d)?[.\d]* ?([AaPp][Mm])?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)?"
 )
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
+SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's count of days, from 1954 to 2064
 DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 TRUTHS = {"true": "1", "false": "0"}
 # Where the cells could be either, the heading tells a code from a date or a number.
@@ -45,6 +46,8 @@ def _amount(cell: str) -> re.Match[str] | None:
 
 def iso_date(cell: str, order: str) -> str | None:
     """`order` is dmy, mdy or ymd. It counts only where the cell leaves a choice."""
+    if order == "serial":
+        return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(cell))) if SERIAL.fullmatch(cell) else None
     if order == "compact":
         cell = "-".join(compact.groups()) if (compact := COMPACT_DATE.fullmatch(cell)) else ""
     if len(cell) > 45 or not (found := DATE.fullmatch(cell)):
@@ -117,7 +120,7 @@ class Survey:
     def __init__(self, name: str, order: str = "", mark: str = "") -> None:
         """`order` and `mark` are the user's word on its dates and numbers."""
         self.name, self.mark = name, mark
-        self.forms = {"compact", "truth", "hours"}  # those that every cell so far has
+        self.forms = {"compact", "serial", "truth", "hours"}  # those that every cell so far has
         self.is_over_a_day = self.has_cells = False
         self.filled = self.numbers = self.dates = 0
         self.shapes: dict[str, str] = {}  # each as a number, a date or text
@@ -150,6 +153,7 @@ class Survey:
     def _narrow_forms(self, cells: set[str]) -> None:
         tests: dict[str, Callable[[str], object]] = {
             "compact": COMPACT_DATE.fullmatch,
+            "serial": SERIAL.fullmatch,
             "truth": lambda cell: cell.lower() in TRUTHS,
             "hours": DURATION.fullmatch,
         }
@@ -175,6 +179,8 @@ class Survey:
             return Reading("INTEGER", "truth")
         if "hours" in self.forms and self.is_over_a_day:
             return Reading("REAL", "hours", "a length such as 37:30 was read as hours and minutes, so as 37.5")
+        if "serial" in self.forms and re.search(r"^(date|datum|fecha)(_|$)|(?<!_to)_date$", self.name):
+            return Reading("DATE", "serial")
         is_dated = "compact" in self.forms and not CODE_HEADING.search(self.name)
         return Reading("DATE", "compact") if is_dated else None
 
