@@ -1,7 +1,7 @@
 """How a turn ended."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from graph_agent import prompts
 from graph_agent.agent.quoting import Quote, quotes_for
@@ -61,7 +61,7 @@ class AgentResult:
             iterations=turn.iterations,
             thread=thread,
             unverified=list(dict.fromkeys(n["number"] for n in numbers if n["origin"] in ("arguments", "nowhere"))),
-            trace=turn.results,
+            trace=[cast("Result", {k: v for k, v in result.items() if k != "stamps"}) for result in turn.results],
             pending=pending,
             notes=list(dict.fromkeys(notes)),
             input_tokens=sum(reply["input_tokens"] for reply in turn.replies),

@@ -182,4 +182,4 @@ def unmatched_subject(turn: Turn, text: str) -> Note | None:
 def left_out_rows(turn: Turn, text: str) -> Say | None:
     """What the last query did with cancelled rows is part of the answer."""
     remarks = turn.queries[-1].get("remarks") if turn.queries else None
-    return Say(" ".join([text, *remarks])) if remarks else None
+    return Say(("\n\n" if "\n" in text else " ").join([text, *remarks])) if remarks else None
