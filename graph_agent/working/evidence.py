@@ -169,7 +169,9 @@ def is_conventional(figure: Figure, question: str) -> bool:
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
     parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes
     is_put_together = len(parts) > 1 and set(map(Decimal, parts)) <= set(given)
-    return is_put_together or any(abs(reading.value) in forms for reading in figure.readings)
+    firsts = (datetime.date.fromisoformat(name) for name in figure.names if re.fullmatch(r"\d{4}-\d\d-01", name))
+    stands_for_its_month = any(f"{day:%B}".lower() in question.lower() and day.year in given for day in firsts)
+    return is_put_together or stands_for_its_month or any(abs(reading.value) in forms for reading in figure.readings)
 
 
 def unexplained(expression: str, known: Iterable[Evidence], question: str) -> list[Figure]:

@@ -82,6 +82,6 @@ def guessed_inputs(turn: Turn) -> dict[str, list[Figure]]:
         guessed[result["id"]] = [figure for figure in strangers if not is_a_factor(turn, figure)]
         for figure in unexplained(item.arguments, given, turn.question):
             used = [guessed[str(earlier.call_id)] for earlier in computed if vouches(earlier, figure, either_sign=True)]
-            guessed[result["id"]] += min(used, key=len) if used else []
+            guessed[result["id"]] += sorted(used, key=len)[0] if used else []
         computed.append(item)
     return guessed

@@ -151,7 +151,7 @@ class Account:
 
     def _counted(self, which: str) -> Iterator[str]:
         without = self.tree.copy() if self.tree else None
-        if without and aggregates(without) and [*mends.without_voids(without, self.schema)]:
+        if without and aggregates(without) and len([*mends.without_voids(without, self.schema)]) > 0:
             with suppress(sqlite3.Error):
                 if (rows := self.session.run(written(without)).fetchmany(len(self.rows) + 1)) != self.rows:
                     amounts = _figures(rows[0]) if len(rows) == 1 == len(self.rows) else []

@@ -123,15 +123,16 @@ def _add_workdays(start: Value, count: Value) -> Time:
     import numpy as np
 
     days = _count(count)
-    return _at(np.busday_offset(_day(start), days, roll="backward" if days > 0 else "forward").item())
+    moved = np.busday_offset(_day(start), days, roll="backward" if days > 0 else "forward")
+    return _at(datetime.date.fromisoformat(str(moved)))
 
 
 def _nth_weekday(month: Value, nth: Value, weekday: Value) -> Time:
     """In the month of that date. The last is -1."""
-    from dateutil.relativedelta import relativedelta, weekdays
+    from dateutil import relativedelta
 
-    first = _day(month).replace(day=1)
-    day = first + relativedelta(day=1 if _count(nth) > 0 else 31, weekday=weekdays[_count(weekday)](_count(nth)))
+    first, which = _day(month).replace(day=1), relativedelta.weekday(_count(weekday) % 7, _count(nth))
+    day = first + relativedelta.relativedelta(day=1 if _count(nth) > 0 else 31, weekday=which)
     if day.month != first.month:
         raise ValueError("that month does not have so many.")
     return _at(day)
