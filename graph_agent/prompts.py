@@ -208,6 +208,10 @@ def at_the_rate(unit: str, product: str, value: str) -> str:
     return f"{f'The {unit} come' if unit else 'At that rate it comes'} to {product} = {value}\n"
 
 
+def next_step(expression: str, value: str) -> str:
+    return f"Then {expression} = {value}\n"
+
+
 def show_the_step(figure: str, last_result: list[str]) -> str:
     if last_result:
         return (

@@ -136,6 +136,13 @@ def test_equation_that_cannot_run_is_asked_for_once_more_and_then_marked():
     assert ("0.1145" in result.unverified, "could not be checked" in result.notes[0]) == (True, True)
 
 
+@pytest.mark.parametrize(("said", "calls"), [("33.40", ["100.1", "33.3666666667"]), ("41", ["100.1"])])
+def test_last_step_done_in_the_head_is_run_if_it_is_plain_which(said, calls):
+    replies = f"7 * 14.30 = 100.1\nAnswer: {said} each.", f"Answer: {'33.37' if calls[1:] else said} each."
+    result = ask("Three of us share 7 tickets at 14.30. My part?", *replies)
+    assert (outputs(result), warned(result)) == (calls, len(calls) == 1)
+
+
 def test_step_done_in_the_head_is_marked():
     assert ask(PAY, "1035 + 100 = 1135\nAnswer: 1135").unverified == ["1035"]
 

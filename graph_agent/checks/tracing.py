@@ -4,16 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
+from itertools import product
 from typing import cast
 
 from graph_agent import prompts
 from graph_agent.checks.non_answers import handed_over_call, imagined_call
-from graph_agent.checks.verdicts import Check, Mark, SendBack, name_of
+from graph_agent.checks.verdicts import Check, GoOn, Mark, SendBack, name_of
 from graph_agent.checks.working import Line, is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.state import Call, Source
 from graph_agent.turn import Turn
-from graph_agent.working.evidence import Evidence, as_text, is_conventional, states, vouches
+from graph_agent.working.evidence import Evidence, as_text, held_in, is_conventional, states, vouches
 from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
 from graph_agent.working.numbers import Figure, find_figures, fraction_at
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
@@ -169,7 +171,22 @@ def _tools_for_one_call(turn: Turn) -> list[str]:
     return [name for name, _ in turn.setup.toolbox.equation_readers] if has_one_number else []
 
 
-def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
+def _step_done_in_the_head(turn: Turn, guess: Figure, lines: list[Line]) -> str:
+    """The line for it, if the last result and one unused number of the question give about that in just one way."""
+    if not lines or not guess.readings or not re.fullmatch(r"[\d.]+", last := lines[-1].output):
+        return ""
+    used = {value for line in lines for value in held_in(line.equation.expression).values}
+    steps = []
+    for given, operator in product(set(held_in(turn.question).values) - used - {0, 1}, "/*"):
+        call = turn.setup.toolbox.call_for(f"{last} {operator} {given}")
+        if call and (facts := turn.setup.toolbox.foresee(call).facts):
+            value = Decimal(facts["data"]["value"])
+            if abs(value - guess.readings[0].value) <= abs(value) / 200:
+                steps.append(prompts.next_step(call["equation"], facts["data"]["value"]))
+    return steps[0] if len(steps) == 1 else ""
+
+
+def untraced_number(turn: Turn, text: str) -> SendBack | GoOn | Mark | None:
     """A figure that nothing could have produced is asked for once more, and then marked."""
     if not (figures := list(_figures(turn, text))) or _solves_its_equation(turn, text):
         return None
@@ -190,6 +207,8 @@ def untraced_number(turn: Turn, text: str) -> SendBack | Mark | None:
         return mark
     kept = text[: text.rfind("\n", 0, first_guess.start) + 1]
     lines = read_working(turn, kept).lines
+    if step := _step_done_in_the_head(turn, first_guess, lines):
+        return GoOn(kept + step, f"the model worked out {first_guess.text} in its head")
     computed = [line.output for line in lines] or [i.text for i in tracer.evidence[:1] if i.computed]
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
