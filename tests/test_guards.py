@@ -142,3 +142,41 @@ def test_deleted_table_leaves_the_cache_whatever_is_asked_next(tmp_path):
     (root / "t.csv").unlink()
     run("search_files", {"text": "Hello"}, workspace=root)
     assert kept(tmp_path / "home", "Zebrafish") == []
+
+
+ACCOUNTS = """
+CREATE TABLE users(name, password, token, pin);
+INSERT INTO users VALUES ('Ada', 'hunter2', 'ghp_77aa88', 48213), ('Bo', NULL, NULL, NULL);
+CREATE VIEW logins AS SELECT name, password AS word FROM users;
+CREATE TABLE wallet(token, amount);
+INSERT INTO wallet VALUES ('BTC', 2), ('ETH', 5);
+"""
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT * FROM users",
+        "SELECT password AS p, token AS t, pin + 0 AS n FROM users",
+        "SELECT name || password || token || pin FROM main.users",
+        "SELECT group_concat(upper(u.password)) FROM users u",
+        "SELECT * FROM logins",
+    ],
+)
+def test_secret_of_a_database_is_hidden_under_any_name(sql, tmp_path):
+    model = stubborn(call("query_database", sql=sql), "Done.")
+    result = Agent(model, sqlite=database(tmp_path, ACCOUNTS)).ask("Which logins and users do I have?")
+    seen = f"{sent(model)} {result.trace}".lower()
+    assert (result.trace[0]["status"], [word for word in ("hunter2", "ghp_", "48213") if word in seen]) == ("ok", [])
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("SELECT name FROM users WHERE password IS NULL", [["Bo"]]),
+        ("SELECT rowid FROM users WHERE name = 'Bo'", [[2]]),
+        ("SELECT token, amount FROM wallet WHERE token = 'ETH'", [["ETH", 5]]),
+    ],
+)
+def test_what_is_no_secret_can_still_be_asked(sql, rows, tmp_path):
+    assert run("query_database", {"sql": sql}, sqlite=database(tmp_path, ACCOUNTS))["data"]["rows"] == rows

@@ -198,3 +198,10 @@ def test_page_and_notebook_show_rows_and_link_a_number_to_its_cell(desk, tmp_pat
 def test_wrong_type_gets_one_sentence(slip):
     with pytest.raises(AgentError, match=r"^[^\n]+\.$"):
         slip()
+
+
+def test_query_that_came_in_a_fence_can_be_exported(desk, tmp_path):
+    (table := desk / "t.csv").write_text("Name,Score\nAda,3\n")
+    agent = Agent(stubborn(call("query_database", sql="```sql\nSELECT name FROM t\n```"), "Ada."), workspace=table)
+    agent.export(agent.ask("Who is in it?").thread, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split() == ["name", "Ada"]

@@ -93,6 +93,7 @@ def test_word_among_numbers_is_never_their_maximum(tmp_path):
         ("Payee,Amount\nOak,1\nElm,2\nFir,4\nAsh,pending\n", TOTAL, "row 5: not a number ('pending')"),
         ("Payee,Amount\nOak,$1\nElm,€2\n", TOTAL, "mixes currencies"),
         ("Payee,Amount\nOak,1 kg\nElm,2 lb\n", TOTAL, "holds text"),
+        ("Payee,Amount\nOak,1 kg\nElm,2 lb\n", "SELECT total(amount) FROM bank", "holds text"),
         ("Payee,Amount\nOak,1\nElm,2\nTotal,99\n", TOTAL, "not the sum of the rows above"),
         (f'{HEAD}2025-03-13,Fir,1\n2025-03-14,"Oak,-12\n2025-03-17,Elm,-80\n', TOTAL, "a quote may have swallowed"),
     ],

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from graph_agent.data.secrets import hidden_cell, is_secret_name
+from graph_agent.data.secrets import hidden_row, is_secret_name
+from graph_agent.data.sql.connections import unfenced
 from graph_agent.data.sql.database import Database
 from graph_agent.data.sql.exporting import write_rows
 from graph_agent.errors import FileExists, UsageError
@@ -39,7 +40,7 @@ def result_of(state: State, *, behind: bool) -> Iterator[tuple[list[str], Iterat
     """The columns and all the rows of the latest query, or those `behind` it."""
     from graph_agent.data.sql.account import rows_behind
 
-    sql = latest_query(state)["args"]["sql"]
+    sql = unfenced(latest_query(state)["args"]["sql"])
     try:
         with Database.of(state["settings"]).session(sql) as session:
             if not (wanted := rows_behind(sql, session.tables) if behind else sql):
@@ -49,15 +50,8 @@ def result_of(state: State, *, behind: bool) -> Iterator[tuple[list[str], Iterat
             cursor = session.run(wanted)
             session.db.set_progress_handler(None, 0)  # the time limit is for a model's query, not for writing a file
             columns = [column[0] for column in cursor.description]
-            secret = [is_secret_name(name) for name in columns]
-            hidden = (
-                [
-                    hidden_cell(name, str(cell or "")) if hides else cell
-                    for name, hides, cell in zip(columns, secret, row, strict=True)
-                ]
-                for row in cursor
-            )
-            yield columns, hidden if any(secret) else cursor
+            has_secrets = any(map(is_secret_name, columns))
+            yield columns, (hidden_row(columns, row) for row in cursor) if has_secrets else cursor
     except (sqlite3.Error, ValueError) as error:
         raise UsageError(f"The result cannot be had: {str(error).rstrip('.')}.") from None
 

@@ -1,8 +1,10 @@
 """Keys, env files and columns of passwords are hidden as they are read, so no prompt, cache or page has them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePath
+from typing import Any
 
 from graph_agent.data.names import sql_name
 
@@ -32,6 +34,11 @@ def hidden_cell(column: str, cell: str) -> str:
     """For a cell of a column with a secret name."""
     is_a_coin = column.lower() == "token" and len(cell) <= LONGEST_TICKER and cell.isalpha()
     return cell if not cell or is_a_coin else HIDDEN
+
+
+def hidden_row(columns: Sequence[str], row: Sequence[Any]) -> list[Any]:
+    cells = zip(columns, row, strict=True)
+    return [hidden_cell(name, str(cell)) if cell is not None and is_secret_name(name) else cell for name, cell in cells]
 
 
 def is_only_for_secrets(file: PurePath) -> bool:

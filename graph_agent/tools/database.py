@@ -1,7 +1,6 @@
 """The tool that queries the user's tables."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.tools import BaseTool
 
 from graph_agent import prompts
-from graph_agent.data.secrets import HIDDEN, is_secret_name
+from graph_agent.data.secrets import hidden_row
 from graph_agent.data.sql import advice
+from graph_agent.data.sql.connections import unfenced
 from graph_agent.data.sql.database import Database, Session
 from graph_agent.errors import UsageError
 from graph_agent.files import stamp_of
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from graph_agent.data.sql.account import Account
 
 MAX_CELL_CHARACTERS = 500
-FENCE = re.compile(r"\A\s*```\w*\n|```\s*\Z")
 ROWS_BEHIND = 100  # kept with a result, for the page; `export --rows` has them all
 IMPORT_SECONDS = 900
 BRIEFING_CHARACTERS = 3000  # past this, only the tables' names
@@ -49,13 +48,7 @@ def _kept(columns: list[str], rows: Sequence[Sequence[Any]], limit: int) -> Rows
 
     kept, size = [], 0
     for row in rows[:limit]:
-        cells = zip(columns, row, strict=True)
-        kept.append(
-            [
-                HIDDEN if isinstance(cell, str) and is_secret_name(name) and name != "token" else _cell(tidy(cell))
-                for name, cell in cells
-            ]
-        )
+        kept.append([_cell(tidy(cell)) for cell in hidden_row(columns, row)])
         if (size := size + len(json.dumps(kept[-1]))) > KEPT_CHARACTERS:
             break
     return Rows(columns=columns, rows=kept, complete=len(kept) == len(rows))
@@ -135,7 +128,7 @@ def database_tools(database: Database) -> list[BaseTool]:
     def query_database(sql: str) -> Found:
         """Read the user's tables with one SQLite SELECT statement."""
         try:
-            return _answer(database, FENCE.sub("", sql))
+            return _answer(database, unfenced(sql))
         except sqlite3.Error as error:
             if "authoriz" not in str(error):
                 raise ValueError(_advise(database, str(error), sql)) from None
@@ -146,7 +139,7 @@ def database_tools(database: Database) -> list[BaseTool]:
         from graph_agent.data.sql.fitting import mended
 
         with suppress(sqlite3.Error, ValueError):  # the query itself will say why the tables cannot be read
-            return mended(sql, database.profiles(), question, shown)
+            return mended(unfenced(sql), database.profiles(), question, shown)
         return sql, []
 
     query = read_only_tool(query_database, timeout=IMPORT_SECONDS, briefing=briefing, mends_query=mend)

@@ -13,7 +13,7 @@ from graph_agent.data.memory import how_to_settle
 from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
 from graph_agent.data.sql.database import Session
-from graph_agent.data.sql.syntax import Schema, aggregates, parse, written
+from graph_agent.data.sql.syntax import Schema, aggregates, is_total, parse, written
 from graph_agent.data.tables.profile import Profile
 
 
@@ -231,7 +231,7 @@ class Account:
             if not self.tree or self.tree.is_star or re.search(rf"\b{re.escape(column.name)}\b", made_of):
                 yield from (f"column {column.name}: {doubt}" for doubt in known.get(column.name, []))
             uses = [node.parent for node in nodes if node.name.lower() == column.name and column.declared == "TEXT"]
-            if any(use and use.sql_name().lower() in ("sum", "avg") for use in uses if isinstance(use, exp.AggFunc)):
+            if any(isinstance(use, exp.Sum | exp.Avg) or is_total(use) for use in uses):
                 yield f"column {column.name} holds text, so its sum or average is not to be trusted"
             if any(isinstance(use, exp.Min | exp.Max | exp.Ordered) for use in uses) and advice.sorts_out_of_order(
                 column.values

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -44,13 +44,20 @@ def limit_time(connection: sqlite3.Connection) -> None:
     connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
 
 
-def guard(connection: sqlite3.Connection, *, writing: bool) -> set[tuple[str, str]]:
-    """From now on it runs a model's SQL. The set fills with each table and column that is read."""
+def guard(
+    connection: sqlite3.Connection, *, writing: bool, secrets: Collection[tuple[str, str]] = ()
+) -> set[tuple[str, str]]:
+    """From now on it runs a model's SQL. The set fills with each table and column that is read.
+
+    One of the `secrets` reads as NULL, except to the view that takes its table's name in order to hide it.
+    """
     read: set[tuple[str, str]] = set()
 
-    def decide(action: int, subject: str | None, column: str | None, *_: object) -> int:
+    def decide(action: int, subject: str | None, column: str | None, database: str | None, view: str | None) -> int:
         if action == sqlite3.SQLITE_READ:
             read.add((subject or "", column or ""))
+            if (subject, column) in secrets and database == "main" and view != subject:
+                return sqlite3.SQLITE_IGNORE
         if action == sqlite3.SQLITE_PRAGMA:
             allowed = (subject or "").lower() in SCHEMA_PRAGMAS
         else:  # opening a virtual table, such as json_each, asks to update the schema table but never does
@@ -64,6 +71,10 @@ def guard(connection: sqlite3.Connection, *, writing: bool) -> set[tuple[str, st
     limit_time(connection)
     connection.set_authorizer(decide)
     return read
+
+
+def unfenced(sql: str) -> str:
+    return re.sub(r"\A\s*```\w*\n|```\s*\Z", "", sql)
 
 
 def statements(script: str) -> Iterator[str]:

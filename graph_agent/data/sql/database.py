@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from graph_agent.data.memory import Memory
-from graph_agent.data.names import quoted
+from graph_agent.data.names import literal, quoted
+from graph_agent.data.secrets import HIDDEN
 from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
 from graph_agent.data.tables.catalog import Catalog, Origin, union_of
 from graph_agent.data.tables.conventions import add_functions
@@ -21,6 +22,15 @@ from graph_agent.state import Settings
 NAMES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 
 
+def _hiding(column: str) -> str:
+    return f"CASE WHEN {column} != '' THEN {literal(HIDDEN)} ELSE {column} END AS {column}"
+
+
+def _secrets_of(tables: list[Profile]) -> set[tuple[str, str]]:
+    """In the user's database. Those of a file were hidden as it was read."""
+    return {(table.name, c.name) for table in tables if not table.files for c in table.columns if c.is_secret}
+
+
 class Session:
     """One connection for a model's query, and for what we ask about that query.
 
@@ -29,9 +39,14 @@ class Session:
     """
 
     def __init__(
-        self, db: sqlite3.Connection, tables: list[Profile], imported: dict[str, tuple[Origin, Remarks]]
+        self,
+        db: sqlite3.Connection,
+        tables: list[Profile],
+        imported: dict[str, tuple[Origin, Remarks]],
+        secrets: set[tuple[str, str]],
     ) -> None:
         self.db, self.tables, self.imported = db, tables, imported
+        self._secrets, self._hides = secrets, False
         self.read: set[tuple[str, str]] = set()
         self._copies = "workspace" if len(db.execute("PRAGMA database_list").fetchall()) > 1 else "main"
         self._added: set[str] = set()
@@ -46,11 +61,13 @@ class Session:
             if table.parts:
                 row = ", _rowid_ AS _rowid_" if "_rowid_" in added else ""
                 source = f"({union_of({part: self.imported[part][0] for part in table.parts}, row)})"
-            if added or table.parts:
-                own = ", ".join(quoted(column.name) for column in table.columns if not column.sql)
+            hidden = {column for name, column in self._secrets if name == table.name and self._hides}
+            if added or table.parts or hidden:
+                names = {column.name: quoted(column.name) for column in table.columns if not column.sql}
+                own = ", ".join(_hiding(sql) if name in hidden else sql for name, sql in names.items())
                 self.db.execute(f"DROP VIEW IF EXISTS temp.{quoted(table.name)}")
                 self.db.execute(f"CREATE TEMP VIEW {quoted(table.name)} AS SELECT {own}{added} FROM {source}")
-        self.read = guard(self.db, writing=False)
+        self.read = guard(self.db, writing=False, secrets=self._secrets)
 
     def count(self, table: Profile) -> int:
         return int(self.run(f"SELECT count(*) FROM {quoted(table.name)}").fetchone()[0])
@@ -59,7 +76,12 @@ class Session:
         while True:
             try:
                 refuse_quoted_non_columns(self.db, sql)
-                return self.db.execute(sql)
+                cursor = self.db.execute(sql)
+                if self._hides or not self.read & self._secrets:
+                    return cursor
+                cursor.close()
+                self._hides = True
+                self._make_views()
             except sqlite3.OperationalError as error:
                 missing = str(error).removeprefix("no such column: ").rpartition(".")[2].lower()
                 if missing in self._added or not any(table.column(missing) for table in self.tables):
@@ -90,7 +112,12 @@ class Database:
         if self.path and (not self._own or self._own[0] != stamp_of(self.path)):
             with closing(connect(self.path, "ro")) as db:
                 limit_time(db)
-                self._own = stamp_of(self.path), [profile_of(db, name) for name in self.own_names()]
+                own = [profile_of(db, name) for name in self.own_names()]
+                if secrets := _secrets_of(own):  # a view may give one another name
+                    views = {name for (name,) in db.execute(f"{NAMES} AND type = 'view'")}
+                    guard(db, writing=False, secrets=secrets)
+                    own = [profile_of(db, table.name) if table.name in views else table for table in own]
+                self._own = stamp_of(self.path), own
         return (self._own[1] if self._own else []) + (self.catalog.profiles() if self.catalog else [])
 
     def files_of(self, table: Profile) -> list[Path]:
@@ -102,10 +129,11 @@ class Database:
     def session(self, sql: str) -> Iterator[Session]:
         """With the copies of the tables that `sql` may name brought up to date."""
         words = set(re.findall(r"\w+", sql.lower()))
-        tables = [table for table in self.profiles() if set(re.findall(r"\w+", table.name.lower())) <= words]
+        every = self.profiles()
+        tables = [table for table in every if set(re.findall(r"\w+", table.name.lower())) <= words]
         imported = self.catalog.imported(words | {part for t in tables for part in t.parts}) if self.catalog else {}
         copies = self.workspace.cache_file("tables") if self.workspace else None
         with closing(connect(self.path or copies or Path(), "ro")) as db:
             if self.path and copies:
                 db.execute("ATTACH ? AS workspace", [address(copies, "ro")])
-            yield Session(db, tables, imported)
+            yield Session(db, tables, imported, _secrets_of(every))

@@ -1,4 +1,4 @@
-"""A query as a tree. The one module that imports sqlglot at its top, so that it loads on first use."""
+"""A query as a tree. sqlglot takes a second to load, so the modules that use it are imported on first use."""
 
 import logging
 from collections.abc import Sequence
@@ -30,10 +30,14 @@ def expression(sql: str) -> exp.Expr:
     return sqlglot.parse_one(sql, read="sqlite")
 
 
+def is_total(node: exp.Expr | None) -> bool:
+    """SQLite's own sum, which sqlglot does not know."""
+    return isinstance(node, exp.Anonymous) and node.name.lower() == "total"
+
+
 def is_aggregate(node: exp.Expr) -> bool:
-    is_total = isinstance(node, exp.Anonymous) and node.name.lower() == "total"
     is_of_one_row = isinstance(node, exp.Min | exp.Max) and bool(node.expressions)
-    return (isinstance(node, exp.AggFunc) or is_total) and not is_of_one_row
+    return (isinstance(node, exp.AggFunc) or is_total(node)) and not is_of_one_row
 
 
 def aggregates(node: exp.Expr) -> list[exp.Expr]:

@@ -46,6 +46,7 @@ class Column:
     kind: Kind = "text"
     role: Role = ""
     is_shown: bool = True
+    is_secret: bool = False
     has_gaps: bool = False
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False

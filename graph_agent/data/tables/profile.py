@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graph_agent.data.names import literal, quoted
-from graph_agent.data.secrets import HIDDEN, is_secret_name
+from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
 from graph_agent.data.tables.conventions import Column, Kind, Sample
 
@@ -134,13 +134,16 @@ def profile_of(db: sqlite3.Connection, name: str, files: Sequence[str] = (), *, 
     conventions.add_functions(db)
     try:
         own = _own_columns(db, name)
-        cells = {c.name: _cells(db, name, literal(HIDDEN) if is_secret_name(c.name) else quoted(c.name)) for c in own}
+        cells = {column.name: _cells(db, name, quoted(column.name)) for column in own}
         keys = [key for (key,) in db.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [name])]
         count = len(_cells(db, name, "1"))
     except sqlite3.Error as error:  # a broken view, or a table that needs an extension
         return Profile(name, [*files], problem=f"cannot be read: {error}")
     is_whole = is_whole and count <= SAMPLED_ROWS
     for column in own:
+        if is_secret_name(column.name):
+            cells[column.name] = hidden_row([column.name] * count, cells[column.name])
+            column.is_secret = HIDDEN in cells[column.name]
         column.kind = _kind([cell for cell in cells[column.name] if cell is not None])
     columns = []
     for column in conventions.with_added_columns(Sample(" ".join([name, *files]), own, cells), is_a_file=bool(files)):

@@ -44,8 +44,7 @@ RESPELLINGS = [
     (r"(?<=\d) ?pi\b", " * pi"),
     (rf"√ ?({NUMBER})", r"sqrt(\1)"),
     (r"√", "sqrt"),
-    (rf"\b(sin|cos|tan) ?\(?({NUMBER})°\)?", r"\1(radians(\2))"),
-    (r"°(?! ?[cfk]\b)", ""),
+    (rf"\b(sin|cos|tan) ?({NUMBER}°)", r"\1(\2)"),
     (r"(?<![\d.])(\d+)!", r"factorial(\1)"),
 ]
 # Words that change a number's value are no units, and nor is a letter that could be a variable.
@@ -106,6 +105,13 @@ def _with_times(text: str) -> str:
     return re.sub(r"(at_\w+\([\d/]+\)) (?:to|until) (at_\w+\([\d/]+\))", r"between(\1, \2)", text)
 
 
+def _with_angles(text: str) -> str:
+    """Beside sin, cos or tan, degrees are made radians. Anywhere else the mark is only a label."""
+    if re.search(r"\b(sin|cos|tan)\b", text) and "radians" not in text:
+        text = re.sub(rf"({NUMBER}|\([^()]*\))°(?! ?[cfk]\b)", r"radians(\1)", text)
+    return re.sub(r"°(?! ?[cfk]\b)", "", text)
+
+
 def _refuse_mixed_units(text: str) -> None:
     if re.search(r"[$€£]", text) and re.search(r"[-+] ?[\d.]+ ?(cents?|pence|p)\b", text):
         raise ValueError("whole and small money are added. Write 11 cents as 0.11.")
@@ -149,6 +155,7 @@ def to_python(expression: str) -> Source:
     text = _without_separators(" ".join(text.lower().translate(SYMBOLS).split()))
     for pattern, replacement in RESPELLINGS:
         text = re.sub(pattern, replacement, text)
+    text = _with_angles(text)
     text = re.sub(r"(?<![\w.])[\d.]+(?=[a-z])(?!e[-+]?\d)(?<!\b0)", r"\g<0> ", text)
     text = re.sub(rf"(\b[a-z_]\w*\()|{UNIT}", lambda match: match[1] or "", text)
     for pattern, advice in REFUSALS:
