@@ -3,7 +3,11 @@
 import codecs
 import hashlib
 import os
+import re
 import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -13,6 +17,8 @@ from platformdirs import user_data_path
 from graph_agent.errors import UsageError
 
 MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
+# What Windows-1252 makes of text in another code page.
+NOT_WESTERN = re.compile(r"[^\x00-\x7fàâäáãçèéêëíîïñóôöõùúûüßÄÖÜÉ£€°²’‘“”–—]|[^\x00-\x7f]{3}")
 
 
 def agent_home() -> Path:
@@ -48,25 +54,32 @@ def read_text(path: Path) -> str:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A reader, or a crash, sees the old file or the new one and never a part."""
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the place of `path`. A reader, or a crash, never sees a part."""
     draft = path.with_name(f".{uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
             if path.exists():
-                shutil.copymode(path, draft)
-            file.write(content)
-            file.flush()
+                draft.chmod(path.stat().st_mode | stat.S_IWUSR)
+            yield draft
             os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
+def write_atomically(path: Path, content: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(content)
+
+
 def stamp_of(path: Path) -> str:
     """Changes when the file does. SQLite may write beside its file."""
     stats = [file.stat() for file in (path, path.with_name(f"{path.name}-wal")) if file.exists()]
-    return " ".join(f"{stat.st_mtime_ns}:{stat.st_size}" for stat in stats if stat.st_size)
+    return " ".join(f"{each.st_mtime_ns}:{each.st_size}" for each in stats if each.st_size)
 
 
 def changed_since(stamps: dict[str, str]) -> list[Path]:

@@ -97,6 +97,7 @@ class Source(TypedDict):
     call_id: str | None  # or the name of the file
     start: NotRequired[int]  # its place in the answer; an input that the answer only rests on has none
     cell: NotRequired[list[int]]  # its row and column in the call's rows
+    line: NotRequired[list[int]]  # its passage's place among those looked up, and its line in that
 
 
 class Decision(TypedDict):
@@ -159,6 +160,7 @@ class Passage(TypedDict):
     table: NotRequired[str]  # the first that it describes
     named: NotRequired[list[str]]  # the values of that table that the question names
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
+    notes: NotRequired[list[str]]  # doubts about how its file was read
     stamps: NotRequired[dict[str, str]]
 
 

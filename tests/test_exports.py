@@ -356,3 +356,17 @@ def test_summary_row_proves_itself_by_its_arithmetic(last, total, tmp_path):
 def test_cell_with_one_reading_keeps_it_and_gets_no_note(content, value, tmp_path):
     entry = query(tmp_path, content, "SELECT * FROM t")
     assert (str(entry["data"]["rows"][0][0]), entry["notes"]) == (value, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "is_noted"),
+    [("Аренда", "cp1251", True), ("Аренда", "utf-8", False), ("Аренда", "utf-16", False), ("Café", "cp1252", False)],
+)
+def test_note_that_may_be_garbled_says_which_encoding_was_assumed(text, encoding, is_noted, tmp_path):
+    notes = folder(tmp_path, {"rent.txt": f"The rent is 900. {text}".encode(encoding)})
+    found = [
+        ask("What is my rent?", "It is 900.", workspace=notes).notes,
+        run("read_file", {"path": "rent.txt"}, workspace=notes)["notes"],
+        run("search_files", {"text": "rent"}, workspace=notes)["notes"],
+    ]
+    assert ["windows-1252 was assumed" in " ".join(each) for each in found] == [is_noted] * 3

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import json
+import re
 
 import openpyxl
 import pytest
@@ -41,12 +42,25 @@ def desk(tmp_path):
             "(client does not contain A or hours is at most 2) (1 Jan to 5 Jan 2026)",
         ),
         (
-            "SELECT date FROM bank JOIN meter ON day = date",
+            "SELECT sum(b.money_out) FROM bank b JOIN meter m ON b.month = m.month WHERE reading > 9100",
+            "Total of money out, in 4 rows of bank.csv joined to meter.csv (on bank month is meter month), "
+            "where reading is over 9100",
+        ),
+        (
+            "SELECT date FROM bank LEFT JOIN meter ON day = date",
             "A query too involved to put in words, on bank.csv (7 rows), meter.csv (3 rows)",
         ),
         (
             "SELECT client FROM jobs WHERE hours = (SELECT max(hours) FROM jobs)",
+            "Client, in 1 of 4 rows of jobs.csv, where hours is (highest hours in all of jobs) (1 Feb 2026)",
+        ),
+        (
+            "SELECT client FROM jobs j WHERE hours = (SELECT max(hours) FROM jobs WHERE client = j.client)",
             "A query too involved to put in words, on jobs.csv (4 rows)",
+        ),
+        (
+            "SELECT sum(CASE WHEN client = 'Bo' THEN 1 ELSE 0 END) FROM jobs",
+            "(number of rows where client is Bo), in all 4 rows of jobs.csv (1 Jan to 3 Feb 2026)",
         ),
         ("SELECT upper(client) FROM jobs", "A query too involved to put in words, on jobs.csv (4 rows)"),
     ],
@@ -65,6 +79,14 @@ def test_figure_can_be_worked_out_again_from_the_rows_behind_it(desk, total, con
     lines = FILES["bank.csv"].splitlines()
     in_the_file = [float(lines[row[0] - 1].split(",")[2]) for row in entry["behind"]["rows"]]
     assert entry["data"]["rows"] == [[pytest.approx(total[1](in_the_file))]]
+
+
+def test_rows_behind_a_join_have_their_numbers_in_both_files(desk):
+    sql = "SELECT sum(b.money_out) FROM bank b JOIN meter m ON b.month = m.month WHERE reading > 9200"
+    behind = run("query_database", {"sql": sql}, workspace=desk)["behind"]
+    rows = [dict(zip(behind["columns"], row, strict=True)) for row in behind["rows"]]
+    places = sorted((row["bank row_in_file"], row["meter row_in_file"], row["bank money_out"]) for row in rows)
+    assert places == [(2, 4, 10.5), (3, 4, 4.25)]
 
 
 def test_answer_from_a_document_quotes_it(desk):
@@ -205,3 +227,22 @@ def test_query_that_came_in_a_fence_can_be_exported(desk, tmp_path):
     agent = Agent(stubborn(call("query_database", sql="```sql\nSELECT name FROM t\n```"), "Ada."), workspace=table)
     agent.export(agent.ask("Who is in it?").thread, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split() == ["name", "Ada"]
+
+
+def test_page_links_a_number_to_its_line_in_a_passage(tmp_path):
+    notes = folder(tmp_path, {"lease.txt": "The rent is 750.\nThe deposit is 900.\nNo pets."})
+    agent = Agent(stubborn("Your deposit is 900."), workspace=notes)
+    agent.draw("run.html", agent.ask("What is my deposit?").thread)
+    page = (tmp_path / "run.html").read_text("utf-8")
+    (line,) = re.findall(r'data-cell="([^"]+)">900<', page)
+    assert f'<span id="{line}">The deposit is 900.' in page
+
+
+def test_page_shows_that_a_change_was_taken_back(tmp_path):
+    notes = folder(tmp_path, {"a.txt": "old"})
+    agent = Agent(stubborn(call("write_file", path="a.txt", content="new"), "Done."), workspace=notes)
+    thread = agent.resume(agent.ask("Write new to a.txt").thread, approve=True).thread
+    before = "".join(map(str, agent.history(thread)))
+    agent.undo(thread)
+    agent.draw("run.html", thread)
+    assert ("Undone" in before, "Undone" in (tmp_path / "run.html").read_text("utf-8")) == (False, True)

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from graph_agent.data.secrets import hidden_row, is_secret_name
 from graph_agent.data.sql.connections import unfenced
 from graph_agent.data.sql.database import Database
 from graph_agent.data.sql.exporting import write_rows
 from graph_agent.errors import FileExists, UsageError
-from graph_agent.files import changed_since
+from graph_agent.files import changed_since, drafting, write_atomically
 from graph_agent.state import Result, State
 from graph_agent.turn import Turn
 from graph_agent.views import charts
@@ -45,7 +44,7 @@ def result_of(state: State, *, behind: bool) -> Iterator[tuple[list[str], Iterat
         with Database.of(state["settings"]).session(sql) as session:
             if not (wanted := rows_behind(sql, session.tables) if behind else sql):
                 raise UsageError(
-                    "That query joins or nests tables, so no one list of rows is behind it. Ask for the rows."
+                    "That query nests or combines others, so no one list of rows is behind it. Ask for the rows."
                 )
             cursor = session.run(wanted)
             session.db.set_progress_handler(None, 0)  # the time limit is for a model's query, not for writing a file
@@ -71,19 +70,16 @@ def _chart(query: Result, suffix: str) -> bytes:
 
 def export(state: State, path: Path, *, rows: bool, overwrite: bool) -> str:
     check_target(path, overwrite=overwrite)
-    query, suffix, draft = latest_query(state), path.suffix.lower(), path.with_name(f".{uuid4().hex}.tmp")
+    query, suffix = latest_query(state), path.suffix.lower()
+    changed = staleness(query)
     try:
-        draft.touch()
         if suffix in (".svg", ".png"):
-            draft.write_bytes(_chart(query, suffix))
-            said = f"Wrote the chart to {path}. {staleness(query)}"
-        else:
-            with result_of(state, behind=rows) as (columns, cells):
-                said = f"Wrote {write_rows(draft, suffix, columns, cells):,} row(s) to {path}."
-            said += f" {staleness(query)} These rows are from it as it is now." if staleness(query) else ""
-        draft.replace(path)
+            write_atomically(path, _chart(query, suffix))
+            return f"Wrote the chart to {path}. {changed}".strip()
+        with drafting(path) as draft, result_of(state, behind=rows) as (columns, cells):
+            count = write_rows(draft, suffix, columns, cells)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}. Check the folder.") from None
-    finally:
-        draft.unlink(missing_ok=True)
-    return said.strip()
+    return f"Wrote {count:,} row(s) to {path}." + (
+        f" {changed} These rows are from it as it is now." if changed else ""
+    )

@@ -39,6 +39,5 @@ def quotes_for(turn: Turn, answer: str) -> list[Quote]:
                 scored.append((2 * len(words & new) + len(words & asked), Quote(**{**read, "text": text})))
     best = max((score for score, _ in scored), default=0)
     ranked = sorted(scored, key=lambda pair: -pair[0])
-    return [quote for score, quote in ranked if score * 3 > best * 2 and quote["file"] in turn.sources_of(answer)][
-        :MAX_QUOTES
-    ]
+    sources = turn.sources_of(answer)
+    return [quote for score, quote in ranked if score * 3 > best * 2 and quote["file"] in sources][:MAX_QUOTES]

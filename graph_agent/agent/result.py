@@ -48,9 +48,9 @@ class AgentResult:
         turn = Turn(state)
         verdict = turn.verdicts[-1]
         notes = [note for reply in turn.replies for note in reply["notes"]]
-        notes += [
-            note for result in turn.results if turn.stands(result) for note in result.get("notes", [])
-        ] + verdict.get("notes", [])
+        notes += [note for passage in turn.passages for note in passage.get("notes", [])]
+        notes += [note for result in filter(turn.stands, turn.results) for note in result.get("notes", [])]
+        notes += verdict.get("notes", [])
         if turn.stopped_in_progress:
             done = [one_line(call_text(r["tool"], r["args"]), 80) for r in turn.results if r["status"] == "ok"]
             notes.append(f"It was not finished. Done so far: {'; '.join(done[-20:])}. Resume the thread to go on.")

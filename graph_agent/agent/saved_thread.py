@@ -16,7 +16,7 @@ from langsmith import tracing_context
 from graph_agent.errors import AgentError, NoSuchThread, UsageError
 from graph_agent.nodes.plumbing import Graph
 from graph_agent.state import FORMAT_VERSION, Decision, ExecuteStep, Facts, Pending, State, StepRecord, messages_added
-from graph_agent.threads.marks import ThreadMarks
+from graph_agent.threads.marks import ThreadMarks, undone
 from graph_agent.threads.store import Store, ThreadStatus
 from graph_agent.turn import Turn, decisions_in
 from graph_agent.views.timeline import Run
@@ -97,7 +97,7 @@ class SavedThread:
         return "unfinished" if not turn.finished else "answered" if turn.steps[-1]["outcome"] == "answer" else "stopped"
 
     def run_record(self) -> Run:
-        return Run(self.name, self.state, self.pending, self.decided)
+        return Run(self.name, self.state, self.pending, self.decided, undone(self.store, self.name))
 
     def refuse_new_question_if_waiting(self) -> None:
         if calls := [call for call in Turn(self.state).open_calls if call["guarded"]]:

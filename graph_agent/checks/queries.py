@@ -110,11 +110,7 @@ def faulty_query(turn: Turn, call: Call) -> Refuse | None:
 
 
 def _has_only_nothing(turn: Turn) -> bool:
-    ran = [
-        result
-        for result in turn.results
-        if result["status"] == "ok" and ("reading" not in result or result in turn.queries)
-    ]
+    ran = list(filter(turn.stands, turn.results))
     return bool(ran) and all(result.get("nothing") for result in ran) and bool(turn.queries[-1].get("nothing"))
 
 

@@ -90,6 +90,8 @@ class Tracer:
         source = Source(number=figure.text, origin=found.origin, call_id=found.call_id, start=figure.start)
         if cell := found.cell_of(figure):
             source["cell"] = cell
+        if found in vouching and (place := found.line_of(figure)):
+            source["line"] = place
         return source
 
     def hidden_guesses(self, sources: list[Source]) -> list[Source]:

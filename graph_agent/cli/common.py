@@ -63,6 +63,12 @@ def ask_the_user(prompt: str) -> str:
     return line.strip()
 
 
+def says_yes(question: str) -> bool:
+    with suppress(EOFError):
+        return can_ask_the_user() and ask_the_user(f"{question} [y/N] ").lower() in ("y", "yes")
+    return False
+
+
 def offer_embedded(options: Namespace) -> None:
     """At a terminal, when no server answers, ask whether to set up a private one."""
     if not can_ask_the_user():
@@ -71,32 +77,28 @@ def offer_embedded(options: Namespace) -> None:
     if settings["embedded"] or settings["model"].startswith(OPENAI_PREFIX) or server.version(url):
         return
     print(f"No Ollama server answers at {server.without_login(url)}.", file=sys.stderr)
-    with suppress(EOFError):
-        question = "Use a private one? The first time, it downloads Ollama and a model (about 2 GB). [y/N] "
-        options.embedded = ask_the_user(question).lower() in ("y", "yes")
+    options.embedded = says_yes("Use a private one? The first time, it downloads Ollama and a model (about 2 GB).")
 
 
 def offer_search_by_meaning(options: Namespace) -> None:
     """At a terminal, once, when a folder is opened on an Ollama that has no embedding model."""
+    if not can_ask_the_user():
+        return
     settings, asked = with_model(settings_of(options)), agent_home() / "offered-embedding-model"
     is_on_ollama = not settings["embedded"] and not settings["model"].startswith(OPENAI_PREFIX)
-    if not (is_on_ollama and "workspace" in settings and can_ask_the_user()) or "embedding_model" in settings:
+    if not is_on_ollama or "workspace" not in settings or "embedding_model" in settings:
         return
     if asked.exists() or not server.version(url := server.ollama_url()) or server.models_that_can(url, "embedding"):
         return
     asked.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     asked.touch()
-    with suppress(EOFError):
-        if ask_the_user(f"Pull {SUGGESTED} (46 MB), to search your files by meaning too? [y/N] ").lower() in (
-            "y",
-            "yes",
-        ):
-            from graph_agent.models.embedded.starters import fetch_model
+    if says_yes(f"Pull {SUGGESTED} (46 MB), to search your files by meaning too?"):
+        from graph_agent.models.embedded.starters import fetch_model
 
-            try:
-                fetch_model(SUGGESTED, url, agent_home())
-            except Exception as error:  # Ollama and its client have errors of their own
-                print(f"That failed ({error}), so words alone are searched.", file=sys.stderr)
+        try:
+            fetch_model(SUGGESTED, url, agent_home())
+        except Exception as error:  # Ollama and its client have errors of their own
+            print(f"That failed ({error}), so words alone are searched.", file=sys.stderr)
 
 
 def print_json(value: object) -> None:

@@ -13,7 +13,7 @@ from rich.console import Console
 
 from graph_agent.agent.exporting import check_target, latest_query, result_of, staleness
 from graph_agent.cli.arguments import question_hint
-from graph_agent.cli.common import ask_the_user, can_ask_the_user, open_agent, print_json
+from graph_agent.cli.common import open_agent, print_json, says_yes
 from graph_agent.cli.session import Session, settings_of
 from graph_agent.data.documents.text import UNREAD
 from graph_agent.data.sql.database import Database
@@ -113,9 +113,8 @@ def may_overwrite(path: Path, *, is_allowed: bool) -> bool:
     try:
         check_target(path, overwrite=is_allowed)
     except FileExists:
-        with suppress(EOFError):
-            if can_ask_the_user() and ask_the_user(visible(f"Overwrite {path}? [y/N] ")).lower() in ("y", "yes"):
-                return True
+        if says_yes(visible(f"Overwrite {path}?")):
+            return True
         raise
     return is_allowed
 

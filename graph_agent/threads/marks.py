@@ -11,6 +11,8 @@ from graph_agent.errors import AgentError, UsageError
 from graph_agent.threads.store import Store
 from graph_agent.tools.running import Outcome
 
+UNDONE = "undone/"  # before the key of a call that was taken back
+
 
 class ThreadMarks:
     """The `Marks` that `execute` takes."""
@@ -46,6 +48,12 @@ class ThreadMarks:
         return self.store.sql("SELECT outcome FROM agent_marks WHERE thread = ? AND mark = ?", self.thread, key)
 
 
+def undone(store: Store, thread: str) -> dict[str, str]:
+    """What `undo` said, by the id of the call that it took back."""
+    rows = store.sql("SELECT mark, outcome FROM agent_marks WHERE thread = ? AND mark LIKE ?", thread, f"{UNDONE}%")
+    return {mark.removeprefix(UNDONE).rpartition("/")[0]: said for mark, said in rows}
+
+
 def undo(store: Store, thread: str) -> str:
     """Takes back the latest change to a file or a database that has not been taken back, and says what it did."""
     select = "SELECT mark, path, old_digest, new_digest FROM agent_copies WHERE thread = ? ORDER BY made DESC"
@@ -64,5 +72,7 @@ def undo(store: Store, thread: str) -> str:
         except OSError as error:
             raise AgentError(f"Cannot restore {path}: {error.strerror}. Check its permissions.") from None
         store.sql(f"DELETE {of_this_call}", thread, mark)
-        return f"Restored {path}." if old else f"Removed {path}, which the thread had created."
+        said = f"Restored {path}." if old else f"Removed {path}, which the thread had created."
+        store.sql("INSERT INTO agent_marks VALUES (?, ?, ?)", thread, f"{UNDONE}{mark}", said)
+        return said
     raise UsageError(f"The thread {thread!r} has no file change to take back.")

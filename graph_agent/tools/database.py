@@ -110,7 +110,7 @@ def _answer(database: Database, sql: str) -> Found:
 
 def _briefing(database: Database) -> str:
     """The tables of a folder come with each question instead, so that one start of the prompt serves every folder."""
-    own = [profile for profile in database.profiles() if not profile.files]
+    own = database.own_profiles()
     tables = "\n".join(profile.create for profile in own)
     if len(tables) > BRIEFING_CHARACTERS:
         tables = prompts.shortened(", ".join(profile.name for profile in own), BRIEFING_CHARACTERS // 2)

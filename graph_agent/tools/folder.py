@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool
 from pydantic import AfterValidator, Field
 
 from graph_agent.data.documents.index import LOGS, Findings, Hit, Index
-from graph_agent.data.documents.text import page_at, text_of
+from graph_agent.data.documents.text import encoding_doubts, page_at, text_of
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
@@ -58,9 +58,13 @@ def _page(text: str, path: str, page: int) -> str:
     return text[(page - 1) * PAGE_CHARACTERS : page * PAGE_CHARACTERS] + footer
 
 
-def _read_from(workspace: Workspace, names: list[str]) -> Facts:
-    paths = [workspace.root / name for name in names]
-    return Facts(sources=list(dict.fromkeys(names)), stamps={str(path): stamp_of(path) for path in paths})
+def _read_from(workspace: Workspace, texts: list[tuple[str, str]]) -> Facts:
+    """Each text comes after its file's name."""
+    paths = {name: workspace.root / name for name, _ in texts}
+    facts = Facts(sources=[*paths], stamps={str(path): stamp_of(path) for path in paths.values()})
+    if doubts := [doubt for name, text in texts for doubt in encoding_doubts(paths[name], name, text)]:
+        facts["notes"] = list(dict.fromkeys(doubts))
+    return facts
 
 
 def reading_tools(workspace: Workspace) -> list[BaseTool]:
@@ -76,7 +80,7 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         """Search the user's notes, documents and logs for words, and count the lines that have them."""
         next(workspace.files(path), None)  # refuses a folder that is not there
         findings = index.search(text, workspace.name_of(workspace.locate(path)), MAX_PASSAGES)
-        facts = _read_from(workspace, [hit.name for hit in findings.hits])
+        facts = _read_from(workspace, [(hit.name, hit.text) for hit in findings.hits])
         rows = [[hit.name, hit.page, hit.text.strip()] for hit in findings.hits]
         facts["data"] = Rows(columns=["file", "page", "passage"], rows=rows, complete=True)
         facts["also"] = [str(count) for count in (findings.lines.total(), *findings.lines.values())]
@@ -92,7 +96,7 @@ def reading_tools(workspace: Workspace) -> list[BaseTool]:
         name, shown = workspace.name_of(file), _page(text, path, page)
         start = max(0, len(text) - PAGE_CHARACTERS) if page == -1 else (page - 1) * PAGE_CHARACTERS
         parts = enumerate(text[start : start + PAGE_CHARACTERS].split("\f"), page_at(name, text, start))
-        facts = _read_from(workspace, [name])
+        facts = _read_from(workspace, [(name, shown)])
         rows = [[name, number if page_at(name, text, 0) else 0, part] for number, part in parts]
         facts["data"] = Rows(columns=["file", "page", "passage"], rows=rows, complete=len(text) <= PAGE_CHARACTERS)
         return Found(shown.replace("\f", "\n"), facts)

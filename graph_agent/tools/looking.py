@@ -4,9 +4,11 @@ import datetime
 import re
 from collections.abc import Iterator
 from itertools import groupby, islice
+from pathlib import Path
 
 from graph_agent import prompts
 from graph_agent.data.documents.index import LOGS, Hit, Index
+from graph_agent.data.documents.text import encoding_doubts
 from graph_agent.data.finding import mentions
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, rank
@@ -83,9 +85,15 @@ class Looking:
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
         for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
-            text = "\n".join(hit.text.strip() for hit in of_one_page)
-            stamps = {str(self.folder.root / name): stamp_of(self.folder.root / name)} if self.folder else {}
-            yield Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page, stamps=stamps)
+            text, file = (
+                "\n".join(hit.text.strip() for hit in of_one_page),
+                self.folder.root / name if self.folder else Path(),
+            )
+            passage = Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page)
+            passage["stamps"] = {str(file): stamp_of(file)}
+            if doubts := encoding_doubts(file, name, text):
+                passage["notes"] = doubts
+            yield passage
 
     def _logs_to_search(self, question: str) -> list[Passage]:
         names = (

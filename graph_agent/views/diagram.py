@@ -1,6 +1,7 @@
 """The compiled graph's nodes and edges, with a run's path on them, as Mermaid and as DOT."""
 
 import json
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from langgraph.graph.state import CompiledStateGraph
 from graph_agent.views.timeline import Entry
 
 NAMES = {START: "START", END: "END"}
+LABEL_WIDTH = 8  # narrow labels keep the picture narrow, and so its text large in a column
 INK, QUIET, ACCENT, LIT, WAITING, PAPER = "#1f2937", "#6b7280", "#2563eb", "#dbeafe", "#fde68a", "#f8fafc"
 
 
@@ -87,8 +89,8 @@ def _attributes(**attributes: object) -> str:
 def to_dot(diagram: Diagram) -> str:
     lines = [
         f"graph {_attributes(bgcolor='white', pad=0.15, nodesep=0.2, ranksep=0.55)}",
-        f"node {_attributes(shape='box', style='rounded,filled', fontname='Helvetica', fontsize=13, fontcolor=INK)}",
-        f"edge {_attributes(fontname='Helvetica', fontsize=11, arrowsize=0.7)}",
+        f"node {_attributes(shape='box', style='rounded,filled', fontname='Helvetica', fontsize=19, fontcolor=INK)}",
+        f"edge {_attributes(fontname='Helvetica', fontsize=18, arrowsize=0.7)}",
     ]
     for node in diagram.nodes:
         lit = node == diagram.active
@@ -98,14 +100,14 @@ def to_dot(diagram: Diagram) -> str:
             fillcolor=(WAITING if diagram.waits else LIT) if lit else PAPER,
             color=ACCENT if lit else QUIET,
             penwidth=2.5 if lit else 1,
-            **({"fontsize": 9, "height": 0.28, "width": 0.6} if node.isupper() else {"margin": "0.2,0.08"}),
+            **({"fontsize": 14, "height": 0.28, "width": 0.6} if node.isupper() else {"margin": "0.2,0.08"}),
         )
         lines.append(f'"{node}" {look}')
     for edge in diagram.edges:
         colour = ACCENT if edge.times else QUIET
         look = _attributes(
             id=edge.id,
-            label=f" {edge.label} ".replace(" ×", " \n×" if edge.why else " ×"),
+            label="\n".join(f" {line} " for line in textwrap.wrap(edge.label, LABEL_WIDTH, break_long_words=False)),
             color=colour,
             fontcolor=colour,
             penwidth=1 + bool(edge.times),

@@ -1,6 +1,6 @@
 """A run in words, step by step. `show`, the notebook and the page all render these same entries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from langchain_core.messages import BaseMessage, HumanMessage
@@ -48,6 +48,7 @@ class Run(NamedTuple):
     state: State
     pending: list[Pending]
     decided: Sequence[Decision] = ()  # on the other calls of a reply that still waits
+    undone: Mapping[str, str] = {}  # what `undo` said, by call
 
 
 class Piece(NamedTuple):
@@ -64,6 +65,7 @@ class Fact(NamedTuple):
     step: int | None = None  # another step that this one refers to
     pieces: Sequence[Piece] = ()  # the text again, cut at its numbers
     query: Result | None = None  # whose rows stand for the text, where a table can be shown
+    lines: str = ""  # with a line's number after it, that line's id on the page
 
 
 class Entry(NamedTuple):
@@ -109,7 +111,8 @@ def _model_facts(step: ModelStep) -> Iterator[Fact]:
 class _Reader:
     """Goes through the steps in order, and remembers each call so that a later step can speak of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, undone: Mapping[str, str]) -> None:
+        self.undone = undone
         self.calls: dict[str, str] = {}
         self.previews: dict[str, Preview] = {}
         self.reading = ""  # of the turn's latest query
@@ -155,6 +158,8 @@ class _Reader:
         if not source or source["origin"] in ("question", "reason"):
             return Piece(visible(text))
         cell = "-".join(map(str, ["cell", source["call_id"], *source["cell"]])) if "cell" in source else ""
+        if "line" in source:
+            cell = "-".join(map(str, ["line", self.made_at.get(source["call_id"]), *source["line"]]))
         return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"), cell)
 
     def _source(self, source: Source) -> Fact:
@@ -183,12 +188,11 @@ class _Reader:
                 yield Fact("Shown before the edit" if decision["type"] == "edit" else "Shown", preview["text"], "code")
 
     def _results(self, step: ExecuteStep, number: int) -> Iterator[Fact]:
-        for passage in step.get("passages", []):
+        for at, passage in enumerate(step.get("passages", [])):
             self.made_at[", ".join(passage["sources"])] = number
             view = passage.get("view", 0)
-            yield Fact(
-                f"Kept for attempt {view + 1}" if view else "Looked up", passage["text"], "quiet" if view else "plain"
-            )
+            label = f"Kept for attempt {view + 1}" if view else "Looked up"
+            yield Fact(label, passage["text"], "quiet" if view else "plain", lines=f"line-{number}-{at}")
         if step.get("passages") == []:
             yield Fact("Looked up", "nothing matched the question", "quiet")
         if step["outcome"] == "results" and not step["results"] and "passages" not in step:
@@ -210,6 +214,8 @@ class _Reader:
             yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
             if (preview := self.previews.get(result["id"])) and preview["text"] and is_ok:
                 yield Fact("Change", preview["text"], "code")
+            if result["id"] in self.undone:
+                yield Fact("Undone", self.undone[result["id"]], "repair")
             yield from (Fact("Note", note, "warn") for note in result.get("notes", []))
 
 
@@ -223,7 +229,7 @@ def _entry(number: int, node: str, outcome: str, asked: Sequence[BaseMessage], f
 def timeline(run: Run) -> list[Entry]:
     """An entry for each step, and then one for the approval that the run waits for, or for its unfinished end."""
     messages, steps = run.state.get("messages", []), run.state.get("steps", [])
-    reader, entries, seen = _Reader(), [], 0
+    reader, entries, seen = _Reader(run.undone), [], 0
     for number, step in enumerate(steps, 1):
         facts = [*reader.facts_of(step, number)]
         entries.append(_entry(number, step["node"], step["outcome"], messages[seen : step["seen"]], facts))

@@ -68,6 +68,7 @@ class Evidence:
     arguments: str = ""  # a result does not vouch for what was put into it
     computed: bool = False
     facts: Facts | None = None  # of one of our own tools. Its text is then not read
+    passage: int | None = None  # its place among those that were looked up
 
     @cached_property
     def rows(self) -> Sequence[Sequence[Any]]:
@@ -87,6 +88,11 @@ class Evidence:
             parts.append(_held_exactly(**self.facts["data"]))
         values = {value for part in parts for value in part.values if value.is_finite()}
         return Held(sorted(values), frozenset(name for part in parts for name in part.names))
+
+    def line_of(self, figure: Figure) -> list[int] | None:
+        lines = enumerate(self.text.split("\n")) if self.passage is not None else ()
+        having = (at for at, line in lines if at and vouches(Evidence("file", line), figure, either_sign=True))
+        return next(([self.passage or 0, at] for at in having), None)
 
     def cell_of(self, figure: Figure) -> list[int] | None:
         for row, cells in enumerate(self.rows):

@@ -20,12 +20,12 @@ def evidence_of(turn: Turn, result: Result) -> Evidence:
     return Evidence(origin, result["output"], result["id"], as_text(result["args"]), "computes" in found, facts)  # type: ignore[arg-type]
 
 
-def _of_passage(passage: Passage) -> Evidence:
+def _of_passage(turn: Turn, passage: Passage) -> Evidence:
     """Of a table's profile, only its dates and labels: the end of a range is no answer."""
-    text = passage["text"]
+    text, files = passage["text"], ", ".join(passage["sources"])
     if "tool" in passage:
-        text = "; ".join(re.findall(r"'[^'\n]*'|\d{4}-\d\d-\d\d", text))
-    return Evidence("file", text, ", ".join(passage["sources"]))
+        return Evidence("file", "; ".join(re.findall(r"'[^'\n]*'|\d{4}-\d\d-\d\d", text)), files)
+    return Evidence("file", text, files, passage=turn.found.index(passage))
 
 
 def _of_decisions(turn: Turn) -> Iterator[Evidence]:
@@ -51,7 +51,7 @@ def evidence_in(turn: Turn, *, if_unchanged: bool = False) -> list[Evidence]:
         *(evidence_of(turn, result) for result in reversed(turn.results) if speaks(result) and stands(result)),
         Evidence("question", f"{turn.question}\n{turn.setup.system}"),
         *_of_decisions(turn),
-        *(_of_passage(passage) for passage in turn.passages if stands(passage)),
+        *(_of_passage(turn, passage) for passage in turn.passages if stands(passage)),
     ]
 
 
@@ -78,7 +78,8 @@ def guessed_inputs(turn: Turn) -> dict[str, list[Figure]]:
     for result in (r for r in turn.results if r["status"] == "ok" and turn.traits(r).get("computes")):
         item = evidence_of(turn, result)
         strangers = unexplained(item.arguments, given + computed, turn.question)
-        strangers = [f for f in strangers if unexplained(f.text, [*earlier_evidence(turn)], turn.question)]
+        before = [*earlier_evidence(turn)] if strangers else []
+        strangers = [figure for figure in strangers if unexplained(figure.text, before, turn.question)]
         guessed[result["id"]] = [figure for figure in strangers if not is_a_factor(turn, figure)]
         for figure in unexplained(item.arguments, given, turn.question):
             used = [guessed[str(earlier.call_id)] for earlier in computed if vouches(earlier, figure, either_sign=True)]

@@ -3,13 +3,14 @@
 import re
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from graph_agent.data.documents.markup import text_of_email, text_of_html
 from graph_agent.data.documents.pdf import NO_TEXT, text_of_pdf
 from graph_agent.data.documents.word import text_of_docx
 from graph_agent.data.secrets import is_secret_name, without_secrets
-from graph_agent.files import MARKS, Text, decode
+from graph_agent.files import MARKS, NOT_WESTERN, Text, decode
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -41,6 +42,18 @@ def _plain(file: Path) -> str:
     if file.suffix.lower() in (".csv", ".tsv") and any(map(is_secret_name, headings)):
         return "\n".join(map(" | ".join, read_csv(file).rows()))
     return text
+
+
+def encoding_doubts(file: Path, name: str, shown: str) -> list[str]:
+    """Only where the part that is `shown` may be garbled."""
+    if file.suffix.lower() in READERS or not NOT_WESTERN.search(shown):
+        return []
+    with suppress(OSError, ValueError):
+        if not (encoding := plain_text(file).encoding).startswith(("utf", "ascii")):
+            return [
+                f"{name} is not UTF-8, and the encoding {encoding} was assumed. If it is garbled, save it as UTF-8."
+            ]
+    return []
 
 
 def page_at(name: str, text: str, place: int) -> int:

@@ -29,14 +29,27 @@ def _figures(row: Sequence[Any]) -> list[str]:
 
 
 def rows_behind(sql: str, tables: Sequence[Profile]) -> str | None:
-    """The query for the rows that went into a result, with their numbers in the file, if one table has them."""
+    """The query for the rows that went into a result, with their numbers in their files, if there is one list."""
     tree, schema = parse(sql), Schema(tables)
-    if not tree or not reading.is_plain(tree) or len(read := [*schema.tables(tree).values()]) != 1:
+    if not tree or not reading.is_flat(tree) or len(read := schema.tables(tree)) != 1 + len(tree.args.get("joins", [])):
         return None
-    used = {node.name.lower() for node in tree.find_all(exp.Column)}
-    first = [column for column in read[0].columns if column.role == "row"]
-    rest = [c for c in read[0].columns if not c.sql or (c.name in used and c.role not in ("row", "place"))]
-    return written(reading.rows_behind(tree, *(in_quotes(column.name) for column in first + rest)))
+    used, wanted = {node.name.lower() for node in tree.find_all(exp.Column)}, []
+    for name, table in read.items():
+        first = [column for column in table.columns if column.role == "row"]
+        rest = [c for c in table.columns if not c.sql or (c.name in used and c.role not in ("row", "place"))]
+        for column in first + rest:
+            in_a_join = f"{in_quotes(name)}.{in_quotes(column.name)} AS {in_quotes(f'{table.name} {column.name}')}"
+            wanted.append(in_a_join if len(read) > 1 else in_quotes(column.name))
+    return written(reading.rows_behind(tree, *wanted))
+
+
+def _with_tables_named(tree: exp.Expr, schema: Schema) -> exp.Expr:
+    """In a join, `name` alone would not say whose."""
+    named = tree.copy()
+    for node, table in [(node, schema.home(node)) for node in named.find_all(exp.Column)]:
+        if table and sum(bool(other.column(node.name)) for other in schema.tables(named).values()) > 1:
+            node.set("this", exp.to_identifier(f"{table.name} {node.name}"))
+    return named
 
 
 class Account:
@@ -46,7 +59,11 @@ class Account:
         self.read = {(table.lower(), column) for table, column in session.read}
         named = {table.name.lower() for table in self.tree.find_all(exp.Table)} if self.tree else None
         self.tables = [t for t in session.tables if t.name.lower() in (named or {table for table, _ in self.read})]
-        self.plain = self.tree if self.tree and reading.is_plain(self.tree) and len(self.tables) == 1 else None
+        flat = self.tree if self.tree and reading.is_flat(self.tree) else None
+        own = [*self.schema.tables(flat).values()] if flat else []
+        self.tables.sort(key=lambda table: table not in own)
+        self.plain = flat if flat and len(own) == 1 and not flat.args.get("joins") else None
+        self.joined = flat if flat and len(own) == 1 + len(flat.args.get("joins", [])) > 1 else None
         self.also: list[str] = []  # the exact values that our sentences state
 
     def _first(self, sql: str) -> Sequence[Any]:
@@ -79,9 +96,22 @@ class Account:
         where = self.plain.args.get("where") if self.plain else None
         return f"where {reading.condition_in_words(where)}" if where else ""
 
+    def _reading_of_a_join(self, tree: exp.Expr) -> str:
+        matching = reading.rows_behind(tree, "1")
+        matching.set("limit", None)
+        if not (counted := self._first(f"SELECT count(*) FROM ({written(matching)})")):
+            raise reading.TooInvolved
+        named = _with_tables_named(tree, self.schema)
+        joins = reading.joins_in_words(named, {table.name.lower(): table.label for table in self.tables})
+        (what, kept), where = reading.computed_in_words(named), named.args.get("where")
+        said = f"{what}, in {counted[0]} rows of {joins}"
+        return said + (f", where {reading.condition_in_words(where)}" if where else "") + (f"; {kept}" if kept else "")
+
     def reading(self) -> str:
         sizes = [self._extent(table)[0] for table in self.tables]
         with suppress(reading.TooInvolved):
+            if self.joined:
+                return self._reading_of_a_join(self.joined)
             if self.plain and (extent := self._extent(self.tables[0], self._matching()))[0] is not None:
                 (what, kept), (count, span) = reading.computed_in_words(self.plain), extent
                 rows = f"all {count}" if count == sizes[0] else f"{count} of {sizes[0]}"

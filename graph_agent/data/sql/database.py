@@ -108,7 +108,7 @@ class Database:
         with closing(connect(self.path, "ro")) as db:
             return [name for (name,) in db.execute(NAMES)]
 
-    def profiles(self) -> list[Profile]:
+    def own_profiles(self) -> list[Profile]:
         if self.path and (not self._own or self._own[0] != stamp_of(self.path)):
             with closing(connect(self.path, "ro")) as db:
                 limit_time(db)
@@ -118,7 +118,10 @@ class Database:
                     guard(db, writing=False, secrets=secrets)
                     own = [profile_of(db, table.name) if table.name in views else table for table in own]
                 self._own = stamp_of(self.path), own
-        return (self._own[1] if self._own else []) + (self.catalog.profiles() if self.catalog else [])
+        return self._own[1] if self._own else []
+
+    def profiles(self) -> list[Profile]:
+        return self.own_profiles() + (self.catalog.profiles() if self.catalog else [])
 
     def files_of(self, table: Profile) -> list[Path]:
         if self.workspace and table.files:

@@ -3,6 +3,7 @@
 import calendar
 import datetime
 import re
+from collections.abc import Mapping
 
 from sqlglot import exp
 
@@ -56,6 +57,26 @@ def _operand(node: exp.Expr, outer: exp.Expr | None = None) -> str:
     return f"({words})" if type(inner) in OPERATORS and not is_a_chain and not is_one else words
 
 
+def _total_of_a_part(case: exp.Case) -> str:
+    otherwise, (branch, *others) = case.args.get("default"), case.args["ifs"]
+    if others or case.this or not (otherwise is None or isinstance(otherwise, exp.Null) or otherwise.name == "0"):
+        raise TooInvolved
+    each = branch.args["true"]
+    what = "number of rows" if each == exp.Literal.number(1) else f"total of {_operand(each)}"
+    return f"({what} where {condition_in_words(branch.this)})"
+
+
+def _one_figure(select: exp.Expr) -> str:
+    """A subquery that gives one total of its own table, whatever the row that it is compared with."""
+    own = {table.alias_or_name.lower() for table in select.find_all(exp.Table)}
+    looks_outward = any(column.table.lower() not in ("", *own) for column in select.find_all(exp.Column))
+    parts = {key for key, value in select.args.items() if value}
+    if not is_plain(select) or looks_outward or parts - {"expressions", "from_", "where"} or not aggregates(select):
+        raise TooInvolved
+    where = f" where {condition_in_words(select.args['where'])}" if select.args.get("where") else ""
+    return f"({_value(select.expressions[0])} in all of {in_words(select.args['from_'].name)}{where})"
+
+
 def _value(node: exp.Expr) -> str:
     match node:
         case exp.Alias() | exp.Paren() | exp.TsOrDsToTimestamp():
@@ -74,6 +95,8 @@ def _value(node: exp.Expr) -> str:
             return f"number of different values of {_operand(only)}"
         case exp.Count():
             return f"number of values of {_operand(node.this)}"
+        case exp.Sum(this=exp.Case() as case):
+            return _total_of_a_part(case)
         case exp.Sum() | exp.Avg() | exp.Min() | exp.Max() if not node.expressions:
             return f"{TOTALS[type(node)]} {_operand(node.this)}"
         case exp.Mul() if node.expression.name == "1.0":
@@ -92,6 +115,8 @@ def _value(node: exp.Expr) -> str:
             return _value(node.this)
         case exp.TimeToStr() if node.args["format"].name in DATE_PARTS:
             return f"{DATE_PARTS[node.args['format'].name]} of {_value(node.this)}"
+        case exp.Subquery():
+            return _one_figure(node.this)
     raise TooInvolved
 
 
@@ -138,6 +163,35 @@ def is_plain(tree: exp.Expr) -> bool:
     return isinstance(tree, exp.Select) and "from_" in parts and parts <= PLAIN_PARTS and not is_nested
 
 
+def is_flat(tree: exp.Expr) -> bool:
+    """One SELECT from tables, so that its FROM and WHERE alone say which rows went into it."""
+    parts = {key for key, value in tree.args.items() if value}
+    if not isinstance(tree, exp.Select) or "from_" not in parts or parts - PLAIN_PARTS - {"joins"}:
+        return False
+    sources = [part.this for part in (tree.args["from_"], *tree.args.get("joins", []))]
+    names = {source.name.lower() for source in sources if isinstance(source, exp.Table) and source.name}
+    is_nested_outside_where = any(
+        not inner.find_ancestor(exp.Where) for inner in tree.find_all(exp.Select) if inner is not tree
+    )
+    return len(names) == len(sources) and not is_nested_outside_where and not tree.find(exp.Window)
+
+
+def joins_in_words(select: exp.Expr, labels: Mapping[str, str]) -> str:
+    """`labels` has each table's file, by its name in lower case."""
+    words = [labels[select.args["from_"].name.lower()]]
+    for join in select.args["joins"]:
+        if (
+            join.side
+            or join.method
+            or join.kind not in ("", "INNER")
+            or not join.args.get("on")
+            or join.args.get("using")
+        ):
+            raise TooInvolved
+        words.append(f"joined to {labels[join.this.name.lower()]} (on {condition_in_words(join.args['on'])})")
+    return " ".join(words)
+
+
 def _key(node: exp.Expr, select: exp.Expr) -> str:
     """In GROUP BY and ORDER BY, a number or an alias stands for one of the results."""
     for number, result in enumerate(select.expressions, 1):
@@ -167,7 +221,8 @@ def computed_in_words(select: exp.Expr) -> tuple[str, str]:
 def rows_behind(select: exp.Expr, *columns: str) -> exp.Expr:
     """Of a query whose results are each of one row, only those that it kept."""
     behind = select.copy()
-    is_row_by_row = not aggregates(select) and not select.args.get("group") and not select.args.get("distinct")
+    has_totals = any(total.parent_select is select for total in aggregates(select))
+    is_row_by_row = not has_totals and not select.args.get("group") and not select.args.get("distinct")
     aliases = {result.alias: result.this for result in select.expressions if result.alias}
     for part in ("group", "having", "distinct", *(() if is_row_by_row else ("order", "limit", "offset"))):
         behind.set(part, None)

@@ -11,8 +11,8 @@ from graph_agent.data.names import sql_name
 from graph_agent.data.tables.columns import Reading, Survey, is_value, iso_date
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
+from graph_agent.files import NOT_WESTERN
 
-NOT_WESTERN = re.compile(r"[^\x00-\x7fàâäáãçèéêëíîïñóôöõùúûüßÄÖÜÉ£€°²’‘“”–—]|[^\x00-\x7f]{3}")
 BATCH = 500  # rows; larger batches keep the garbage collector busy
 MAX_COLUMNS = 1000
 OPENS_A_TOTAL = ("", "sum")

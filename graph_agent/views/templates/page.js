@@ -42,8 +42,10 @@ document.getElementById("next").addEventListener("click", () => go(current + 1))
 document.querySelectorAll("#panel a").forEach((link) => link.addEventListener("click", (event) => {
   event.preventDefault();
   go(sections.findIndex((section) => section.dataset.address === link.hash));
-  document.querySelectorAll("td.lit").forEach((cell) => cell.classList.remove("lit"));
-  document.getElementById(link.dataset.cell)?.classList.add("lit");
+  document.querySelectorAll(".lit").forEach((cell) => cell.classList.remove("lit"));
+  const place = document.getElementById(link.dataset.cell);
+  place?.classList.add("lit");
+  place?.scrollIntoView({ block: "nearest" });
   panel.focus({ preventScroll: true });
 }));
 // The browser's own search has found text in a closed step.
