@@ -8,6 +8,7 @@ from pathlib import Path
 
 import businesses
 import households
+import platforms
 from desk import Desk
 
 ROOT = Path(__file__).parents[2]
@@ -16,7 +17,7 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    for fill in (*businesses.DESKS, *households.DESKS):
+    for fill in (*businesses.DESKS, *households.DESKS, *platforms.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
         desk.save()

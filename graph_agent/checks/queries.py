@@ -6,7 +6,8 @@ from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
-from graph_agent.data.finding.views import is_a_follow_up
+from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
+from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
 from graph_agent.parsing.words import stems
@@ -29,8 +30,12 @@ NOT_FOUND = re.compile(
 )
 
 
-def _shown_table(turn: Turn) -> str:
-    return next((passage["table"] for passage in turn.passages if "table" in passage), "")
+def _question(turn: Turn) -> Question:
+    table = next((passage["table"] for passage in turn.passages if "table" in passage), "")
+    earlier = list(islice(turn.earlier_turns(), 2)) if is_a_follow_up(turn.question) else []
+    last = earlier[0].last_query if earlier and GOES_ON.search(turn.question) else None
+    before = " ".join(each.question[-500:] for each in earlier)
+    return Question(turn.question[-500:], table, before, last["args"]["sql"] if last else "")
 
 
 def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
@@ -54,10 +59,8 @@ def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | No
         return None
     call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})
     call["written"] = text[: block.end()]
-    asked = " ".join([*(earlier.question[-500:] for earlier in islice(turn.earlier_turns(), 2)), turn.question[-500:]])
-    asked = asked if is_a_follow_up(turn.question) else turn.question[-500:]
     try:
-        sql, faults = turn.traits(call)["mends_query"](block[1], asked, _shown_table(turn))
+        sql, faults = turn.traits(call)["mends_query"](block[1], _question(turn))
     except Senseless as error:
         sql, faults = block[1], []
         call["refusal"] = Refusal(kind="written_query", text=prompts.tool_failed(str(error)))

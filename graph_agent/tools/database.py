@@ -14,6 +14,7 @@ from graph_agent.data.secrets import hidden_row
 from graph_agent.data.sql import advice
 from graph_agent.data.sql.connections import unfenced
 from graph_agent.data.sql.database import Database, Session
+from graph_agent.data.sql.question import Question
 from graph_agent.errors import UsageError
 from graph_agent.files import stamp_of
 from graph_agent.state import KEPT_CHARACTERS, KEPT_ROWS, SHOWN_ROWS, Facts, Rows
@@ -135,11 +136,11 @@ def database_tools(database: Database) -> list[BaseTool]:
             other = ", or call change_database to change the database" if database.path else ""
             raise ValueError(f"{error}. This tool only reads: use SELECT{other}.") from None
 
-    def mend(sql: str, question: str | None = None, shown: str = "") -> tuple[str, list[str]]:
+    def mend(sql: str, question: Question | None = None) -> tuple[str, list[str]]:
         from graph_agent.data.sql.fitting import mended
 
         with suppress(sqlite3.Error, ValueError):  # the query itself will say why the tables cannot be read
-            return mended(unfenced(sql), database.profiles(), question, shown)
+            return mended(unfenced(sql), database.profiles(), question)
         return sql, []
 
     query = read_only_tool(query_database, timeout=IMPORT_SECONDS, briefing=briefing, mends_query=mend)

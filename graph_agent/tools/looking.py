@@ -29,6 +29,12 @@ RELATIVE_DATE = re.compile(
 )
 
 
+def _shared(table: Profile, shown: list[Profile]) -> list[str]:
+    """The columns that it may be joined on."""
+    others = [other for other in shown if other is not table]
+    return [c.name for c in table.columns if c.values[1:] and not c.sql and any(o.column(c.name) for o in others)]
+
+
 class Looking:
     """It is given only what the model may read without a yes."""
 
@@ -67,7 +73,14 @@ class Looking:
         question, today = asked.question, datetime.date.today()
         whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
         unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question)
-        described = [table.described(mentions.columns_asked_for(whole, table), unwanted) for table in shown]
+        described = [
+            table.described(
+                [*mentions.columns_asked_for(whole, table), *_shared(table, shown)],
+                unwanted,
+                TABLE_CHARACTERS // max(2, len(shown)),
+            )
+            for table in shown
+        ]
         named = [*mentions.named_values(question, shown)[:6], *mentions.named_periods(question, shown[0], today)]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []

@@ -22,6 +22,8 @@ ADVICE = re.compile(
     r"|^\W*(please )?plan\b|\bwhat does\b.*\bmean\b",
     re.IGNORECASE,
 )
+# "How much should I charge?" has an answer in the user's files, if anywhere.
+ASKS_FOR_A_FIGURE = re.compile(r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b", re.IGNORECASE)
 REQUEST = re.compile(r"\W*(please )?(give|write|plan|list|name|suggest|recommend|explain|describe)\b", re.IGNORECASE)
 YES_OR_NO = re.compile(r"\W*(is|are|does)\b", re.IGNORECASE)
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
@@ -38,7 +40,7 @@ def asks_about_own_things(question: str) -> bool:
 
 
 def asks_for_advice(question: str) -> bool:
-    return bool(ADVICE.search(question[-TAIL:]))
+    return bool(ADVICE.search(ASKS_FOR_A_FIGURE.sub("", question[-TAIL:])))
 
 
 def _is_amount(figure: Figure, text: str) -> bool:

@@ -7,13 +7,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted
-from graph_agent.data.tables.conventions import Column
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
 from graph_agent.parsing.words import stems
 
 ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 QUARTER = re.compile(rf"\bq([1-4])\b|\b({'|'.join(ORDINALS)}) quarter", re.IGNORECASE)
+MONTH_RANGE = re.compile(
+    rf"({times.MONTH})( \d{{4}})? ?(to|through|until|till|-|–) ?({times.MONTH})"
+    rf"|between ({times.MONTH})( \d{{4}})? and ",
+    re.I,
+)
 # The added columns that are shown only to a question that may need them.
 ASKED_FOR = {
     "quarter": r"quarter|\bq[1-4]\b",
@@ -22,6 +27,7 @@ ASKED_FOR = {
     "hours": r"\bhours?\b",
     "file": r"\b(file|sheet|export)s?\b",
 }
+WAITING = re.compile(r"\b(days|long|late|wait|quick|fast|slow|delay|takes? to|took|advance|ahead)", re.IGNORECASE)
 SPENDING = re.compile(
     r"\b(spen[dt]\w*|expens\w+|outgoings?|purchases?|costs?|(I|we) (pay|paid)|my \w+ payment)\b", re.I
 )
@@ -39,8 +45,11 @@ class Named(NamedTuple):
     column: str
     value: str
     operator: str = "="
+    until: str = ""
 
     def __str__(self) -> str:
+        if self.until:
+            return f"{self.column} BETWEEN {literal(self.value)} AND {literal(self.until)}"
         return f"{self.column} {self.operator} {literal(self.value)}"
 
 
@@ -50,7 +59,13 @@ def schema_words(table: Profile) -> set[str]:
 
 def columns_asked_for(question: str, table: Profile) -> list[str]:
     asked = [name for name, words in ASKED_FOR.items() if re.search(words, question, re.IGNORECASE)]
-    return asked + [c.name for c in table.columns if not c.sql and c.kind == "text" and stems(c.name) & stems(question)]
+    words, is_about_a_wait = stems(question), WAITING.search(question)
+    for column in table.columns:
+        said = stems(" ".join([in_words(column.name), *(column.values if column.is_dull else ())]))
+        is_for_the_model = not column.sql and (column.is_shown or (column.kind == "text" and not column.summed_as))
+        if (is_for_the_model and said & words) or (column.role == "span" and is_about_a_wait):
+            asked.append(column.name)
+    return asked
 
 
 def columns_beside_the_point(question: str) -> list[str]:
@@ -140,5 +155,18 @@ def named_periods(question: str, table: Profile, today: datetime.date) -> list[N
         months.append(f"{today if found[1].lower() == 'this' else today.replace(day=1) - datetime.timedelta(1):%Y-%m}")
     if len(months) == 1 and not re.search(r"\b(since|before|after|until|till|from|by)\b", question, re.IGNORECASE):
         return [Named("month", months[0])]
+    if len(months) == 2 and MONTH_RANGE.search(question):
+        first = (
+            months[0]
+            if months[0] < months[1]
+            else f"{int(months[1][:4]) - (months[0][5:] > months[1][5:])}{months[0][4:]}"
+        )
+        return [Named("month", first, until=months[1])]
+    if len(months) == 1 and re.search(rf"\bsince (the start of )?({times.MONTH})", question, re.IGNORECASE):
+        return [Named("month", months[0], ">=")]
+    if len(months) == 2 and re.search(
+        rf"({times.MONTH})( \d+)?,? (or|and|vs\.?|than) (in )?({times.MONTH})", question, re.I
+    ):
+        return [Named("month", each) for each in months]
     quarters = [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
     return [Named("quarter", f"{year_of(3 * quarter - 1)}-Q{quarter}") for quarter in quarters if len(quarters) == 1]

@@ -12,6 +12,7 @@ from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import named_periods, schema_words
 from graph_agent.data.names import in_words
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import TABLE_ENDINGS
 from graph_agent.parsing.times import MONTH_NUMBERS
 from graph_agent.parsing.words import stems
@@ -29,6 +30,7 @@ COUNTS = re.compile(
 ADDED = {
     "money_out": ["how much did I spend", "payments, purchases and costs"],
     "money_in": ["how much came in", "income, pay and money received"],
+    "hours": ["how many hours, how much time"],
     "used": ["how much did I use"],
 }
 
@@ -58,6 +60,10 @@ class Ranked(NamedTuple):
     share: float  # of the question's words
 
 
+def _called(column: Column) -> list[str]:
+    return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
+
+
 def _title(file: str) -> str:
     return in_words(re.sub(r"[-/()\d]+", " ", str(PurePosixPath(file).with_suffix("")))).strip()
 
@@ -69,7 +75,7 @@ def _headings(table: Profile) -> list[str]:
 
 
 def _table_texts(table: Profile) -> list[str]:
-    texts = [text for column in table.columns for text in ADDED.get(column.name, [])]
+    texts = [text for column in table.columns for text in _called(column)]
     for column in (column for column in table.columns if column.is_shown and column.role != "period"):
         texts += [value.lower() for value in column.values[:EMBEDDED_VALUES] if re.search(r"[^\W\d]{3}", value)]
     return [*_headings(table), *dict.fromkeys(texts)][:EMBEDDED_TEXTS]
@@ -118,7 +124,7 @@ class Question:
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
         )
-        added = stems(" ".join(text for column in table.columns for text in ADDED.get(column.name, [])))
+        added = stems(" ".join(text for column in table.columns for text in _called(column)))
         if nearness is None:
             score += self.share_in(added) * weights.heading_words / 2
         return Ranked(score, table, near, self.share_in(headings | values | added))

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from sqlglot import exp
 
 from graph_agent.data.names import literal, quoted
-from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, written
-from graph_agent.data.tables.conventions import Column
+from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, is_total, written
+from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 MAX_COMPLETIONS = 12
+NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
 
 
 def _is_whole(node: exp.Expr | None, schema: Schema) -> bool:
@@ -116,13 +117,21 @@ def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
                 yield f"{column.name} is NULL in some rows, which makes the whole NULL"
 
 
-def _summed_readings(tree: exp.Expr, schema: Schema) -> Iterator[str]:
-    for total in tree.find_all(exp.Sum):
-        table, column = schema.home(total.this), schema.column(total.this)
-        if table and column and column.role == "reading":
-            for use in (other for other in table.columns if other.sql and f"({quoted(column.name)}) OVER" in other.sql):
-                total.this.set("this", exp.to_identifier(use.name))
-                yield f"{column.name} is a running reading, so its sum means nothing"
+def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for node in list(tree.find_all(exp.Column)):
+        table, column = schema.home(node), schema.column(node)
+        if not (table and column):
+            continue
+        is_summed = isinstance(node.parent, exp.Sum | exp.Avg) or is_total(node.parent)
+        if column.made_of and isinstance(node.parent, exp.Sum):  # right for some of a record's lines too
+            node.set("this", exp.to_identifier(column.made_of))
+            yield f"{column.name} is of a whole record, and {column.made_of} is each row's part"
+        elif column.summed_as and is_summed and table.column(column.summed_as):
+            node.set("this", exp.to_identifier(column.summed_as))
+            yield f"{column.name} {NOT_SUMMABLE.get(column.role, 'is text')}, so its sum means nothing"
+        elif column.read_as and aggregates(tree):
+            node.set("this", exp.to_identifier(column.read_as))
+            yield f"{column.name} is written only in a record's first row"
 
 
 def _meant(wanted: str, column: Column) -> list[str]:
@@ -133,7 +142,9 @@ def _meant(wanted: str, column: Column) -> list[str]:
         return [value for value in column.values if value == wanted or value.endswith(ending)]
     same = [value for value in column.values if value.casefold().strip() == wanted.casefold().strip()]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
-    return same or [value for value in column.values if len(wanted) > 2 and words.search(value)]
+    having = [value for value in column.values if len(wanted) > 2 and words.search(value)]
+    in_any_order = sorted(re.findall(r"\w+", wanted.casefold()))  # Jude Fox is "Fox, Jude"
+    return same or having or [v for v in column.values if sorted(re.findall(r"\w+", v.casefold())) == in_any_order]
 
 
 def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
@@ -199,13 +210,13 @@ SURE: tuple[Mend, ...] = (
     _counted_conditions,
     _whole_division,
     _empty_amounts,
-    _summed_readings,
+    _stand_ins,
     _both_at_once,
 )
 
 
 def not_void(column: Column, table: str = "") -> str:
-    name = f"{quoted(table)}.{quoted(column.name)}" if table else quoted(column.name)
+    name = (f"{quoted(table)}." if table else "") + quoted(column.read_as or column.name)
     return written(expression(f"NOT coalesce({name}, '') IN ({', '.join(map(literal, column.voids))})"))
 
 
@@ -215,7 +226,9 @@ def void_columns(tree: exp.Expr, schema: Schema) -> Iterator[tuple[exp.Select, s
     for select in tree.find_all(exp.Select):
         tables = schema.tables(select)
         for name, table in tables.items() if any(map(is_aggregate, tree.walk())) or select.args.get("limit") else ():
-            for column in (column for column in table.columns if column.voids and column.name.lower() not in named):
+            for column in (
+                column for column in table.columns if column.voids and not {column.name.lower(), column.read_as} & named
+            ):
                 yield select, name if len(tables) > 1 else "", column
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import sqlglot
 from sqlglot import exp
 
-from graph_agent.data.tables.conventions import Column
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
 
 MAX_CHARACTERS = 20_000
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)  # it reports what it cannot translate

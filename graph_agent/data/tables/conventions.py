@@ -5,64 +5,33 @@ import sqlite3
 import statistics
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import combinations, pairwise, permutations
-from typing import Any, Literal, NamedTuple
+from itertools import islice, pairwise, permutations
+from typing import Any
 
-from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.names import in_words, quoted
+from graph_agent.data.tables.money import money_columns
+from graph_agent.data.tables.records import record_columns
+from graph_agent.data.tables.sample import FEW, Column, Sample
+from graph_agent.parsing import times
 
-Kind = Literal["text", "date", "whole", "real"]
-Role = Literal["", "amount", "signed", "balance", "reading", "period", "place", "row"]
-
-FEW = 12  # values, in a column that sorts rows into kinds
 REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
 VOID = re.compile(
-    r"(cancel+ed|canceled|void(ed)?|bounced|dishonou?red|declined|failed|reversed|rejected|abandoned|quoted?|quotation"
+    r"(cancel+ed|canceled|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|quoted?|quotation"
     r"|estimate|draft|returned unpaid|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa])"
     r"(\W.*)?",
     re.IGNORECASE,
 )
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
-# Pairs of marks that give a positive amount its direction: out, and in.
-DIRECTIONS = [
-    *("d c", "dr cr", "db cr", "debit credit", "dbit crdt", "af bij", "s h", "soll haben", "débit crédit"),
-    *("out in", "expense income", "withdrawal deposit", "ausgabe einnahme", "cargo abono"),
-]
-OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
-CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
 QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
 PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|einzelpreis|stundensatz)\b")
+DURATION = re.compile(
+    r"duration|dauer|duree|elapsed|length|hours|(moving|total|worked|logged) time|time (spent|worked)"
+)
+CODE = re.compile(r"(?=\S*\d.*\d)\S{4,}|\S+@\S+|https?://\S+")
+PERIOD = re.compile(rf"(week|wk|day|month|q|quarter) ?\d+|({times.MONTH})( ?\d+)?", re.IGNORECASE)
+LEAST_ROWS = 8  # in fewer, a column may be constant by chance
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
-
-
-@dataclass
-class Column:
-    name: str
-    declared: str = ""
-    link: str = ""  # its REFERENCES clause
-    sql: str = ""  # what one of our added columns is made of
-    about: str = ""
-    kind: Kind = "text"
-    role: Role = ""
-    is_shown: bool = True
-    is_secret: bool = False
-    has_gaps: bool = False
-    values: list[str] = field(default_factory=list)  # the commonest first
-    has_all_values: bool = False
-    voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
-
-
-class Sample(NamedTuple):
-    title: str
-    columns: list[Column]
-    cells: dict[str, list[Any]]
-
-    def of_kind(self, *kinds: Kind) -> list[Column]:
-        return [column for column in self.columns if column.kind in kinds]
-
-    def filled(self, column: Column) -> list[Any]:
-        return [cell for cell in self.cells[column.name] if cell is not None]
 
 
 def without_reference(text: Any) -> Any:
@@ -74,94 +43,15 @@ def add_functions(db: sqlite3.Connection) -> None:
     db.create_function("without_reference", 1, without_reference, deterministic=True)
 
 
-def _periods(sample: Sample, date: Column) -> Iterator[Column]:
-    day, of = quoted(date.name), f"of {date.name}" if sample.of_kind("date")[1:] else ""
+def _periods(sample: Sample, date: Column, day: str) -> Iterator[Column]:
+    """`day` is the date, as SQL."""
+    of = f"of {date.name}" if sample.of_kind("date")[1:] else ""
     quarter = f"substr({day}, 1, 5) || 'Q' || ((substr({day}, 6, 2) + 2) / 3)"
     names = " ".join(f"WHEN '{number}' THEN '{name}'" for number, name in enumerate(WEEKDAYS.split()))
     yield Column("month", sql=f"substr({day}, 1, 7)", about=of, role="period")
     yield Column("quarter", sql=quarter, about=of, role="period", is_shown=False)
     yield Column("year", sql=f"CAST(substr({day}, 1, 4) AS INTEGER)", about=of, role="period", is_shown=False)
     yield Column("weekday", sql=f"CASE strftime('%w', {day}) {names} END", about=of, is_shown=False)
-
-
-def _looks_like_payments(values: list[float]) -> bool:
-    """Cents or large sums, in no order. A temperature or a balance stays near the one before it."""
-    places = max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
-    if places > 3 or (places < 2 and max(map(abs, values)) < 100):
-        return False
-    steps = statistics.median(abs(one - other) for one, other in pairwise(values)) if values[1:] else 0
-    spread = statistics.median(abs(one - other) for one, other in zip(values, values[len(values) // 2 :], strict=False))
-    return len(values) < 12 or steps * 2.5 >= spread
-
-
-def _money(out: str, into: str) -> list[Column]:
-    return [
-        Column("money_out", sql=out, about="spent or paid out, else NULL", role="amount"),
-        Column("money_in", sql=into, about="received, else NULL", role="amount"),
-    ]
-
-
-def _from_signs(sample: Sample, column: Column) -> list[Column]:
-    values, name = sample.filled(column), quoted(column.name)
-    below = [value for value in values if value < 0]
-    if not below or not sample.of_kind("text") or not _looks_like_payments(values):
-        return []
-    negative, positive = f"CASE WHEN {name} < 0 THEN -{name} END", f"CASE WHEN {name} > 0 THEN {name} END"
-    if _mark_balance(sample, [cell or 0 for cell in sample.cells[column.name]]) or len(below) >= 0.4 * len(values):
-        column.role, column.is_shown = "signed", False
-        return _money(negative, positive)
-    rows = [at for at, cell in enumerate(sample.cells[column.name]) if cell is not None and cell < 0]
-    labels = [str(sample.cells[text.name][at]) for text in sample.of_kind("text") for at in rows]
-    if CARD.search(in_words(sample.title)) or any(" " in found[0] for found in map(CARD.search, labels) if found):
-        column.is_shown = False  # a card's statement shows what was bought as positive
-        return _money(positive, negative)
-    column.role = "signed"
-    return []
-
-
-def _from_marks(sample: Sample, column: Column) -> list[Column]:
-    for marks in sample.of_kind("text") if min(sample.filled(column)) >= 0 else ():
-        found = {str(cell).lower(): cell for cell in sample.filled(marks)}
-        for out, into in (pair.split() for pair in DIRECTIONS):
-            if found.keys() == {out, into}:
-                column.is_shown = marks.is_shown = False
-                case = f"CASE WHEN lower({quoted(marks.name)}) = {{}} THEN {quoted(column.name)} END"
-                return _money(case.replace("{}", literal(out), 1), case.replace("{}", literal(into), 1))
-    return []
-
-
-def _mark_balance(sample: Sample, changes: list[float]) -> bool:
-    """Whether some column is the running balance of these changes, in the file's order or against it."""
-    for column in sample.of_kind("whole", "real") if len(changes) > 3 else ():
-        balance = sample.cells[column.name]
-        for cells, moves in ((balance, changes), (balance[::-1], changes[::-1])):
-            steps = zip(pairwise(cells), moves[1:], strict=True)
-            if 2 * sum(bool(move) and abs((b or 0) - (a or 0) - move) < 0.011 for (a, b), move in steps) > len(moves):
-                column.role, column.about = "balance", "the balance after this row"
-                return True
-    return False
-
-
-def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
-    """Two columns of which each row fills one. A running balance, or else a heading, tells which is out."""
-    for pair in combinations(amounts[:FEW], 2):
-        rows = list(zip(*(sample.cells[column.name] for column in pair), strict=True))
-        if any(all(row) for row in rows) or sum(map(any, rows)) < 0.8 * len(rows):
-            continue
-        for out, into in (pair, pair[::-1]):
-            amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
-            if _mark_balance(
-                sample, [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
-            ) or OUT_HEADING.search(in_words(out.name)):
-                out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
-                return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
-    return []
-
-
-def _money_columns(sample: Sample) -> list[Column]:
-    amounts = [column for column in sample.columns if column.role == "amount"]
-    singles = (find(sample, column) for column in amounts for find in (_from_marks, _from_signs))
-    return _from_a_pair(sample, amounts) or next(filter(None, singles), [])
 
 
 def _payee(sample: Sample) -> Iterator[Column]:
@@ -191,10 +81,10 @@ def _only_rises(values: list[float]) -> bool:
 
 def _uses(sample: Sample, date: Column) -> Iterator[Column]:
     """A reading early in a month opens that month's use, and any other closes it."""
-    days, found = sample.cells[date.name], 0
+    days = sample.cells[date.name]
     opens = statistics.median(int(day[8:10]) for day in days if day) <= 5
     meters = [None, *(column for column in sample.of_kind("text") if len(set(sample.filled(column))) <= FEW)]
-    for column in (column for column in sample.columns if column.role == "amount"):
+    for column in sample.amounts:
         for meter in meters:
             series: dict[object, list[float]] = {}
             labels = sample.cells[meter.name] if meter else [None] * len(days)
@@ -209,9 +99,15 @@ def _uses(sample: Sample, date: Column) -> Iterator[Column]:
                 sql = f"lead({name}) {over} - {name}" if opens else f"{name} - lag({name}) {over}"
                 about = f"the rise in {column.name} " + ("until the next reading" if opens else "since the one before")
                 column.role, column.about = "reading", "a running reading, never to be summed"
-                yield Column(f"{column.name}_used" if found else "used", sql=sql, about=about, role="amount")
-                found += 1
+                column.summed_as = f"{column.name}_used"
+                yield Column(column.summed_as, sql=sql, about=about, role="amount")
                 break
+
+
+def _named_plainly(sample: Sample, uses: list[Column]) -> list[Column]:
+    if len(uses) == 1:
+        next(column for column in sample.columns if column.summed_as == uses[0].name).summed_as = uses[0].name = "used"
+    return uses
 
 
 def _spans(sample: Sample) -> Iterator[Column]:
@@ -220,7 +116,7 @@ def _spans(sample: Sample) -> Iterator[Column]:
         pairs = [pair for pair in zip(sample.cells[first.name], sample.cells[second.name], strict=True) if all(pair)]
         if pairs and all(start <= end for start, end in pairs) and any(start < end for start, end in pairs):
             sql = f"julianday({quoted(second.name)}) - julianday({quoted(first.name)})"
-            yield Column(f"days_to_{second.name}", sql=sql, about=f"from {first.name}")
+            yield Column(f"days_to_{second.name}", sql=sql, about=f"from {first.name}", role="span", is_shown=False)
 
 
 def _line_totals(sample: Sample) -> Iterator[Column]:
@@ -230,6 +126,36 @@ def _line_totals(sample: Sample) -> Iterator[Column]:
     if quantity and price and quantity is not price and not any(c.role for c in numbers if c not in (quantity, price)):
         sql = f"{quoted(quantity.name)} * {quoted(price.name)}"
         yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
+
+
+def _hours(sample: Sample) -> Iterator[Column]:
+    """From minutes, or from a length of time that is written like a clock."""
+    for column in sample.columns:
+        name, words, cells = quoted(column.name), in_words(column.name), sample.filled(column)
+        if column.kind in ("whole", "real") and re.search(r"\bmin(ute)?s?$", words):
+            yield Column("hours", sql=f"{name} / 60.0", role="amount", is_shown=False)
+        elif cells and DURATION.search(words) and all(re.fullmatch(r"\d+:\d\d:\d\d", str(cell)) for cell in cells):
+            column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
+            sql = f"CAST({name} AS INTEGER) + substr({name}, -5, 2) / 60.0 + substr({name}, -2) / 3600.0"
+            yield Column(column.summed_as, sql=sql, about=f"the {column.name}", role="amount")
+
+
+def _row_totals(sample: Sample) -> Iterator[Column]:
+    """Across columns that are periods: week_1, week_2 and so on, or the months."""
+    periods = [c for c in sample.of_kind("whole", "real") if PERIOD.fullmatch(in_words(c.name))]
+    if len(periods) > 2 and not any("total" in column.name for column in sample.columns):
+        sql = " + ".join(f"coalesce({quoted(column.name)}, 0)" for column in periods)
+        yield Column("total", sql=sql, about=f"of {periods[0].name} to {periods[-1].name}", role="amount")
+
+
+def _mark_dull(sample: Sample) -> None:
+    for at, column in enumerate(sample.columns):
+        values, cells = set(sample.filled(column)), sample.cells[column.name]
+        is_constant = len(set(cells)) == 1 and (column.role != "amount" or not any(cells))
+        are_codes = (
+            at > 0 and column.kind == "text" and len(values) > FEW and all(CODE.fullmatch(str(v)) for v in values)
+        )
+        column.is_dull = len(cells) >= LEAST_ROWS and column.role != "key" and (is_constant or are_codes)
 
 
 def _mark_voids(sample: Sample) -> None:
@@ -248,15 +174,16 @@ def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
         if not column.link and not NO_AMOUNT.search(in_words(column.name)):
             column.role = "amount"
     _mark_voids(sample)
-    added = _money_columns(sample)
+    added = money_columns(sample)
     if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
         added += _payee(sample)
-    added += [*_line_totals(sample), *_spans(sample)]
-    for column in (c for c in sample.of_kind("whole", "real") if re.search(r"\bmin(ute)?s?$", in_words(column.name))):
-        added.append(Column("hours", sql=f"{quoted(column.name)} / 60.0", role="amount", is_shown=False))
-        break
+    added += [*_line_totals(sample), *_spans(sample), *islice(_hours(sample), 1), *_row_totals(sample)]
+    if is_a_file:
+        added += record_columns(sample)
+        _mark_dull(sample)
     if date := max(sample.of_kind("date"), key=lambda column: len(sample.filled(column)), default=None):
-        added += [*_uses(sample, date), *_periods(sample, date)]
+        day = next((column.sql for column in added if column.name == date.read_as), quoted(date.name))
+        added += [*_named_plainly(sample, [*_uses(sample, date)]), *_periods(sample, date, day)]
         days = sample.filled(date)
         if is_a_file and len(set(days)) < len(days) and days in (sorted(days), sorted(days, reverse=True)):
             added.append(

@@ -11,7 +11,7 @@ from typing import Any
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
-from graph_agent.data.tables.conventions import Column, Kind, Sample
+from graph_agent.data.tables.sample import Column, Kind, Sample
 
 SAMPLED_ROWS = 5000
 MAX_VALUES = 1000  # of one column, to match a question's words against
@@ -47,22 +47,26 @@ class Profile:
             parts.append(f"PRIMARY KEY({', '.join(map(quoted, self.keys))})")
         return f"CREATE TABLE {quoted(self.name)}({', '.join(parts)});"
 
-    def described(self, wanted: Collection[str] = (), unwanted: Collection[str] = ()) -> str:
-        """`wanted` names columns that are otherwise left out."""
+    def described(self, wanted: Collection[str] = (), unwanted: Collection[str] = (), limit: int = 10**6) -> str:
+        """The `wanted` columns are described in any case. Dull ones, and others past `limit`, are only named."""
         if self.problem:
             return self.create
-        shown = [
-            column
-            for column in self.columns
-            if (column.is_shown or column.name in wanted) and column.name not in unwanted
-        ]
-        lines = [
-            f"  {quoted(c.name)}{f' {c.link}' if c.link else ''}{'' if c is shown[-1] else ','}  -- {c.about}"
-            for c in shown
-        ]
-        size = "many rows, of which the first are described" if self.rows is None else f"{self.rows} rows"
-        origin = " ".join(f"{self.label}, {size}".split()) if self.files else size
-        return "\n".join([f"CREATE TABLE {quoted(self.name)}(  -- {origin}", *lines, ")"])
+        shown = [c for c in self.columns if (c.is_shown or c.name in wanted) and c.name not in unwanted]
+        lines = {c.name: f"  {quoted(c.name)}{f' {c.link}' if c.link else ''},  -- {c.about}" for c in shown}
+        size, only_named = sum(map(len, lines.values())), []
+        for column in sorted(shown[::-1], key=lambda column: not column.is_dull):
+            is_needed = column.name in wanted or column.link or column.name in self.keys or len(lines) == 1
+            if not is_needed and (column.is_dull or (size > limit and not column.sql)):
+                size -= len(lines.pop(column.name)) - len(column.name)
+                only_named.append(column.name)
+        body = [*lines.values()]
+        if rest := [quoted(c.name) for c in shown if c.name in only_named and (c.values or not c.is_dull)]:
+            body.append(f"  {', '.join(rest)}")
+        elif body:
+            body[-1] = body[-1].replace(",  -- ", "  -- ", 1)
+        count = "many rows, of which the first are described" if self.rows is None else f"{self.rows} rows"
+        origin = " ".join(f"{self.label}, {count}".split()) if self.files else count
+        return "\n".join([f"CREATE TABLE {quoted(self.name)}(  -- {origin}", *body, ")"])
 
 
 def shown_value(value: object) -> str:
@@ -82,7 +86,8 @@ def _kind(filled: Sequence[Any]) -> Kind:
 
 def _listed(counts: Counter[Any]) -> str:
     values = [shown_value(value) for value, _ in counts.most_common(40)]
-    repeats = counts.total() > len(counts) or len(counts) <= 12
+    repeats = counts.total() > 2 * len(counts) or len(counts) <= 12 or not all(re.search(r"\d\d", v) for v in values)
+    repeats &= counts.total() > len(counts) or len(counts) <= 12
     if repeats and len(counts) == len(values) and len(", ".join(values)) <= LISTED_CHARACTERS:
         return ", ".join(values)
     return f"{len(counts)} values, such as {', '.join(values[: 6 if counts.total() > 2 * len(counts) else 2])}"
@@ -101,7 +106,7 @@ def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
         facts.append(" to ".join(dict.fromkeys(map(shown_value, (min(filled), max(filled))))))
     elif filled:
         facts.append(_listed(Counter(filled)))
-    if column.has_gaps and not column.about:
+    if column.has_gaps and not column.about and not column.read_as:
         facts.append(f"NULL in {len(cells) - len(filled)} rows")
     column.about = "; ".join(facts)
 
@@ -111,7 +116,7 @@ def _filled_when(amounts: Sequence[Any], labels: dict[str, list[Any]]) -> str:
     for name, cells in labels.items():
         having = {label for label, amount in zip(cells, amounts, strict=True) if amount is not None}
         lacking = {label for label, amount in zip(cells, amounts, strict=True) if amount is None}
-        if len(having) <= 4 and None not in having and not having & lacking:
+        if 0 < len(having) <= 4 and None not in having and not having & lacking:
             return f"; for {name} {', '.join(sorted(map(shown_value, having)))}"
     return ""
 

@@ -1,0 +1,10 @@
+"""What a query was written for."""
+
+from typing import NamedTuple
+
+
+class Question(NamedTuple):
+    text: str
+    table: str = ""  # the first that the model was shown
+    before: str = ""  # the questions that it follows on from
+    query: str = ""  # behind the answer that it follows on from

@@ -1,0 +1,115 @@
+"""Which way the money of a table goes, told from its signs, its marks and its running balance."""
+
+import re
+import statistics
+from itertools import combinations, pairwise, permutations
+
+from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.tables.sample import FEW, Column, Sample
+
+# Pairs of marks that give a positive amount its direction: out, and in.
+DIRECTIONS = [
+    *("d c", "dr cr", "db cr", "debit credit", "dbit crdt", "af bij", "s h", "soll haben", "débit crédit"),
+    *("out in", "expense income", "withdrawal deposit", "ausgabe einnahme", "cargo abono"),
+]
+OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
+CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
+IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
+
+
+def _looks_like_payments(values: list[float]) -> bool:
+    """Cents or large sums, in no order. A temperature or a balance stays near the one before it."""
+    places = max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
+    if places > 3 or (places < 2 and max(map(abs, values)) < 100):
+        return False
+    steps = statistics.median(abs(one - other) for one, other in pairwise(values)) if values[1:] else 0
+    spread = statistics.median(abs(one - other) for one, other in zip(values, values[len(values) // 2 :], strict=False))
+    return len(values) < 12 or steps * 2.5 >= spread
+
+
+def _money(out: str, into: str) -> list[Column]:
+    return [
+        Column("money_out", sql=out, about="spent or paid out, else NULL", role="amount"),
+        Column("money_in", sql=into, about="received, else NULL", role="amount"),
+    ]
+
+
+def _from_signs(sample: Sample, column: Column) -> list[Column]:
+    values, name = sample.filled(column), quoted(column.name)
+    below = [value for value in values if value < 0]
+    if not below or not sample.of_kind("text") or not _looks_like_payments(values):
+        return []
+    negative, positive = f"CASE WHEN {name} < 0 THEN -{name} END", f"CASE WHEN {name} > 0 THEN {name} END"
+    if _mark_balance(sample, [cell or 0 for cell in sample.cells[column.name]]) or len(below) >= 0.4 * len(values):
+        column.role, column.is_shown = "signed", False
+        return _money(negative, positive)
+    rows = [at for at, cell in enumerate(sample.cells[column.name]) if cell is not None and cell < 0]
+    labels = [str(sample.cells[text.name][at]) for text in sample.of_kind("text") for at in rows]
+    if CARD.search(in_words(sample.title)) or any(" " in found[0] for found in map(CARD.search, labels) if found):
+        column.is_shown = False  # a card's statement shows what was bought as positive
+        return _money(positive, negative)
+    column.role = "signed"
+    return []
+
+
+def _from_marks(sample: Sample, column: Column) -> list[Column]:
+    for marks in sample.of_kind("text") if min(sample.filled(column)) >= 0 else ():
+        found = {str(cell).lower(): cell for cell in sample.filled(marks)}
+        for out, into in (pair.split() for pair in DIRECTIONS):
+            if found.keys() == {out, into}:
+                column.is_shown = marks.is_shown = False
+                case = f"CASE WHEN lower({quoted(marks.name)}) = {{}} THEN {quoted(column.name)} END"
+                return _money(case.replace("{}", literal(out), 1), case.replace("{}", literal(into), 1))
+    return []
+
+
+def _mark_balance(sample: Sample, changes: list[float]) -> bool:
+    """Whether some column is the running balance of these changes, in the file's order or against it."""
+    for column in sample.of_kind("whole", "real") if len(changes) > 3 else ():
+        balance = sample.cells[column.name]
+        for cells, moves in ((balance, changes), (balance[::-1], changes[::-1])):
+            steps = zip(pairwise(cells), moves[1:], strict=True)
+            if 2 * sum(bool(move) and abs((b or 0) - (a or 0) - move) < 0.011 for (a, b), move in steps) > len(moves):
+                column.role, column.about = "balance", "the balance after this row"
+                return True
+    return False
+
+
+def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
+    """Two columns of which each row fills one. A running balance, or else a heading, tells which is out."""
+    for pair in combinations(amounts[:FEW], 2):
+        rows = list(zip(*(sample.cells[column.name] for column in pair), strict=True))
+        if any(all(row) for row in rows) or sum(map(any, rows)) < 0.8 * len(rows):
+            continue
+        for out, into in (pair, pair[::-1]):
+            amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
+            changes = [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
+            is_named = OUT_HEADING.search(in_words(out.name)) and IN_HEADING.search(in_words(into.name))
+            if _mark_balance(sample, changes) or is_named:
+                out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
+                return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
+    return []
+
+
+def _mark_net(sample: Sample) -> bool:
+    """Whether one amount is another less a small third, as what a platform pays is the price less its fee."""
+    for whole, fee, net in permutations(sample.amounts[: FEW // 2 + 2], 3):
+        rows = [row for row in zip(*(sample.cells[c.name] for c in (whole, fee, net)), strict=True) if all(row)]
+        proved = sum(abs(one - abs(part) - rest) < 0.011 and 3 * abs(part) < abs(one) for one, part, rest in rows)
+        if proved >= max(5, 0.9 * len(rows)):
+            net.about, whole.about = f"{whole.name} less {fee.name}", f"before {fee.name} is taken off"
+            _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
+            for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
+                column.role = "signed"
+            return True
+    return False
+
+
+def money_columns(sample: Sample) -> list[Column]:
+    """Money out and money in, where one amount, or one pair, says how much moved."""
+    if _mark_net(sample):
+        return []
+    moving = [column for column in sample.amounts if any(sample.cells[column.name])]
+    moving.sort(key=lambda column: max(sample.filled(column)) <= 0)  # a column of fees comes last
+    singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))
+    return _from_a_pair(sample, moving) or next(filter(None, singles), [])

@@ -1,0 +1,46 @@
+"""A table's columns with what is known of each, and the cells that it was learnt from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal["text", "date", "whole", "real"]
+Role = Literal["", "amount", "signed", "balance", "reading", "period", "span", "key", "place", "row"]
+
+FEW = 12  # values, in a column that sorts rows into kinds
+
+
+@dataclass
+class Column:
+    name: str
+    declared: str = ""
+    link: str = ""  # its REFERENCES clause
+    sql: str = ""  # what one of our added columns is made of
+    about: str = ""
+    kind: Kind = "text"
+    role: Role = ""
+    is_shown: bool = True
+    is_dull: bool = False  # empty, constant or full of codes: described only to a question about it
+    is_secret: bool = False
+    summed_as: str = ""  # the added column that a sum or an average of this one must take instead
+    made_of: str = ""  # the column of a record's lines that adds up to this one
+    read_as: str = ""  # the added column that has its value in every row
+    has_gaps: bool = False
+    values: list[str] = field(default_factory=list)  # the commonest first
+    has_all_values: bool = False
+    voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
+
+
+class Sample(NamedTuple):
+    title: str
+    columns: list[Column]
+    cells: dict[str, list[Any]]
+
+    def of_kind(self, *kinds: Kind) -> list[Column]:
+        return [column for column in self.columns if column.kind in kinds]
+
+    @property
+    def amounts(self) -> list[Column]:
+        return [column for column in self.columns if column.role == "amount"]
+
+    def filled(self, column: Column) -> list[Any]:
+        return [cell for cell in self.cells[column.name] if cell is not None]
