@@ -159,6 +159,7 @@ class Passage(TypedDict):
     page: NotRequired[int]  # of a PDF
     table: NotRequired[str]  # the first that it describes
     named: NotRequired[list[str]]  # the values of that table that the question names
+    strangers: NotRequired[list[str]]  # the things that the question names and that table does not have
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     notes: NotRequired[list[str]]  # doubts about how its file was read
     stamps: NotRequired[dict[str, str]]

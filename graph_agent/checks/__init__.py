@@ -1,5 +1,6 @@
 """The checks that `validate` runs, in order. Each is a pure function of the turn and a call or an answer."""
 
+from graph_agent.checks.doubts import other_kind_of_figure, second_choice, unmatched_subject
 from graph_agent.checks.non_answers import (
     announced_call,
     claimed_change,
@@ -14,8 +15,6 @@ from graph_agent.checks.queries import (
     faulty_query,
     left_out_rows,
     nothing_found,
-    second_choice,
-    unmatched_subject,
     unsupported_answer,
     written_query,
 )
@@ -48,6 +47,7 @@ CHECKS: tuple[Check, ...] = (
     unsupported_answer,
     second_choice,
     unmatched_subject,
+    other_kind_of_figure,
     claimed_change,
     left_out_rows,
 )

@@ -9,7 +9,6 @@ from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAga
 from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
 from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
-from graph_agent.parsing.times import MONTH_NUMBERS
 from graph_agent.parsing.words import stems
 from graph_agent.state import Call, RawCall, Refusal, Repair, Result
 from graph_agent.turn import Turn
@@ -17,12 +16,6 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
-SUBJECT = re.compile(
-    r"\b(?:spen[dt]|pa(?:y|id)|went|go|gone) (?:on|for|at|to|with) (?:the |my |our )?([^\W\d]{3,})"
-    r"|\bhow much ([^\W\d]{3,})",
-    re.I,
-)
-NO_SUBJECT = "money cash time average total everything altogether things more less longer came went come income"
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -91,10 +84,10 @@ def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
         return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
     if turn.next_view is not None:
         return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
-    return Say(_first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True)
+    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True)
 
 
-def _first_nothing(turn: Turn) -> str:
+def first_nothing(turn: Turn) -> str:
     """Of the likeliest source."""
     return next((result["nothing"] for result in turn.results if result.get("nothing")), "")
 
@@ -140,7 +133,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.next_view is not None and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
-    return Say(_first_nothing(turn), is_final=True) if _first_nothing(turn) else None
+    return Say(first_nothing(turn), is_final=True) if first_nothing(turn) else None
 
 
 def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
@@ -156,26 +149,6 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
         return None
     note = Note("No query or passage of your files is behind this answer.")
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
-
-
-def second_choice(turn: Turn, text: str) -> Note | None:
-    """After the likeliest source gave nothing, a query on another table may well answer another question."""
-    if not (turn.last_query and any("written" in result and result not in turn.queries for result in turn.results)):
-        return None
-    return Note(f"This is from a second try, on a less likely table. {_first_nothing(turn)}".strip())
-
-
-def unmatched_subject(turn: Turn, text: str) -> Note | None:
-    """Asked what went on something that the table lacks, a model adds up everything."""
-    if not (query := turn.last_query) or len(query["data"]["rows"]) != 1 or is_a_follow_up(turn.question):
-        return None
-    sql = re.sub(r"NOT COALESCE\(.*?\) IN \(.*?\)", "", query["args"]["sql"])
-    known = stems(" ".join([sql, query["output"], NO_SUBJECT, *(passage["text"] for passage in turn.passages)]))
-    subjects = (found[1] or found[2] for found in SUBJECT.finditer(turn.question[-400:]))
-    lacking = next((word for word in subjects if stems(word) - known and word.lower() not in MONTH_NUMBERS), None)
-    if not lacking or re.search(r"'[^'\d%]|'%[^\d']|\bNULL\b|\bGROUP\b", sql, re.IGNORECASE):
-        return None
-    return Note(f"The query does not pick out {lacking}, which is not a column or a common value of the table.")
 
 
 def left_out_rows(turn: Turn, text: str) -> Say | None:

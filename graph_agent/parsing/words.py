@@ -18,7 +18,7 @@ def content_words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """Crude, and enough to tell that two texts speak of the same thing."""
-    return {re.sub(r"(?<=\w{3})(ies|ing|ed|es|[esy])$", "", word)[:6] for word in content_words(text)}
+    return {re.sub(r"(?<=\w{3})(ies?|ings?|ed|es|[esy])$", "", word)[:6] for word in content_words(text)}
 
 
 def draws_on(question: str, answer: str, passage: str) -> bool:

@@ -3,15 +3,17 @@
 import datetime
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 
 from graph_agent import prompts
 from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.documents.text import encoding_doubts
-from graph_agent.data.finding import mentions
+from graph_agent.data.finding import mentions, periods
 from graph_agent.data.finding.meaning import Embedder, Meaning
-from graph_agent.data.finding.ranking import Ranked, rank
+from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
+from graph_agent.data.finding.strangers import strangers, things_in
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -73,6 +75,8 @@ class Looking:
         question, today = asked.question, datetime.date.today()
         whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
         unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question)
+        if months := periods.named_month_columns(question, shown[0]):
+            unwanted += [*periods.month_columns(shown[0]).keys() - months, "total"]
         described = [
             table.described(
                 [*mentions.columns_asked_for(whole, table), *_shared(table, shown)],
@@ -81,7 +85,7 @@ class Looking:
             )
             for table in shown
         ]
-        named = [*mentions.named_values(question, shown)[:6], *mentions.named_periods(question, shown[0], today)]
+        named = [*mentions.named_values(question, shown)[:6], *periods.named_periods(question, shown[0], today)]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
@@ -121,13 +125,27 @@ class Looking:
         listed = prompts.shortened(", ".join(names), NAMES_CHARACTERS)
         return Passage(text=f"{'Files' if self.folder else 'Tables'}: {listed}", sources=[])
 
+    def _strangers(self, asked: Asked, views: list[View]) -> list[list[str]]:
+        """For each view. What a follow-up counts was settled by the question before it."""
+        meaning = self.meaning if self.embed and self.embed.name else None
+        things = things_in(asked.question, has_meaning=bool(meaning) and not is_a_follow_up(asked.question))
+        tables, nearness = [table for view in views for table in view.tables], {}
+        with suppress(ConnectionError):
+            nearness = nearness_of_words(things, tables, meaning) if meaning and things and tables else {}
+        return [strangers(things, view.tables, nearness) for view in views]
+
     def __call__(self, asked: Asked) -> list[Passage]:
         tables, passages = self.tables(), self._logs_to_search(asked.question)
-        for number, view in enumerate(self.views(asked, tables)):
+        views, number = self.views(asked, tables), 0
+        lacking = self._strangers(asked, views)
+        for view, unknown in zip(views, lacking, strict=True):
+            if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
+                continue  # it lacks just what the likelier table lacks
             found = list(self._of_documents([*view.passages]))
             if view.tables:
-                found.append(self._of_tables(asked, [*view.tables], tables))
+                found.append(self._of_tables(asked, [*view.tables], tables) | {"strangers": unknown})
             for passage in found or ([self._of_nothing(tables)] if number or not passages else []):
                 passage["view"] = number
                 passages.append(passage)
+            number += 1
         return passages

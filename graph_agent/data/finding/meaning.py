@@ -36,6 +36,7 @@ class Meaning:
     def __init__(self, embed: Embedder, workspace: Workspace | None) -> None:
         self.embed, self.workspace = embed, workspace
         self._known: dict[str, NDArray[float32]] = {}
+        self._floors: dict[int, float] = {}
 
     def _vectors(self, texts: Sequence[str]) -> "NDArray[float32]":
         import numpy as np
@@ -75,10 +76,24 @@ class Meaning:
         A source comes with a text that changes when it does, so that its texts are made only if they are new.
         """
         asked, every = self._vectors([question])[0], [("", UNRELATED.copy), *sources]
-        keys = [hashlib.sha256(f"{self.embed.name} {len(asked)} {stamp}".encode()).hexdigest() for stamp, _ in every]
+        keys = [self._key(stamp, len(asked)) for stamp, _ in every]
         if self._known.keys() != set(keys):
             self._load(set(keys), len(asked))
             self._add({key: texts for key, (_, texts) in zip(keys, every, strict=True) if key not in self._known})
-        unrelated = self._known[keys[0]]
-        floor = ((unrelated @ unrelated.T).sum() - len(UNRELATED)) / (len(UNRELATED) * (len(UNRELATED) - 1))
-        return [(self._known[key] @ asked - floor) / (1 - floor) if key in self._known else None for key in keys[1:]]
+        return [self._scaled(self._known[key] @ asked, len(asked)) if key in self._known else None for key in keys[1:]]
+
+    def nearest(self, words: Sequence[str], stamps: Sequence[str]) -> list[list[float]]:
+        """For each source that `nearness` has seen, each word's nearness to the nearest of its texts."""
+        vectors = self._vectors(words)
+        size = vectors.shape[1]
+        known = (self._known.get(self._key(stamp, size)) for stamp in stamps)
+        return [[] if each is None else self._scaled((each @ vectors.T).max(axis=0), size).tolist() for each in known]
+
+    def _key(self, stamp: str, size: int) -> str:
+        return hashlib.sha256(f"{self.embed.name} {size} {stamp}".encode()).hexdigest()
+
+    def _scaled(self, cosines: Any, size: int) -> Any:
+        if size not in self._floors:
+            unrelated, count = self._known[self._key("", size)], len(UNRELATED)
+            self._floors[size] = float((unrelated @ unrelated.T).sum() - count) / (count * (count - 1))
+        return (cosines - self._floors[size]) / (1 - self._floors[size])

@@ -1,7 +1,5 @@
-"""The values and periods of a table that a question names."""
+"""The columns and values of a table that a question names."""
 
-import calendar
-import datetime
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,13 +10,6 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
 from graph_agent.parsing.words import stems
 
-ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
-QUARTER = re.compile(rf"\bq([1-4])\b|\b({'|'.join(ORDINALS)}) quarter", re.IGNORECASE)
-MONTH_RANGE = re.compile(
-    rf"({times.MONTH})( \d{{4}})? ?(to|through|until|till|-|–) ?({times.MONTH})"
-    rf"|between ({times.MONTH})( \d{{4}})? and ",
-    re.I,
-)
 # The added columns that are shown only to a question that may need them.
 ASKED_FOR = {
     "quarter": r"quarter|\bq[1-4]\b",
@@ -37,6 +28,8 @@ LEAVING_OUT = re.compile(
     r" (\w+ )?$",
     re.IGNORECASE,
 )
+DENYING = re.compile(r"(\bnot|n t|\bnever|\bto be|\bnon)( been| yet| get| be)? $", re.IGNORECASE)
+IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week time number only most")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
@@ -46,6 +39,11 @@ class Named(NamedTuple):
     value: str
     operator: str = "="
     until: str = ""
+
+    @property
+    def name(self) -> str:
+        """Of its column, without the table."""
+        return self.column.rpartition(".")[2].strip('"')
 
     def __str__(self) -> str:
         if self.until:
@@ -94,12 +92,12 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
     for word in re.finditer(r"[^\W\d]{4,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
-            if len(having) == 1 and len(having[0].split()) <= 5 and stem not in COMMON:
+            if len(having) == 1 and len(having[0].split()) <= 8 and stem not in COMMON:
                 yield range(*word.span()), having[0]
 
 
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
-    """A small model puts every one into its query, so each mention gives only its best."""
+    """In the question's order. A small model puts every one into its query, so each mention gives only its best."""
     question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
     names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
@@ -117,56 +115,25 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
         for place, value in _by_one_word(question, column, schema)
     ]
     taken: set[int] = set()
-    comparisons = []
+    comparisons: dict[Named, int] = {}
     asked = stems(question)
+    places, settled = [place for place, _, _ in loosely], {column for _, _, column in found}
+    loosely = [
+        (place, value, column)
+        for place, value, column in loosely
+        if places.count(place) == 1 and (column not in settled or IN_A_LIST.search(question[: place.start]))
+    ]
     found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
-    for place, value, column in found + [match for match in loosely if [m[0] for m in loosely].count(match[0]) == 1]:
-        if taken.isdisjoint(place) and Named(column, value) not in comparisons:
+    for place, value, column in found + loosely:
+        is_denied = DENYING.search(question[: place.start]) and not LEAVING_OUT.search(question[: place.start])
+        if taken.isdisjoint(place) and not is_denied:
             taken.update(place)
             is_the_only = (
                 len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
             )
             pattern = f"%{question[place.start : place.stop]}%"
             equals, like = ("!=", "NOT LIKE") if LEAVING_OUT.search(question[: place.start]) else ("=", "LIKE")
-            comparisons.append(Named(column, value, equals) if is_the_only else Named(column, pattern, like))
-    return comparisons
-
-
-def named_periods(question: str, table: Profile, today: datetime.date) -> list[Named]:
-    """A month without a year is the latest such month that the table has."""
-    month = table.column("month")
-    if not month or month.role != "period" or not month.values or re.search(times.DATE, question, re.IGNORECASE):
-        return []
-    years = re.findall(r"\b(?:19|20)\d\d\b", question)
-
-    def year_of(number: int) -> str:
-        having = [value for value in month.values if int(value[5:]) == number]
-        return years[0] if len(years) == 1 else max(having or month.values)[:4]
-
-    words = re.findall(r"(?<!^)\bMay\b|(?<=in )may\b|\b(?![Mm]ay\b)\w+", question)
-    english = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept")}
-    numbers = [
-        times.MONTH_NUMBERS[w.lower()]
-        for w in words
-        if w.lower() in times.MONTH_NUMBERS and (len(w) > 4 or w.lower() in english)
-    ]
-    months = [f"{year_of(number)}-{number:02}" for number in dict.fromkeys(numbers)]
-    if found := re.search(r"\b(this|last) month", question, re.IGNORECASE):
-        months.append(f"{today if found[1].lower() == 'this' else today.replace(day=1) - datetime.timedelta(1):%Y-%m}")
-    if len(months) == 1 and not re.search(r"\b(since|before|after|until|till|from|by)\b", question, re.IGNORECASE):
-        return [Named("month", months[0])]
-    if len(months) == 2 and MONTH_RANGE.search(question):
-        first = (
-            months[0]
-            if months[0] < months[1]
-            else f"{int(months[1][:4]) - (months[0][5:] > months[1][5:])}{months[0][4:]}"
-        )
-        return [Named("month", first, until=months[1])]
-    if len(months) == 1 and re.search(rf"\bsince (the start of )?({times.MONTH})", question, re.IGNORECASE):
-        return [Named("month", months[0], ">=")]
-    if len(months) == 2 and re.search(
-        rf"({times.MONTH})( \d+)?,? (or|and|vs\.?|than) (in )?({times.MONTH})", question, re.I
-    ):
-        return [Named("month", each) for each in months]
-    quarters = [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
-    return [Named("quarter", f"{year_of(3 * quarter - 1)}-Q{quarter}") for quarter in quarters if len(quarters) == 1]
+            comparisons.setdefault(
+                Named(column, value, equals) if is_the_only else Named(column, pattern, like), place.start
+            )
+    return sorted(comparisons, key=comparisons.__getitem__)

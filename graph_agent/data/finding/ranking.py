@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.finding.meaning import Meaning, Texts
-from graph_agent.data.finding.mentions import named_periods, schema_words
+from graph_agent.data.finding.mentions import schema_words
+from graph_agent.data.finding.periods import named_month_columns, named_periods
 from graph_agent.data.names import in_words
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -60,7 +61,7 @@ class Ranked(NamedTuple):
     share: float  # of the question's words
 
 
-def _called(column: Column) -> list[str]:
+def called(column: Column) -> list[str]:
     return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
 
 
@@ -75,7 +76,7 @@ def _headings(table: Profile) -> list[str]:
 
 
 def _table_texts(table: Profile) -> list[str]:
-    texts = [text for column in table.columns for text in _called(column)]
+    texts = [text for column in table.columns for text in called(column)]
     for column in (column for column in table.columns if column.is_shown and column.role != "period"):
         texts += [value.lower() for value in column.values[:EMBEDDED_VALUES] if re.search(r"[^\W\d]{3}", value)]
     return [*_headings(table), *dict.fromkeys(texts)][:EMBEDDED_TEXTS]
@@ -115,6 +116,7 @@ class Question:
         values = _stems(" ".join(value for column in table.columns if column.is_shown for value in column.values))
         periods = {value for column in table.columns if column.role == "period" for value in column.values}
         has_the_period = any(each.value in periods for each in named_periods(self.text, table, datetime.date.today()))
+        has_the_period |= bool(named_month_columns(self.text, table))
         score = (
             weights.table
             + weights.table_meaning * near
@@ -124,7 +126,7 @@ class Question:
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
         )
-        added = stems(" ".join(text for column in table.columns for text in _called(column)))
+        added = stems(" ".join(text for column in table.columns for text in called(column)))
         if nearness is None:
             score += self.share_in(added) * weights.heading_words / 2
         return Ranked(score, table, near, self.share_in(headings | values | added))
@@ -148,11 +150,21 @@ def _of_documents(question: Question, index: Index, nearness: dict[str, Any], by
             start += len(texts)
 
 
+def _sources(tables: list[Profile]) -> list[tuple[str, Texts]]:
+    return [("\0".join(texts), texts.copy) for texts in map(_table_texts, tables)]
+
+
+def nearness_of_words(words: list[str], tables: list[Profile], meaning: Meaning) -> dict[str, list[float]]:
+    """By table: how near each word is to the nearest of its names and values. They were ranked before."""
+    found = meaning.nearest(words, [stamp for stamp, _ in _sources(tables)])
+    return {table.name: each for table, each in zip(tables, found, strict=True) if each}
+
+
 def rank(text: str, tables: list[Profile], index: Index | None, meaning: Meaning | None) -> list[Ranked]:
     """The best first."""
     question = Question(text)
     stamps, by_words = index.documents(text, leaving=NOT_PROSE, seconds=INDEX_SECONDS) if index else ({}, [])
-    sources: list[tuple[str, Texts]] = [("\0".join(texts), texts.copy) for texts in map(_table_texts, tables)]
+    sources = _sources(tables)
     sources += [(f"{name} {stamp}", partial(_document_texts, index, name)) for name, stamp in stamps.items() if index]
     nearness = meaning.nearness(text, sources) if meaning else [None] * len(sources)
     ranked = list(map(question.of_table, tables, nearness))

@@ -117,6 +117,14 @@ def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
                 yield f"{column.name} is NULL in some rows, which makes the whole NULL"
 
 
+def _fee_taken_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for minus in list(tree.find_all(exp.Sub)):
+        net, fee = (schema.column(side.this if isinstance(side, exp.Sum) else side) for side in minus.unnest_operands())
+        if net and fee and net.after == fee.name:
+            minus.replace(minus.this)
+            yield f"{fee.name} has already been taken off {net.name}"
+
+
 def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         table, column = schema.home(node), schema.column(node)
@@ -209,6 +217,7 @@ SURE: tuple[Mend, ...] = (
     _dates,
     _counted_conditions,
     _whole_division,
+    _fee_taken_twice,
     _empty_amounts,
     _stand_ins,
     _both_at_once,

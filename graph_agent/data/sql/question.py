@@ -8,3 +8,7 @@ class Question(NamedTuple):
     table: str = ""  # the first that the model was shown
     before: str = ""  # the questions that it follows on from
     query: str = ""  # behind the answer that it follows on from
+
+    @property
+    def whole(self) -> str:
+        return f"{self.before} {self.text}".lower()

@@ -115,6 +115,8 @@ def _value(node: exp.Expr) -> str:
             return _value(node.this)
         case exp.TimeToStr() if node.args["format"].name in DATE_PARTS:
             return f"{DATE_PARTS[node.args['format'].name]} of {_value(node.this)}"
+        case exp.Filter():
+            return f"({_value(node.this)} where {condition_in_words(node.expression)})"
         case exp.Subquery():
             return _one_figure(node.this)
     raise TooInvolved

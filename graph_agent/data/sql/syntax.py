@@ -68,3 +68,18 @@ class Schema:
     def column(self, node: exp.Expr) -> Column | None:
         table = self.home(node)
         return table.column(node.name) if table else None
+
+
+def conditions_of(select: exp.Expr) -> list[exp.Expr]:
+    if not (where := select.args.get("where")):
+        return []
+    return list(where.this.flatten(unnest=False)) if isinstance(where.this, exp.And) else [where.this]
+
+
+def keep_only(select: exp.Expr, conditions: list[exp.Expr]) -> None:
+    select.set("where", exp.Where(this=exp.and_(*conditions)) if conditions else None)
+
+
+def only_result(select: exp.Expr) -> exp.Expr | None:
+    results = [result.unalias() for result in select.expressions]
+    return results[0] if len(set(results)) == 1 and not select.args.get("group") else None

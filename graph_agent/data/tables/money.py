@@ -98,6 +98,7 @@ def _mark_net(sample: Sample) -> bool:
         proved = sum(abs(one - abs(part) - rest) < 0.011 and 3 * abs(part) < abs(one) for one, part, rest in rows)
         if proved >= max(5, 0.9 * len(rows)):
             net.about, whole.about = f"{whole.name} less {fee.name}", f"before {fee.name} is taken off"
+            net.after = fee.name
             _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
             for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
                 column.role = "signed"

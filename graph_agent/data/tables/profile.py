@@ -54,7 +54,7 @@ class Profile:
         shown = [c for c in self.columns if (c.is_shown or c.name in wanted) and c.name not in unwanted]
         lines = {c.name: f"  {quoted(c.name)}{f' {c.link}' if c.link else ''},  -- {c.about}" for c in shown}
         size, only_named = sum(map(len, lines.values())), []
-        for column in sorted(shown[::-1], key=lambda column: not column.is_dull):
+        for column in [*(c for c in shown if c.is_dull), *(c for c in reversed(shown) if not c.is_dull)]:
             is_needed = column.name in wanted or column.link or column.name in self.keys or len(lines) == 1
             if not is_needed and (column.is_dull or (size > limit and not column.sql)):
                 size -= len(lines.pop(column.name)) - len(column.name)

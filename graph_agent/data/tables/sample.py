@@ -22,6 +22,7 @@ class Column:
     is_dull: bool = False  # empty, constant or full of codes: described only to a question about it
     is_secret: bool = False
     summed_as: str = ""  # the added column that a sum or an average of this one must take instead
+    after: str = ""  # the fee that has been taken off it
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
     has_gaps: bool = False

@@ -1,0 +1,192 @@
+"""Holding what a query computes to its question. These go by English wording, and each is shown as a repair."""
+
+import re
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from graph_agent.data.finding.mentions import named_values
+from graph_agent.data.finding.periods import month_columns, named_month_columns
+from graph_agent.data.names import in_quotes, in_words, quoted
+from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
+from graph_agent.data.sql.question import Question
+from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, keep_only, only_result, written
+from graph_agent.data.tables.conventions import QUANTITY
+from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
+from graph_agent.parsing.times import MONTH
+from graph_agent.parsing.words import stems
+
+EACH_MONTH = re.compile(r"\b(average|typical|usual) month\b|\b(a|per|each) month\b|\bmonthly\b")
+AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
+A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
+COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
+WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
+OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund)")
+EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
+
+
+def _column(column: Column) -> exp.Expr:
+    return exp.column(column.name, quoted=quoted(column.name) != column.name)
+
+
+def _names_in(nodes: list[exp.Expr]) -> set[str]:
+    return {column.name.lower() for node in nodes for column in node.find_all(exp.Column)}
+
+
+def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:
+    """What the question counts, where that is not rows: a column holds those things, or only some rows are one."""
+    if not (found := COUNTED.search(question)):
+        return None
+    noun, tested = stems(found[1]), [table.column(name) for name in _names_in(conditions_of(select))]
+    if any(not column or column.kind in ("whole", "real") for column in tested):
+        return None
+    own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
+    for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
+        return exp.Sum(this=_column(column))
+    key = next((column for column in table.columns if column.role == "key"), None)
+    is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
+    if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
+        return exp.Count(this=exp.Distinct(expressions=[_column(key)]))
+    is_of_one_kind = len(own) == 1 and own[0].has_gaps and own[0].kind == "date" and own[0] not in tested
+    in_step = [column for column in table.columns if column.has_gaps and not column.sql]
+    return exp.Count(this=_column(own[0])) if is_of_one_kind and len(in_step) > 3 else None
+
+
+def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    asked = question.text if COUNTED.search(question.text.lower()) else question.whole
+    result, counted = only_result(select), _counted(select, table, asked.lower())
+    if not result or not counted or select.args.get("limit") or A_SHARE.search(question.whole):
+        return
+    is_of_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
+    adds_up_records = (
+        isinstance(result, exp.Sum) and counted.find(exp.Distinct) and not QUANTITY.search(in_words(result.this.name))
+    )
+    if (
+        is_of_rows
+        or (adds_up_records and asked == question.text)
+        or (isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order"))
+    ):
+        result.replace(counted)
+        yield f"the question asks for {written(counted)}"
+
+
+def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A WHERE for the part takes the rest of the whole away. The part is what the question names last."""
+    totals, conditions = aggregates(select), conditions_of(select)
+    divisions = [node for node in select.find_all(exp.Div) if len(set(aggregates(node))) > 1]
+    is_sound = any(node.find(exp.Case, exp.Predicate) and not node.find(exp.Distinct) for node in divisions)
+    if not A_SHARE.search(question.text.lower()) or not totals or is_sound or select.args.get("group"):
+        return
+    named = as_conditions(named_values(question.text, [table]))
+    part = named[-1] if named else conditions[0] if len(conditions) == 1 else None
+    amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
+    if not part or len(amounts) > 1 or not (amounts or all(isinstance(total, exp.Count) for total in totals)):
+        return
+    whole = (
+        exp.Sum(this=amounts.pop()) if amounts else _counted(select, table, question.whole) or expression("count(*)")
+    )
+    of_the_part = exp.Filter(this=whole.copy(), expression=exp.Where(this=part.copy()))
+    select.set("expressions", [expression(f"100.0 * {written(of_the_part)} / {written(whole)} AS percent")])
+    others = [test for test in conditions if not _names_in([test]) & _names_in([part])]
+    keep_only(select, others + [test for test in named[:-1] if not _names_in([test]) & _names_in([*others, part])])
+    yield "a share is of all the rows"
+
+
+def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Where each month is a column, a sum is of just those that were asked for."""
+    asked, months, result = named_month_columns(question.text, table), month_columns(table), only_result(select)
+    is_a_sum = result and all(
+        isinstance(n, exp.Sum | exp.Add | exp.Paren | exp.Column | exp.Identifier) for n in result.walk()
+    )
+    if not (asked and result and is_a_sum) or not _names_in([result]) <= {*months, "total"}:
+        return
+    tests = [test for test in conditions_of(select) if "month" not in _names_in([test]) or table.column("month")]
+    if _names_in([result]) != set(asked) or tests != conditions_of(select):
+        result.replace(expression(f"sum({' + '.join(f'coalesce({quoted(name)}, 0)' for name in asked)})"))
+        keep_only(select, tests)
+        yield f"the question names {', '.join(asked)}"
+
+
+def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """SQLite gives a bare column beside MAX or MIN from the row that has that value."""
+    result, asked = only_result(select), WHOSE.search(question.text.lower())
+    if not asked or not isinstance(result, exp.Max | exp.Min) or not (column := schema.column(result.this)):
+        return
+    kinds = ("date",) if asked[1] == "when" else ("text",)
+    labels = [c for c in table.columns if c.kind in kinds and c.is_shown and not c.is_dull and not c.role]
+    labels.sort(key=lambda label: (not stems(label.name) & stems(question.text), -len(label.values)))
+    if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
+        select.set("expressions", [*map(_column, labels[:2]), *select.expressions])
+        yield f"the question asks {asked[1]}"
+
+
+def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    result = only_result(select)
+    column = schema.column(result.this) if isinstance(result, exp.Sum) else None
+    is_outgoing = OUTGOING.search(question.whole) and not EITHER_WAY.search(question.whole)
+    if result and column and column.role == "signed" and column.is_shown and is_outgoing:
+        result.replace(exp.Abs(this=result.copy()))
+        yield "what went out is asked for as an amount"
+
+
+def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    result = only_result(select)
+    if isinstance(result, exp.Avg) and EACH_MONTH.search(question.whole):
+        month, column = table.column("month"), schema.column(result.this)
+        is_summable = column and column.role in ("amount", "signed") and "month" not in column.name
+        if month and month.role == "period" and is_summable and (table.rows or 10**6) > 2 * len(month.values):
+            result.replace(expression(f"sum({written(result.this)}) * 1.0 / count(DISTINCT month)"))
+            yield "the average of a month is not the average of a row"
+
+
+def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    result = only_result(select)
+    if not (
+        isinstance(result, exp.Sum)
+        or (isinstance(result, exp.Max) and not AN_EXTREME.search(question.whole.replace("latest", "")))
+    ):
+        return
+    column = schema.column(result.this)
+    day = next((each for each in table.columns if each.kind == "date"), None)
+    if column and column.role == "balance" and day:
+        result.replace(result.this)
+        select.set("order", expression(f"SELECT 1 ORDER BY {in_quotes(day.name)} DESC").args["order"])
+        select.set("limit", exp.Limit(expression=exp.Literal.number(1)))
+        yield f"{column.name} is a running balance, so the latest one counts"
+
+
+def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """When a regular payment changed, and by how much, is read from the first day of each amount."""
+    labels = [t for t in conditions_of(select) if not is_a_period(t, schema)]
+    if not A_CHANGE.search(question.whole) or not labels or re.search(MONTH, question.text, re.IGNORECASE):
+        return
+    day, amounts = (
+        next((c for c in table.columns if c.kind == "date"), None),
+        [c.name for c in table.columns if c.role == "amount" and c.is_shown],
+    )
+    amount = (
+        "coalesce(money_out, money_in)"
+        if "money_out" in amounts
+        else in_quotes(amounts[0])
+        if len(amounts) == 1
+        else ""
+    )
+    if day and amount and all("'" in written(test) for test in labels):
+        steps = expression(f"SELECT min({in_quotes(day.name)}) AS since, {amount} AS amount GROUP BY 2 ORDER BY 1")
+        for part in ("expressions", "group", "order", "limit", "having"):
+            select.set(part, steps.args.get(part))
+        keep_only(select, labels)
+        yield "a change shows in the first day of each amount"
+
+
+FIGURE_FITS = (
+    _share,
+    _each_month,
+    _latest_balance,
+    _how_many,
+    _months_across,
+    _steps_of_an_amount,
+    _whose,
+    _without_its_sign,
+)

@@ -1,0 +1,106 @@
+"""Holding a query's WHERE to its question. These go by English wording, and each is shown as a repair."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from sqlglot import exp
+
+from graph_agent.data.finding.mentions import Named, named_values
+from graph_agent.data.finding.periods import named_periods
+from graph_agent.data.sql.question import Question
+from graph_agent.data.sql.reading import is_plain
+from graph_agent.data.sql.syntax import Schema, conditions_of, expression, keep_only, parse, written
+from graph_agent.data.tables.profile import Profile
+from graph_agent.parsing.times import MONTH
+from graph_agent.parsing.words import stems
+
+A_TIME = re.compile(
+    rf"\d|{MONTH}|\b(may|last|this|next|past|since|ago|until|before|after|during|now|current|recent|late|early|first|end"
+    r"|so far|yet|due|overdue|spring|summer|autumn|fall|winter|christmas|easter|half)|day|week|month|quarter|year"
+)
+A_YEAR = r"\b(?:in|for|during|of) ((?:19|20)\d\d)\b"
+WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
+POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
+A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
+IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
+
+
+def is_a_period(test: exp.Expr, schema: Schema) -> bool:
+    columns = [schema.column(node) for node in test.find_all(exp.Column)]
+    is_dated = any(re.match(r"\d{4}", value.name) for value in test.find_all(exp.Literal))
+    return is_dated and bool(columns) and all(c and (c.role == "period" or c.kind == "date") for c in columns)
+
+
+def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator[str]:
+    periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
+    others, years = [test for test in conditions_of(select) if test not in periods], re.findall(A_YEAR, question)
+    if not periods or not IN_ENGLISH.search(question):
+        return
+    if not A_TIME.search(question):
+        keep_only(select, others)
+        yield "the question names no period"
+    elif len(years) == 1 and not A_TIME.search(re.sub(rf"{A_YEAR}|\b(last|this|the) year\b", "", question)):
+        month = next((test.this for test in periods if isinstance(test, exp.EQ) and test.this.name == "month"), None)
+        if month and (table := schema.home(month)) and table.column("year"):
+            keep_only(select, [*others, expression(f"year = {years[0]}")])
+            yield "the question names a year, and no month"
+
+
+def _unqualified(node: exp.Expr) -> exp.Expr:
+    return exp.Column(this=node.this) if isinstance(node, exp.Column) else node
+
+
+def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str) -> Iterator[str]:
+    """A follow-up keeps the conditions of the query before it, unless it replaces them or asks for everything."""
+    before = parse(earlier) if earlier else None
+    if not before or not is_plain(before) or WIDENS.search(question):
+        return
+    if [*schema.tables(before).values()] != [*schema.tables(select).values()]:
+        return
+
+    def subjects(node: exp.Expr) -> set[str]:
+        columns = filter(None, map(schema.column, node.find_all(exp.Column)))
+        return {"period" if c.role == "period" or c.kind == "date" else c.name for c in columns if c.kind != "real"}
+
+    tests = [test for test in conditions_of(before) if test.find(exp.Literal) and not test.find(exp.Coalesce)]
+    now = {subject for part in [*conditions_of(select), select.args.get("group")] if part for subject in subjects(part)}
+    changes_subject = now - {"period"} - {subject for test in tests for subject in subjects(test)}
+    for test in tests:
+        may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(question)
+        if subjects(test) and not subjects(test) & now and not may_be_replaced:
+            keep_only(select, [*conditions_of(select), test.transform(_unqualified)])
+            yield f"the question before had {written(test)}"
+
+
+def as_conditions(named: list[Named]) -> list[exp.Expr]:
+    """One for each column, with its values as alternatives."""
+    conditions: list[exp.Expr] = []
+    for _, of_one_column in groupby(named, key=lambda each: (each.column, each.operator)):
+        each = [expression(str(one)).transform(_unqualified) for one in of_one_column]
+        conditions.append(exp.and_(*each) if re.search("!=|NOT LIKE", written(each[0])) else exp.or_(*each))
+    return conditions
+
+
+def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """What the question names, where the query has nothing of that value or its column."""
+    if select.find(exp.Case, exp.Filter) or A_SHARE.search(question.whole):
+        return
+    parts = [part for part in (select.args.get(key) for key in ("where", "group", "having")) if part]
+    used = [column for part in parts for node in part.find_all(exp.Column) if (column := schema.column(node))]
+    words = stems(written(select.transform(lambda node: node.this if isinstance(node, exp.Alias) else node)))
+    columns = {c.name for c in used} | {result.name for result in select.expressions}
+    values = named_values(question.text, [table])
+    lacking = [each for each in values if each.name not in columns and not stems(each.value) & words]
+    if not any(column.role == "period" or column.kind == "date" for column in used):
+        lacking += named_periods(question.text, table, datetime.date.today())
+    for condition in as_conditions(lacking):
+        keep_only(select, [*conditions_of(select), condition])
+        yield f"the question names {written(condition)}"
+
+
+def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    yield from _left_out(select, table, schema, question)
+    yield from _carried_over(select, schema, question.text.lower(), question.query)
+    yield from _unasked_period(select, schema, question.whole)
