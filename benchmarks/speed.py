@@ -4,6 +4,8 @@ uv run --group test benchmarks/speed.py [start] [steps] [concurrency] [store] [d
 """
 
 import asyncio
+import csv
+import datetime
 import multiprocessing
 import os
 import random
@@ -194,8 +196,36 @@ def data(folder: Path) -> Iterator[Row]:
     yield "a second search of 10,000 files / the first", later, first, "<= 0.1"
 
 
+def export(folder: Path) -> Iterator[Row]:
+    """The yardsticks are the libraries alone, on rows that are already in memory."""
+    os.environ["AGENT_HOME"] = str(folder / "home")
+    rows = [(datetime.date(2025, n % 12 + 1, n % 28 + 1), f"Shop {n % 500}", n, n / 8) for n in range(100_000)]
+
+    def as_csv(path: Path) -> None:
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([("day", "payee", "number", "amount"), *rows])
+
+    def as_xlsx() -> None:
+        with xlsxwriter.Workbook(folder / "bare.xlsx", {"constant_memory": True}) as book:
+            sheet = book.add_worksheet()
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+
+    as_csv(table := folder / "rows.csv")
+    with Agent(ScriptedModel([call("query_database", sql="SELECT * FROM rows"), "Done."]), workspace=table) as agent:
+        thread = agent.ask("List them.").thread
+        for kind, bare in (("csv", partial(as_csv, folder / "bare.csv")), ("xlsx", as_xlsx)):
+            ours = partial(agent.export, thread, folder / f"out.{kind}", overwrite=True)
+            yield (
+                f"100,000 rows as {kind} / its library",
+                min(timed(ours) for _ in "ab"),
+                min(timed(bare) for _ in "ab"),
+                "<= 2",
+            )
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, steps, concurrency, store, data)}
+    parts = {part.__name__: part for part in (start, steps, concurrency, store, data, export)}
     print("| what | ours | yardstick | ratio | target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

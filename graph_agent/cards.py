@@ -45,6 +45,12 @@ CARDS = [
         "By the port's clock it is 03:35 - 2 hours = 01:35\nAnswer: 01:35.",
     ),
     Card(
+        r"(\d:\d\d|\d ?[ap]m\b).*\bwhat (local )?time (is|will|would|does)\b.*\b(in|for) (?-i:[A-Z])"
+        r"|\d ?([ap]m )?(?-i:[ECMP][SD]?T|CES?T|BST|JST)\b.*\b(in|to)\b",
+        "A call is at 9:30 am in Lima. What time is it in Nairobi?",
+        "In Nairobi it is convert(9:30 am, 'Lima', 'Nairobi') = 17:30\nAnswer: 17:30 in Nairobi.",
+    ),
+    Card(
         r"\b(loan|mortgage|borrow\w*)\b.*\b(monthly|a month|per month|each month|repayments?)\b",
         "What is the monthly payment on 9000 over 4 years at 6% a year?",
         "I find the monthly rate and the number of payments, and then use the annuity formula.\n"

@@ -132,6 +132,7 @@ class Facts(TypedDict, total=False):
     behind: Rows  # the first of the rows that went into it
     remarks: list[str]  # what code adds to the answer, such as the rows that it left out
     nothing: str  # said in place of an answer, since the query found nothing
+    is_absent: bool  # because its table lacks a value or a period that it looked for
     outgoing: bool  # its negative numbers are money going out
 
 
@@ -160,6 +161,7 @@ class Passage(TypedDict):
     table: NotRequired[str]  # the first that it describes
     named: NotRequired[list[str]]  # the values of that table that the question names
     strangers: NotRequired[list[str]]  # the things that the question names and that table does not have
+    by_meaning: NotRequired[bool]  # nor anything near them in meaning
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     notes: NotRequired[list[str]]  # doubts about how its file was read
     stamps: NotRequired[dict[str, str]]

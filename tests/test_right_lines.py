@@ -89,3 +89,35 @@ def test_units_that_fit_are_left_alone(question, reply):
 
 def test_wrong_solution_of_an_equation_is_marked():
     assert ask("Solve 3(x - 2) = 12", "x = 7").unverified == ["7"]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "shown"),
+    [
+        (
+            "Share 340 by 7.2, and double it.",
+            "Each is 340 / 7.2 = 47.2222222222\nTwice is 47.2222222222 * 2 = 94.4444444444\nAnswer: 94.4444444444.",
+            "Each is 340 / 7.2 = 47.22\nTwice is 47.22 * 2 = 94.44\nAnswer: 94.44.",
+        ),
+        ("What is 340 / 7.2?", "340 / 7.2 = 47.2222222222", None),
+        ("Halve 1 / 3, to 9 decimals.", "First 1 / 3 = 0.333333333333\nThen 0.333333333333 / 2 = 0.166666667", None),
+    ],
+)
+def test_working_is_shown_rounded_unless_its_digits_were_asked_for(question, reply, shown):
+    result = ask(question, reply)
+    assert (result.answer, result.unverified, len(result.trace[0]["output"]) > 10) == (shown or reply, [], True)
+    assert all(result.answer.startswith(number["number"], number["start"]) for number in result.numbers)
+
+
+@pytest.mark.parametrize(
+    ("line", "output"),
+    [
+        ("convert(9:30 am, 'Lima', 'Nairobi')", "17:30"),
+        ("convert(23:00, 'UTC', 'Asia/Kolkata')", "04:30"),
+        ("convert(9:30, 'Narnia', 'UTC')", "Error: tool failed: 'Narnia' is no time zone"),
+    ],
+)
+def test_clock_time_is_converted_between_places(line, output):
+    assert (
+        ask("It is 9:30 am here. What time is it there?", f"It is {line} = 11:11").trace[0]["output"].startswith(output)
+    )

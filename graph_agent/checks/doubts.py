@@ -37,8 +37,11 @@ def unmatched_subject(turn: Turn, text: str) -> Note | None:
     found = [*re.findall(r"'([^']*)'", query["args"]["sql"]), *map(str, query["data"]["rows"][:50])]
     known = stems(" ".join([*found, *(passage["text"] for passage in turn.passages)]))
     lacking = [word for passage in turn.passages for word in passage.get("strangers", []) if stems(word) - known]
-    if not lacking:
-        return None
+    picks_a_value = re.search(
+        r"(=|LIKE|IN \() ?'%?[^\d%]", re.sub(r"NOT COALESCE\(.*?\) IN \(.*?\)", "", query["args"]["sql"])
+    )
+    if not lacking or (picks_a_value and not any(passage.get("by_meaning") for passage in turn.passages)):
+        return None  # words alone cannot tell that a cafe is where coffee is bought
     return Note(f"No column or value is called {' or '.join(lacking)}, so this may answer another question.")
 
 

@@ -16,6 +16,7 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
+MAY_BE_THERE = "The answer may be in your files all the same. Try other words, or name the column."
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -73,6 +74,8 @@ def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | No
 
 def _unused_values(turn: Turn, sql: str) -> list[str]:
     """Those that the question names and the query has nothing of. A month may be written in many ways."""
+    if re.search(r"(?i)GROUP BY", sql) and not re.search(r"(?i)\bLIMIT\b", sql):  # it may have a row for each
+        return []
     words = stems(sql)
     named = [value for passage in turn.passages for value in passage.get("named", [])]
     has_a_period = re.search(r"\d{4}|strftime|\bmonth\b|\bquarter\b", sql, re.IGNORECASE)
@@ -84,7 +87,15 @@ def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
         return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
     if turn.next_view is not None:
         return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
-    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True)
+    return _nothing(turn)
+
+
+def _nothing(turn: Turn) -> Say:
+    """That is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
+    first = next((result for result in turn.results if result.get("nothing")), None)
+    is_lacking = any(passage.get("strangers") for passage in turn.found if not passage.get("view"))
+    is_sure = is_lacking or (first and first.get("is_absent"))
+    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt="" if is_sure else MAY_BE_THERE)
 
 
 def first_nothing(turn: Turn) -> str:
@@ -133,7 +144,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.next_view is not None and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
-    return Say(first_nothing(turn), is_final=True) if first_nothing(turn) else None
+    return _nothing(turn) if first_nothing(turn) else None
 
 
 def unsupported_answer(turn: Turn, text: str) -> SendBack | None:

@@ -39,6 +39,7 @@ class Say(NamedTuple):
 
     answer: str
     is_final: bool = False  # no later check reads it
+    doubt: str = ""  # a warning all the same
 
 
 class TryAgain(NamedTuple):

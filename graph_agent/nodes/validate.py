@@ -32,6 +32,7 @@ from graph_agent.parsing.text_calls import calls_in_a_name, find_calls, has_call
 from graph_agent.state import Call, Offer, Preview, RawCall, Refusal, Repair, Retry, State, ValidateStep, Verdict
 from graph_agent.tools.base import preview_of
 from graph_agent.turn import Setup, Turn
+from graph_agent.working.rounding import rounded_for_reading
 
 MAX_CALLS = 100  # in one reply; more is a model that is stuck
 CUT_OFF = "The answer was cut off at the reply limit. A larger --context raises it."
@@ -95,6 +96,7 @@ class Validate:
             _record(step, name, verdict)
             if isinstance(verdict, Say) and verdict.is_final:
                 break
+        step["answer"], step["sources"] = rounded_for_reading(turn, step["answer"], step["sources"])
         return {"steps": [step], "messages": [AIMessage(step["answer"], id=turn.replies[-1]["reply_id"])]}
 
 
@@ -106,8 +108,9 @@ def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | Say | No
     match verdict:
         case Note(text):
             step["notes"].append(text)
-        case Say(answer):
+        case Say(answer, _, doubt):
             step["answer"] = answer
+            step["notes"] += [doubt] if doubt else []
         case Cut(kept, note):
             step["answer"] = kept
             step["notes"].append(note)

@@ -103,6 +103,8 @@ def _answer(database: Database, sql: str) -> Found:
             stamps={path: stamp for table in account.tables for path, stamp in stamps[table.name].items()},
             notes=notes,
         )
+        if facts["nothing"]:
+            facts["is_absent"] = account.lacks_what_was_sought()
         if behind := rows_behind(sql, session.tables):
             with suppress(sqlite3.Error):
                 facts["behind"] = _kept(*_fetch(session, behind, ROWS_BEHIND), ROWS_BEHIND)

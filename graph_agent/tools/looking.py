@@ -44,6 +44,10 @@ class Looking:
         self.database, self.folder, self.embed = database, folder, embed
         self.meaning = Meaning(embed, folder or (database.workspace if database else None)) if embed else None
 
+    @property
+    def _meaning(self) -> Meaning | None:
+        return self.meaning if self.embed and self.embed.name else None
+
     def tables(self) -> list[Profile]:
         """A series stands for its parts."""
         profiles = self.database.profiles() if self.database else []
@@ -55,7 +59,7 @@ class Looking:
         goes_on = bool(asked.before) and is_a_follow_up(asked.question)
         text = f"{asked.before} {asked.question}" if goes_on else asked.question
         try:
-            ranked = rank(text, tables, index, self.meaning if self.embed and self.embed.name else None)
+            ranked = rank(text, tables, index, self._meaning)
         except ConnectionError:  # words still find most things, and `doctor` names the cause
             ranked = rank(text, tables, index, None)
 
@@ -127,7 +131,7 @@ class Looking:
 
     def _strangers(self, asked: Asked, views: list[View]) -> list[list[str]]:
         """For each view. What a follow-up counts was settled by the question before it."""
-        meaning = self.meaning if self.embed and self.embed.name else None
+        meaning = self._meaning
         things = things_in(asked.question, has_meaning=bool(meaning) and not is_a_follow_up(asked.question))
         tables, nearness = [table for view in views for table in view.tables], {}
         with suppress(ConnectionError):
@@ -143,7 +147,10 @@ class Looking:
                 continue  # it lacks just what the likelier table lacks
             found = list(self._of_documents([*view.passages]))
             if view.tables:
-                found.append(self._of_tables(asked, [*view.tables], tables) | {"strangers": unknown})
+                found.append(
+                    self._of_tables(asked, [*view.tables], tables)
+                    | {"strangers": unknown, "by_meaning": bool(self._meaning)}
+                )
             for passage in found or ([self._of_nothing(tables)] if number or not passages else []):
                 passage["view"] = number
                 passages.append(passage)

@@ -12,8 +12,9 @@ from sqlglot import exp
 from graph_agent.data.memory import how_to_settle
 from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
+from graph_agent.data.sql.asked_rows import is_a_period
 from graph_agent.data.sql.database import Session
-from graph_agent.data.sql.syntax import Schema, aggregates, is_total, parse, written
+from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, is_total, parse, written
 from graph_agent.data.tables.profile import Profile
 
 
@@ -151,6 +152,15 @@ class Account:
                         self.session, table.name, column.name, value.name, is_a_pattern=isinstance(test, exp.Like)
                     )
         return list(dict.fromkeys(hints))
+
+    def lacks_what_was_sought(self) -> bool:
+        """A value, or any row in the period."""
+        tests = conditions_of(self.plain) if self.plain else []
+        periods = " AND ".join(written(test) for test in tests if is_a_period(test, self.schema))
+        source = written(self.plain.args["from_"]) if self.plain else ""
+        return bool(
+            self.absent_values() or (periods and self._first(f"SELECT count(*) {source} WHERE {periods}") == (0,))
+        )
 
     def voids(self) -> Iterator[str]:
         """Cancelled rows are never counted, or left out, in silence."""

@@ -16,6 +16,7 @@ from graph_agent.tools.builtin import moments
 from graph_agent.tools.builtin.convert_units import convert
 from graph_agent.tools.builtin.moments import Time, Value
 from graph_agent.tools.builtin.notation import PERCENT, Source, to_python
+from graph_agent.tools.builtin.zones import in_another_zone
 
 MAX_LENGTH = 200
 MAX_EXPONENT = 100
@@ -149,6 +150,8 @@ def _apply(name: str, arguments: list[Value], source: Source) -> Value | int:
     try:
         if name == "convert":
             units = source.units[int(_number(arguments[1]))]
+            if isinstance(time := arguments[0], Time) and time.kind in ("clock", "dial"):
+                return in_another_zone(time, *units)
             return Fraction(convert(float(_number(arguments[0])), *units).facts["data"]["value"])
         if name == "sum" and any(isinstance(argument, Time) for argument in arguments):
             return reduce(lambda total, time: moments.combine(total, ast.Add(), time), arguments)

@@ -1,0 +1,180 @@
+"""Exports as platforms write them, and queries that are held to their question."""
+
+import pytest
+from rig import ask, folder, run, sent, stubborn, warned
+from test_queries import block
+
+from graph_agent import Agent
+
+LINES = [
+    (101, "Ada", "Paid", [10, 30]),
+    (102, "Bo", "Open", [5, 20, 25]),
+    (103, "Ada", "Open", [7, 8]),
+    (104, "Bo", "Paid", [60]),
+]
+STAYS = [
+    ("Ann Lee", "Loft", 2, 200),
+    ("Bo Ray", "Barn", 5, 400),
+    ("Cy Fox", "Loft", 3, 300),
+    ("Di Orr", "Loft", 1, 100),
+    ("Ed Poe", "Barn", 2, 150),
+]
+FILES = {
+    "invoices.csv": "Invoice number,Day,Client,Status,Total,Item,Line amount\n"
+    + "".join(
+        f"INV-{number},2026-01-{number - 100:02},{client},{status},{sum(parts)},{'Ink' if at else 'Paper'},{part}\n"
+        for number, client, status, parts in LINES
+        for at, part in enumerate(parts)
+    ),
+    "receipts.csv": "Ref,Day,Town,Total,Thing,Price\n"
+    + "".join(
+        f"R{number},2026-01-{number - 100:02},{'' if at else client + 'ville'},{'' if at else sum(parts)},Pen,{part}\n"
+        for number, client, _, parts in LINES
+        for at, part in enumerate(parts)
+    ),
+    "lets.csv": "Date,Type,Booking date,Guest,Place,Nights,Gross,Fee,Net,Paid out\n"
+    + "".join(
+        f"2026-0{month}-05,Stay,2025-12-01,{guest},{place},{nights},{gross},{gross / 10},{gross * 0.9},\n"
+        f"2026-0{month}-06,Payout,,,,,,,,{gross * 0.9}\n"
+        for month, (guest, place, nights, gross) in enumerate(STAYS, 1)
+    ),
+    "log.csv": "Project,Starts,Duration\nSite,09:00:00,01:30:00\nSite,10:00:00,00:45:00\nLogo,11:00:00,02:00:00\n",
+    "costs.csv": "What,Jan,Feb,Mar,Apr\nSoap,1,2,4,8\nGas,16,32,,128\n",
+    "rota.csv": 'Helper,Shifts\n"Fox, Jude",3\n"Orr, Pat",4\n',
+    "bank.csv": "Date,Payee,Amount\n2025-01-02,Rent,-900.00\n2025-01-09,Oak,-12.25\n2025-02-02,Rent,-900.00\n"
+    "2025-02-11,Oak,-20.50\n2025-03-02,Rent,-945.00\n2026-01-20,Elm,-7.00\n",
+}
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return folder(tmp_path, FILES)
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "rows"),
+    [
+        ("What did I invoice?", "SELECT sum(total) FROM invoices", [[165]]),
+        ("What did I invoice for ink?", "SELECT sum(total) FROM invoices WHERE item = 'Ink'", [[83]]),
+        ("My average invoice?", "SELECT avg(total) FROM invoices", [[41.25]]),
+        ("How many invoices are open?", "SELECT count(*) FROM invoices WHERE status = 'Open'", [[2]]),
+        ("How many invoices are open?", "SELECT sum(total) FROM invoices WHERE status = 'Open'", [[2]]),
+        ("My receipts in Boville?", "SELECT sum(price) FROM receipts WHERE town = 'Boville'", [[110]]),
+        ("What did I clear after fees?", "SELECT sum(net - fee) FROM lets", [[1035]]),
+        ("How many bookings did I have?", "SELECT count(*) FROM lets", [[5]]),
+        ("How many nights did I let?", "SELECT nights FROM lets", [[13]]),
+        ("How many nights was the loft let?", "SELECT count(*) FROM lets", [[6]]),
+        ("What share of my bookings was the barn?", "SELECT count(*), count(DISTINCT place) FROM lets", [[40]]),
+        ("Who had the most nights?", "SELECT max(nights) FROM lets", [["Bo Ray", "Stay", 5]]),
+        ("My time on the site?", "SELECT sum(duration) FROM log WHERE project = 'Site'", [[2.25]]),
+        ("My soap from February to April?", "SELECT sum(jan) + sum(feb) FROM costs WHERE what = 'Soap'", [[14]]),
+        ("My costs in March?", "SELECT sum(jan + feb) FROM costs WHERE month = '2026-03'", [[4]]),
+        ("My costs in all?", "SELECT sum(total) FROM costs", [[191]]),
+        ("Shifts of Jude Fox?", "SELECT shifts FROM rota WHERE helper = 'Jude Fox'", [[3]]),
+        ("What did I spend in 2025?", "SELECT sum(money_out) FROM bank WHERE month = '2025-03'", [[2777.75]]),
+        ("What did I spend from February to March?", "SELECT sum(money_out) FROM bank", [[1865.5]]),
+        ("What did I spend at Oak and Elm?", "SELECT sum(money_out) FROM bank", [[39.75]]),
+        (
+            "When did my rent go up?",
+            "SELECT min(date) FROM bank WHERE payee = 'Rent'",
+            [["2025-01-02", 900], ["2025-03-02", 945]],
+        ),
+    ],
+)
+def test_query_is_held_to_its_question_and_can_be_run_again(question, sql, rows, desk):
+    (entry,) = ask(question, block(sql), "Done.", workspace=desk).trace
+    assert entry["data"]["rows"] == rows
+    assert run("query_database", entry["args"], workspace=desk)["data"] == entry["data"]
+
+
+@pytest.mark.parametrize(
+    ("question", "sql"),
+    [
+        ("How many lines do my invoices have?", "SELECT count(*) FROM invoices"),
+        ("My largest invoice?", "SELECT max(total) FROM invoices"),
+        (
+            "How many invoices are not paid?",
+            "SELECT count(DISTINCT invoice_number) FROM invoices WHERE status != 'Paid'",
+        ),
+        ("What did I clear after fees?", "SELECT sum(gross) - sum(fee) FROM lets"),
+        ("How many stays were over 2 nights?", "SELECT count(*) FROM lets WHERE type = 'Stay' AND nights > 2"),
+        ("What was the most nights?", "SELECT max(nights) FROM lets"),
+        (
+            "What share of nights was the barn?",
+            "SELECT 100.0 * sum(CASE WHEN place = 'Barn' THEN nights END) / sum(nights) FROM lets",
+        ),
+        ("Did soap rise from January to February?", "SELECT feb - jan FROM costs WHERE what = 'Soap'"),
+        ("What did I spend in March 2025?", "SELECT sum(money_out) FROM bank WHERE month = '2025-03'"),
+        ("Was Oak more than Elm?", "SELECT payee, sum(money_out) FROM bank GROUP BY payee"),
+        ("When did I first pay rent?", "SELECT min(date) FROM bank WHERE payee = 'Rent'"),
+    ],
+)
+def test_query_that_fits_runs_as_written(question, sql, desk):
+    assert [entry["args"] for entry in ask(question, block(sql), "Done.", workspace=desk).trace] == [{"sql": sql}]
+
+
+@pytest.mark.parametrize(
+    ("question", "condition", "value"),
+    [
+        ("and rent?", "WHERE payee = 'Rent'", 900),
+        ("What about January 2025?", "WHERE month = '2025-01'", 12.25),
+        ("And altogether?", "", 2784.75),
+        ("What was my whole rent bill?", "WHERE payee = 'Rent'", 2745),
+    ],
+)
+def test_follow_up_keeps_what_it_does_not_change(question, condition, value, desk):
+    select = "SELECT sum(money_out) FROM bank"
+    first = f"{select} WHERE payee = 'Oak' AND month = '2025-02'"
+    agent = Agent(
+        stubborn(block(first), "20.50.", block(f"{select} {condition}"), "Done."), workspace=desk / "bank.csv"
+    )
+    result = agent.ask(question, agent.ask("What did I spend at Oak in February?").thread)
+    assert result.table["rows"] == [[value]]
+
+
+@pytest.mark.parametrize(
+    ("table", "column"), [("lets", "money_in"), ("log", "starts_once"), ("rota", "total"), ("bank", "amount_once")]
+)
+def test_column_is_not_added_by_chance(table, column, desk):
+    assert run("query_database", {"sql": f"SELECT {column} FROM {table}"}, workspace=desk)["status"] == "failed"
+
+
+@pytest.mark.parametrize(("question", "is_described"), [("What are my sums?", False), ("My sums by email?", True)])
+def test_dull_column_is_described_only_to_a_question_about_it(question, is_described, tmp_path):
+    rows = "".join(f"{n},p{n}@example.org,\n" for n in range(20))
+    model = stubborn("Done.")
+    Agent(model, workspace=folder(tmp_path, {"t.csv": f"Sum,Email,Spare\n{rows}"})).ask(question)
+    assert ("email" in sent(model), "@example" in sent(model), "spare" in sent(model)) == (True, is_described, False)
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "doubt"),
+    [
+        ("What do I owe for the site?", "SELECT sum(hours) FROM log WHERE project = 'Site'", "an amount of money"),
+        (
+            "How much more was rent than I planned?",
+            "SELECT sum(money_out) FROM bank WHERE payee = 'Rent'",
+            "a difference",
+        ),
+        ("What is my average rent?", "SELECT max(money_out) FROM bank WHERE payee = 'Rent'", "an average"),
+        ("What did I spend on diesel?", "SELECT sum(money_out) FROM bank", "diesel"),
+        (
+            "What did I pay Oak?",
+            "SELECT sum(money_out) FROM bank WHERE payee = 'Oak' AND money_out > 99",
+            "all the same",
+        ),
+        ("How much time did the site cost me?", "SELECT sum(hours) FROM log WHERE project = 'Site'", ""),
+        ("What is my average rent?", "SELECT avg(money_out) FROM bank WHERE payee = 'Rent'", ""),
+        ("What did I spend on diesel?", "SELECT sum(money_out) FROM bank WHERE payee = 'Diesel'", ""),
+        (
+            "What did I pay Oak in June?",
+            "SELECT sum(money_out) FROM bank WHERE payee = 'Oak' AND month = '2026-06'",
+            "",
+        ),
+    ],
+)
+def test_answer_to_another_question_is_warned_of(question, sql, doubt, desk):
+    result = ask(
+        question, block(sql), "Done, as you asked.", workspace=desk / f"{sql.split('FROM ')[1].split()[0]}.csv"
+    )
+    assert (warned(result), doubt in " ".join(result.notes)) == (bool(doubt), True)
