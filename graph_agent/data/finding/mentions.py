@@ -92,7 +92,7 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
     for word in re.finditer(r"[^\W\d]{4,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
-            if len(having) == 1 and len(having[0].split()) <= 8 and stem not in COMMON:
+            if len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8) and stem not in COMMON:
                 yield range(*word.span()), having[0]
 
 

@@ -217,7 +217,11 @@ class Account:
             ):
                 self.also.append(str(tidy(sum(cells))))
                 yield f"total of {columns[at]}: {self.also[-1]}"
-            if is_an_amount and len(cells) == 2 and all(isinstance(cell, int | float) for cell in cells):
+            if (
+                (is_an_amount or isinstance(value, exp.Count | exp.Avg))
+                and len(cells) == 2
+                and all(isinstance(cell, int | float) for cell in cells)
+            ):
                 self.also.append(str(tidy(abs(cells[0] - cells[1]))))
                 yield f"difference: {self.also[-1]}"
 

@@ -1,12 +1,14 @@
 """Holding what a query computes to its question. These go by English wording, and each is shown as a repair."""
 
+import datetime
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sqlglot import exp
 
 from graph_agent.data.finding.mentions import named_values
-from graph_agent.data.finding.periods import month_columns, named_month_columns
+from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
@@ -22,6 +24,7 @@ AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
+COMPARED = re.compile(r"\b(more|less|fewer|\w+er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
@@ -93,6 +96,35 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
     yield "a share is of all the rows"
 
 
+def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Two values of one column are compared in a row for each. The result then comes with their difference."""
+    named = [*named_values(question.text, [table]), *named_periods(question.text, table, datetime.date.today())]
+    pairs = [
+        pair
+        for pair in pairwise(named)
+        if pair[0].column == pair[1].column and pair[0].operator == "=" == pair[1].operator
+    ]
+    totals = aggregates(select)
+    if (
+        not COMPARED.search(question.text.lower())
+        or len(pairs) != 1
+        or len(set(totals)) != 1
+        or select.find(exp.Case, exp.Filter, exp.Distinct)
+    ):
+        return
+    name, group = pairs[0][0].name, select.args.get("group")
+    tests = [test for test in conditions_of(select) if name.lower() not in _names_in([test])]
+    if (group and _names_in([group]) != {name.lower()}) or (group and not select.args.get("limit")):
+        return
+    label = exp.column(name, quoted=quoted(name) != name)
+    select.set("expressions", [label, exp.alias_(totals[0].copy(), totals[0].key)])
+    select.set("group", exp.Group(expressions=[label.copy()]))
+    select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True)]))
+    select.set("limit", None)
+    keep_only(select, [*tests, *as_conditions([*pairs[0]])])
+    yield f"the question compares two values of {name}"
+
+
 def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Where each month is a column, a sum is of just those that were asked for."""
     asked, months, result = named_month_columns(question.text, table), month_columns(table), only_result(select)
@@ -108,6 +140,10 @@ def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Q
         yield f"the question names {', '.join(asked)}"
 
 
+def _has_names(column: Column) -> bool:
+    return all(re.fullmatch(r"[^\Wa-z\d]\D+", value) for value in column.values[:10]) and bool(column.values[2:])
+
+
 def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """SQLite gives a bare column beside MAX or MIN from the row that has that value."""
     result, asked = only_result(select), WHOSE.search(question.text.lower())
@@ -115,9 +151,11 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
         return
     kinds = ("date",) if asked[1] == "when" else ("text",)
     labels = [c for c in table.columns if c.kind in kinds and c.is_shown and not c.is_dull and not c.role]
-    labels.sort(key=lambda label: (not stems(label.name) & stems(question.text), -len(label.values)))
+    labels.sort(
+        key=lambda label: (not stems(label.name) & stems(question.text), not _has_names(label), -len(label.values))
+    )
     if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
-        select.set("expressions", [*map(_column, labels[:2]), *select.expressions])
+        select.set("expressions", [*map(_column, labels[:3]), *select.expressions])
         yield f"the question asks {asked[1]}"
 
 
@@ -185,6 +223,7 @@ FIGURE_FITS = (
     _each_month,
     _latest_balance,
     _how_many,
+    _two_compared,
     _months_across,
     _steps_of_an_amount,
     _whose,

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from sqlglot import exp
 
 from graph_agent.data.names import literal, quoted
-from graph_agent.data.sql.syntax import Schema, aggregates, expression, is_aggregate, is_total, written
+from graph_agent.data.sql.reading import is_plain
+from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, is_aggregate, is_total, written
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH_NUMBERS
 
@@ -150,7 +151,7 @@ def _meant(wanted: str, column: Column) -> list[str]:
         return [value for value in column.values if value == wanted or value.endswith(ending)]
     same = [value for value in column.values if value.casefold().strip() == wanted.casefold().strip()]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
-    having = [value for value in column.values if len(wanted) > 2 and words.search(value)]
+    having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
     in_any_order = sorted(re.findall(r"\w+", wanted.casefold()))  # Jude Fox is "Fox, Jude"
     return same or having or [v for v in column.values if sorted(re.findall(r"\w+", v.casefold())) == in_any_order]
 
@@ -163,7 +164,9 @@ def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
 
 
 def inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
-    for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In)):
+    for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In, exp.Like)):
+        if isinstance(test, exp.Like) and (re.search("[%_]", test.expression.name) or test.args.get("negate")):
+            continue
         table, column = schema.home(test.this), schema.column(test.this)
         given = test.expressions if isinstance(test, exp.In) else [test.expression]
         if not (table and column and column.has_all_values and all(isinstance(v, exp.Literal) for v in given)):
@@ -211,6 +214,18 @@ def _counted_conditions(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield "count of a condition counts the rows where it is false too"
 
 
+def _ungrouped_label(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """Beside a total of several kinds of row, SQLite shows the label of any one of them."""
+    if not is_plain(tree) or tree.args.get("group") or tree.args.get("limit") or tree.find(exp.Min, exp.Max):
+        return
+    pinned = {test.this.name for test in conditions_of(tree) if isinstance(test, exp.EQ)}
+    results = [result.unalias() for result in tree.expressions]
+    labels = [r for r in results if (column := schema.column(r)) and column.kind == "text" and r.name not in pinned]
+    if labels and any(map(aggregates, results)):
+        tree.set("group", exp.Group(expressions=[label.copy() for label in labels]))
+        yield f"{labels[0].name} stands beside a total, with no GROUP BY"
+
+
 Mend = Callable[[exp.Expr, Schema], Iterator[str]]
 SURE: tuple[Mend, ...] = (
     _other_dialects,
@@ -221,6 +236,7 @@ SURE: tuple[Mend, ...] = (
     _empty_amounts,
     _stand_ins,
     _both_at_once,
+    _ungrouped_label,
 )
 
 
