@@ -4,9 +4,12 @@ import datetime
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
-from graph_agent.state import Passage, Rows
+from graph_agent.state import SHOWN_ROWS, Passage, Rows
+
+RESULT_CHARACTERS = 1200  # of the rows of a query in a code block
 
 
 class Example(NamedTuple):
@@ -259,6 +262,15 @@ def tables_to_query(
     return "\n".join(filter(None, lines))
 
 
+def first_rows(output: str, data: Rows) -> str:
+    """On a CPU, 50 wide rows take minutes to read. The user is shown them all."""
+    lines, shown = output.split("\n"), min(len(data["rows"]), SHOWN_ROWS)
+    fitting = sum(size <= RESULT_CHARACTERS for size in accumulate(map(len, lines[1 : shown + 1]))) or 1
+    if fitting >= shown:
+        return output
+    return "\n".join([*lines[: fitting + 1], f"[only the first {fitting} rows are shown]", *lines[shown + 1 :]])
+
+
 def query_result(output: str, *, is_ok: bool) -> str:
     result = result_in_words("the query", output.replace("</result", "< /result"))
     return f"{result}\n{'Answer my question from that.' if is_ok else 'Write the query again.'}"
@@ -285,6 +297,10 @@ def rows_as_answer(data: Rows) -> str:
         return "The query gave the rows that are shown." if data["rows"] else "The query gave no rows."
     cells = zip(data["columns"], data["rows"][0], strict=True)
     return f"The query gave {', '.join(f'{name}: {cell}' for name, cell in cells)}."
+
+
+def rows_listed(data: Rows) -> str:
+    return "\n".join(f"- {label}: {value}" for label, value in data["rows"])
 
 
 def result_in_words(tool: str | None, output: str) -> str:

@@ -75,6 +75,12 @@ def desk(tmp_path):
         ("My costs in all?", "SELECT sum(total) FROM costs", [[191]]),
         ("Shifts of Jude Fox?", "SELECT shifts FROM rota WHERE helper = 'Jude Fox'", [[3]]),
         ("What did I spend in 2025?", "SELECT sum(money_out) FROM bank WHERE month = '2025-03'", [[2777.75]]),
+        ("What did I spend in 2026?", "SELECT sum(money_out) FROM bank WHERE month = '2026' OR 0", [[7]]),
+        (
+            "My monthly rent in 2025?",
+            "SELECT date, month, sum(money_out) FROM bank WHERE payee = 'Rent' GROUP BY date, month ORDER BY date",
+            [["2025-01", 900], ["2025-02", 900], ["2025-03", 945]],
+        ),
         ("What did I spend from February to March?", "SELECT sum(money_out) FROM bank", [[1865.5]]),
         ("What did I spend at Oak and Elm?", "SELECT sum(money_out) FROM bank", [[39.75]]),
         (
@@ -183,3 +189,32 @@ def test_answer_to_another_question_is_warned_of(question, sql, doubt, desk):
         question, block(sql), "Done, as you asked.", workspace=desk / f"{sql.split('FROM ')[1].split()[0]}.csv"
     )
     assert (warned(result), doubt in " ".join(result.notes)) == (bool(doubt), True)
+
+
+@pytest.mark.parametrize(("columns", "is_cut"), [("*", True), ("sum", False)])
+def test_model_reads_only_the_first_of_many_wide_rows(columns, is_cut, tmp_path):
+    rows = "".join(f"{n + 100},{'word ' * 12}end\n" for n in range(40))
+    model = stubborn(block(f"SELECT {columns} FROM t"), "There they are.")
+    result = Agent(model, workspace=folder(tmp_path, {"t.csv": f"Sum,Text\n{rows}"})).ask("List my sums")
+    last = model.requests[-1][-1].text
+    assert ("[139" not in last, "[40 rows]" in last, len(result.table["rows"])) == (is_cut, True, 40)
+
+
+def test_model_is_not_made_to_query_for_what_the_table_lacks(desk):
+    result = ask("What did I spend on parking at Oak?", "Your files do not say.", workspace=desk / "bank.csv")
+    assert (result.iterations, warned(result)) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "answer"),
+    [
+        ("My spending by payee?", "It is 2784.75 for each.", "- Elm: 7.0\n- Oak: 32.75\n- Rent: 2745.0"),
+        ("My spending by payee?", "Most went on rent, 2745.", None),
+        ("My spending by payee?", "Here it is.", None),
+        ("What did I spend?", "It is 2784.75.", None),
+    ],
+)
+def test_breakdown_that_the_model_leaves_out_is_listed_by_code(question, said, answer, desk):
+    reply = block("SELECT payee, sum(money_out) FROM bank GROUP BY payee")
+    result = ask(question, reply, said, workspace=desk / "bank.csv")
+    assert (result.answer, warned(result)) == (answer or said, False)

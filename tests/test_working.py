@@ -79,7 +79,8 @@ def test_missing_or_wrong_value_is_replaced_by_a_real_calls(line, tool, output):
 def test_working_that_holds_costs_one_request(question, reply):
     model = stubborn(reply)
     result = Agent(model).ask(question)
-    assert (result.answer, len(model.requests), warned(result), bool(result.trace)) == (reply, 1, False, True)
+    shown = reply.replace("29.62656", "29.63").replace("211.365261431", "211.37")
+    assert (result.answer, len(model.requests), warned(result), bool(result.trace)) == (shown, 1, False, True)
 
 
 @pytest.mark.parametrize("wrong", ["(31 h 34 min).", "which is 31 hours and 34 minutes"])
@@ -95,9 +96,10 @@ def test_length_that_a_call_already_gave_both_ways_is_not_run_again():
     assert len(ask("From 8:12 to 16:47?", "16:47 - 8:12 = 515 minutes (8 h 35 min)").trace) == 1
 
 
-def test_rounded_value_is_written_in_full_once_a_later_line_computes_with_it():
+def test_rounded_value_is_carried_on_in_full_once_a_later_line_computes_with_it():
     result = ask("A third of 100, times 7?", "100 / 3 = 33.3\n33.3 * 7 = 233.1", "33.3333333333 * 7 = 233.33")
-    assert (result.answer, warned(result)) == ("100 / 3 = 33.3333333333\n33.3333333333 * 7 = 233.33", False)
+    assert (result.answer, warned(result)) == ("100 / 3 = 33.33\n33.33 * 7 = 233.33", False)
+    assert result.trace[-1]["args"] == {"expression": "33.3333333333 * 7"}
 
 
 @pytest.mark.parametrize("restated", ["100 / 7 = 14.29", "100 ÷ 7 ≈ 14.3"])

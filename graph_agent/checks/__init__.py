@@ -15,6 +15,7 @@ from graph_agent.checks.queries import (
     faulty_query,
     left_out_rows,
     nothing_found,
+    unstated_rows,
     unsupported_answer,
     written_query,
 )
@@ -43,6 +44,7 @@ CHECKS: tuple[Check, ...] = (
     announced_call,
     imagined_call,
     pleaded_no_access,
+    unstated_rows,
     untraced_number,
     unsupported_answer,
     second_choice,

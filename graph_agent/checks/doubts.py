@@ -2,7 +2,7 @@
 
 import re
 
-from graph_agent.checks.queries import first_nothing
+from graph_agent.checks.queries import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
 from graph_agent.checks.verdicts import Note
 from graph_agent.parsing.words import stems
 from graph_agent.turn import Turn
@@ -25,7 +25,10 @@ NO_MONEY = re.compile(r"(?i)(count\(\*\)|(sum|avg)\(\w*(hours|hrs|minutes|miles|
 
 def second_choice(turn: Turn, text: str) -> Note | None:
     """After the likeliest source gave nothing, a query on another table may well answer another question."""
-    if not (turn.last_query and any("written" in result and result not in turn.queries for result in turn.results)):
+    given_up = [result for result in turn.results if "written" in result and result not in turn.queries]
+    if given_up and not turn.last_query and NOT_FOUND.search(text) and may_be_there(turn):
+        return Note(MAY_BE_THERE)
+    if not (turn.last_query and given_up):
         return None
     return Note(f"This is from a second try, on a less likely table. {first_nothing(turn)}".strip())
 

@@ -10,13 +10,16 @@ from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
 from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
-from graph_agent.state import Call, RawCall, Refusal, Repair, Result
+from graph_agent.state import SHOWN_ROWS, Call, RawCall, Refusal, Repair, Result
 from graph_agent.turn import Turn
+from graph_agent.working.evidence import Evidence, vouches
+from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
 MAY_BE_THERE = "The answer may be in your files all the same. Try other words, or name the column."
+BREAKDOWN = re.compile(r"^(?!.*\b(average|typical|most|least|\w+est)\b).*\b(by|per|each|monthly|breakdown)\b", re.I)
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -90,12 +93,16 @@ def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
     return _nothing(turn)
 
 
-def _nothing(turn: Turn) -> Say:
-    """That is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
+def may_be_there(turn: Turn) -> bool:
+    """Nothing is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
     first = next((result for result in turn.results if result.get("nothing")), None)
     is_lacking = any(passage.get("strangers") for passage in turn.found if not passage.get("view"))
-    is_sure = is_lacking or (first and first.get("is_absent"))
-    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt="" if is_sure else MAY_BE_THERE)
+    return not is_lacking and not (first and first.get("is_absent"))
+
+
+def _nothing(turn: Turn) -> Say:
+    doubt = MAY_BE_THERE if may_be_there(turn) else ""
+    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt=doubt)
 
 
 def first_nothing(turn: Turn) -> str:
@@ -139,7 +146,8 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
     if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
         return None
     only_a_table = turn.passages[0] if len(turn.passages) == 1 and "table" in turn.passages[0] else None
-    has_a_lead = only_a_table and (only_a_table.get("named") or is_a_follow_up(turn.question))
+    may_have_it = only_a_table and not only_a_table.get("strangers")
+    has_a_lead = only_a_table and may_have_it and (only_a_table.get("named") or is_a_follow_up(turn.question))
     if has_a_lead and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.next_view is not None and not asks_for_advice(turn.question):
@@ -160,6 +168,24 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
         return None
     note = Note("No query or passage of your files is behind this answer.")
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
+
+
+def unstated_rows(turn: Turn, text: str) -> Say | None:
+    """Asked for a breakdown, a model may give only its total, and call that the figure of each."""
+    data = turn.last_query["data"] if turn.last_query and BREAKDOWN.search(turn.question) else None
+    if (
+        not data
+        or "GROUP BY" not in turn.queries[-1]["args"].get("sql", "").upper()
+        or turn.results[-1] is not turn.last_query
+    ):
+        return None
+    if not 2 < len(data["rows"]) <= SHOWN_ROWS or len(data["columns"]) != 2:
+        return None
+    cells = Evidence("tool", "", facts={"data": {"rows": [row[1:] for row in data["rows"]]}})
+    figures = list(find_figures(text))
+    if not figures or any(vouches(cells, figure, either_sign=True) for figure in figures):
+        return None
+    return Say(prompts.rows_listed(data)) if all(isinstance(row[1], int | float) for row in data["rows"]) else None
 
 
 def left_out_rows(turn: Turn, text: str) -> Say | None:

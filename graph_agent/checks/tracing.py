@@ -26,6 +26,7 @@ SAYS_LESS = re.compile(
     re.IGNORECASE,
 )
 SAYS_MORE = re.compile(r"\b(profit|gain|earn|receiv|income|surplus|saved|ahead|in credit)", re.IGNORECASE)
+ROW_NUMBER = re.compile(r"\brows? #|first # rows")  # with # for the figure
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
 
 
@@ -160,7 +161,9 @@ def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]
         is_claim = line and line.claim and line.claim.start <= figure.start
         in_the_middle = line and not is_claim and figure.start > line.equals  # checked against both ends
         is_a_label = re.fullmatch(times.WEEKDAY, figure.text, re.I) and not re.search(times.DATE, turn.question, re.I)
-        is_a_place = re.search(r"\brows? $", text[max(0, figure.start - 6) : figure.start])
+        is_a_place = ROW_NUMBER.search(
+            f"{text[max(0, figure.start - 6) : figure.start]}#{text[figure.end : figure.end + 5]}"
+        )
         if (figure.start >= start or is_claim) and not in_the_middle and not is_a_label and not is_a_place:
             yield figure, run if is_claim else None, bool(line) and not is_claim
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graph_agent import prompts
-from graph_agent.state import Passage, messages_added
+from graph_agent.state import Passage, Result, messages_added
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 
@@ -30,12 +30,14 @@ def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
         yield AIMessage(example.answer)
 
 
-def _as_written(message: BaseMessage, written: dict[str, str]) -> BaseMessage:
+def _as_written(message: BaseMessage, written: dict[str, Result]) -> BaseMessage:
     """A query that came in a code block is shown as that, since a model writes what it sees that it wrote."""
     if isinstance(message, AIMessage) and message.tool_calls and (key := message.tool_calls[0]["id"]) in written:
-        return AIMessage(written[str(key)])
+        return AIMessage(written[str(key)]["written"])
     if isinstance(message, ToolMessage) and message.tool_call_id in written:
-        return HumanMessage(prompts.query_result(message.text, is_ok=message.status == "success"))
+        data = written[message.tool_call_id].get("data")
+        output = prompts.first_rows(message.text, data) if data else message.text
+        return HumanMessage(prompts.query_result(output, is_ok=message.status == "success"))
     return message
 
 
@@ -43,7 +45,7 @@ def conversation(turn: Turn) -> list[BaseMessage]:
     """Each question with what its last attempt was shown and did, and without a stop that the user went on after."""
     steps = turn.state.get("steps", [])
     results = (result for step in steps if step["node"] == "execute" for result in step["results"])
-    written = {result["id"]: result["written"] for result in results if "written" in result}
+    written = {result["id"]: result for result in results if "written" in result}
     messages: list[BaseMessage | None] = [_as_written(message, written) for message in turn.messages]
     found, asked_at, reply = list[Passage](), 0, ""
 

@@ -1,7 +1,6 @@
 """The compiled graph's nodes and edges, with a run's path on them, as Mermaid and as DOT."""
 
 import json
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,7 +11,6 @@ from langgraph.graph.state import CompiledStateGraph
 from graph_agent.views.timeline import Entry
 
 NAMES = {START: "START", END: "END"}
-LABEL_WIDTH = 8  # narrow labels keep the picture narrow, and so its text large in a column
 INK, QUIET, ACCENT, LIT, WAITING, PAPER = "#1f2937", "#6b7280", "#2563eb", "#dbeafe", "#fde68a", "#f8fafc"
 
 
@@ -107,7 +105,7 @@ def to_dot(diagram: Diagram) -> str:
         colour = ACCENT if edge.times else QUIET
         look = _attributes(
             id=edge.id,
-            label="\n".join(f" {line} " for line in textwrap.wrap(edge.label, LABEL_WIDTH, break_long_words=False)),
+            label=f" {edge.label} ".replace(" ×", " \n×" if edge.why else " ×"),
             color=colour,
             fontcolor=colour,
             penwidth=1 + bool(edge.times),

@@ -17,10 +17,11 @@ A_SURE_THING = re.compile(r"\b(?:on|at|much)(?: the| my| our)?(?= ([^\W\d]{3,}))
 OF_ANY_TABLE = stems(
     "total average mean median sum number count amount value figure percent percentage proportion share ratio rate "
     "difference range more less fewer most least top bottom maximum minimum max min first second third fourth last "
-    "next previous same other separate individual specific particular actual certain different distinct unique single whole entire every overall altogether typical usual "
-    "common frequent end start beginning new old non two three four five ten half time day week month quarter year "
-    "spring summer autumn fall winter period date money cash people person thing item row record entry name kind type "
-    "list table file sheet data dataset went came come goes left over during take took big large small high low long"
+    "next previous same other separate individual specific particular actual certain different distinct unique single "
+    "whole entire every overall altogether typical usual common frequent end start beginning new old non two three "
+    "four five ten half time day week month quarter year spring summer autumn fall winter period date money cash "
+    "people person thing item row record entry name kind type list table file sheet data dataset went came come goes "
+    "left over during take took big large small high low long "
 )
 
 

@@ -125,6 +125,20 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     yield f"the question compares two values of {name}"
 
 
+def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    group = select.args.get("group")
+    days = [key for key in (group.expressions if group else ()) if (c := schema.column(key)) and c.kind == "date"]
+    is_by_month = "month" in question.whole and not re.search(r"day|daily|date|week|when", question.whole)
+    if group and days and is_by_month and "month" in _names_in([group]):
+        for node in [node for node in select.find_all(exp.Column) if node in days]:
+            holder = node.parent if isinstance(node.parent, exp.Ordered | exp.Alias) else node
+            if isinstance(holder.parent, exp.Group | exp.Order | exp.Select):
+                holder.pop()
+        if (order := select.args.get("order")) and not order.expressions:
+            order.pop()
+        yield "the question asks for months, not days"
+
+
 def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Where each month is a column, a sum is of just those that were asked for."""
     asked, months, result = named_month_columns(question.text, table), month_columns(table), only_result(select)
@@ -224,6 +238,7 @@ FIGURE_FITS = (
     _latest_balance,
     _how_many,
     _two_compared,
+    _by_month,
     _months_across,
     _steps_of_an_amount,
     _whose,

@@ -148,7 +148,7 @@ def _meant(wanted: str, column: Column) -> list[str]:
     if column.role == "period":
         number = int(wanted) if wanted.isdecimal() and len(wanted) < 3 else MONTH_NUMBERS.get(wanted.lower())
         ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
-        return [value for value in column.values if value == wanted or value.endswith(ending)]
+        return [v for v in column.values if v == wanted or v.endswith(ending) or v.startswith(f"{wanted}-")]
     same = [value for value in column.values if value.casefold().strip() == wanted.casefold().strip()]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
     having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
