@@ -12,8 +12,8 @@ NEEDS = [
     (r"\b(what|which) (percent\w*|%|share|proportion|fraction)", r"/|avg\(|percent|pct|share|rate", "a share"),
     (r"\b(average|typical)\b", r"/|avg|mean|average", "an average"),
     (
-        r"\bhow (much|many|far) (\w+ )?(more|less|fewer|over|under|short|off|left)\b|\bdifference\b",
-        r"[\w)] - ",
+        r"\bhow (much|many|far) (more|less|fewer)\b|\bhow (much|far) (over|under|short|off)\b|\bdifference\b",
+        r"[\w)] - |diff|variance",
         "a difference",
     ),
 ]

@@ -106,10 +106,8 @@ class Looking:
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
         for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
-            text, file = (
-                "\n".join(hit.text.strip() for hit in of_one_page),
-                self.folder.root / name if self.folder else Path(),
-            )
+            text = "\n".join(hit.text.strip() for hit in of_one_page)
+            file = self.folder.root / name if self.folder else Path()
             passage = Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page)
             passage["stamps"] = {str(file): stamp_of(file)}
             if doubts := encoding_doubts(file, name, text):

@@ -13,7 +13,6 @@ from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, keep_only, only_result, written
-from graph_agent.data.tables.conventions import QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
@@ -24,7 +23,10 @@ AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
-COMPARED = re.compile(r"\b(more|less|fewer|\w+er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b")
+COMPARED = re.compile(
+    r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
+)
+VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
@@ -57,71 +59,81 @@ def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None
 
 
 def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    asked = question.text if COUNTED.search(question.text.lower()) else question.whole
-    result, counted = only_result(select), _counted(select, table, asked.lower())
+    own = COUNTED.search(question.text.lower())
+    result, counted = only_result(select), _counted(select, table, own[0] if own else question.whole)
     if not result or not counted or select.args.get("limit") or A_SHARE.search(question.whole):
         return
-    is_of_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
-    adds_up_records = (
-        isinstance(result, exp.Sum) and counted.find(exp.Distinct) and not QUANTITY.search(in_words(result.this.name))
-    )
-    if (
-        is_of_rows
-        or (adds_up_records and asked == question.text)
-        or (isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order"))
-    ):
+    counts_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
+    lists_them = isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order")
+    asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(_names_in([counted]))))
+    adds_up_records = isinstance(result, exp.Sum) and counted.find(exp.Distinct) and asks_for_records
+    if counts_rows or lists_them or adds_up_records:
         result.replace(counted)
         yield f"the question asks for {written(counted)}"
 
 
+def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
+    """It divides one total by another that can differ from it."""
+
+    def counts_every_row(total: exp.Expr) -> bool:
+        column = schema.column(total.this)
+        return isinstance(total, exp.Count) and (not column or not column.has_gaps) and not total.find(exp.Case)
+
+    for division in select.find_all(exp.Div):
+        totals = set(aggregates(division))
+        if division.find(exp.Filter) or (len(totals) > 1 and not all(map(counts_every_row, totals))):
+            return True
+    return False
+
+
+def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr | None:
+    """In "what share of A was B", B. Where the table has no such value, the model's own condition for it."""
+    whole, *rest = VERB.split(question.text, maxsplit=1)
+    if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
+        return named[-1]
+    conditions, of_the_whole = conditions_of(select), _names_in(as_conditions(named_values(whole, [table])))
+    others = [test for test in conditions if not _names_in([test]) & {*of_the_whole, "month", "quarter", "year"}]
+    return others[0] if len(others) == 1 else None
+
+
 def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """A WHERE for the part takes the rest of the whole away. The part is what the question names last."""
-    totals, conditions = aggregates(select), conditions_of(select)
-    divisions = [node for node in select.find_all(exp.Div) if len(set(aggregates(node))) > 1]
-    is_sound = any(node.find(exp.Case, exp.Predicate) and not node.find(exp.Distinct) for node in divisions)
-    if not A_SHARE.search(question.text.lower()) or not totals or is_sound or select.args.get("group"):
+    """A WHERE for the part takes the rest of the whole away."""
+    totals = aggregates(select)
+    if not A_SHARE.search(question.text.lower()) or select.args.get("group") or _is_a_sound_share(select, schema):
         return
-    named = as_conditions(named_values(question.text, [table]))
-    part = named[-1] if named else conditions[0] if len(conditions) == 1 else None
     amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
-    if not part or len(amounts) > 1 or not (amounts or all(isinstance(total, exp.Count) for total in totals)):
+    is_one_measure = len(amounts) == 1 or (totals and all(isinstance(total, exp.Count) for total in totals))
+    part = _part_of(select, table, question)
+    if not part or not is_one_measure or re.search("percent|pct|share", written(next(iter(amounts), part))):
         return
-    whole = (
-        exp.Sum(this=amounts.pop()) if amounts else _counted(select, table, question.whole) or expression("count(*)")
-    )
+    counted = _counted(select, table, question.whole) or expression("count(*)")
+    whole = exp.Sum(this=amounts.pop()) if amounts else counted
     of_the_part = exp.Filter(this=whole.copy(), expression=exp.Where(this=part.copy()))
     select.set("expressions", [expression(f"100.0 * {written(of_the_part)} / {written(whole)} AS percent")])
-    others = [test for test in conditions if not _names_in([test]) & _names_in([part])]
-    keep_only(select, others + [test for test in named[:-1] if not _names_in([test]) & _names_in([*others, part])])
+    others = [test for test in conditions_of(select) if not _names_in([test]) & _names_in([part])]
+    named = as_conditions(named_values(question.text, [table]))
+    keep_only(select, others + [test for test in named if not _names_in([test]) & _names_in([*others, part])])
     yield "a share is of all the rows"
 
 
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
     named = [*named_values(question.text, [table]), *named_periods(question.text, table, datetime.date.today())]
-    pairs = [
-        pair
-        for pair in pairwise(named)
-        if pair[0].column == pair[1].column and pair[0].operator == "=" == pair[1].operator
-    ]
-    totals = aggregates(select)
-    if (
-        not COMPARED.search(question.text.lower())
-        or len(pairs) != 1
-        or len(set(totals)) != 1
-        or select.find(exp.Case, exp.Filter, exp.Distinct)
-    ):
+    pairs = [(a, b) for a, b in pairwise(named) if a.column == b.column and a.operator == "=" == b.operator]
+    totals, group = aggregates(select), select.args.get("group")
+    is_involved = any(result.find(exp.Case, exp.Filter, exp.Distinct, exp.Literal) for result in select.expressions)
+    if not COMPARED.search(question.text.lower()) or len(pairs) != 1 or len(set(totals)) != 1 or is_involved:
         return
-    name, group = pairs[0][0].name, select.args.get("group")
-    tests = [test for test in conditions_of(select) if name.lower() not in _names_in([test])]
-    if (group and _names_in([group]) != {name.lower()}) or (group and not select.args.get("limit")):
+    name = pairs[0][0].name
+    if group and (_names_in([group]) != {name.lower()} or not select.args.get("limit")):
         return
     label = exp.column(name, quoted=quoted(name) != name)
     select.set("expressions", [label, exp.alias_(totals[0].copy(), totals[0].key)])
     select.set("group", exp.Group(expressions=[label.copy()]))
-    select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True)]))
+    select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True, nulls_first=False)]))
     select.set("limit", None)
-    keep_only(select, [*tests, *as_conditions([*pairs[0]])])
+    others = [test for test in conditions_of(select) if name.lower() not in _names_in([test])]
+    keep_only(select, [*others, *as_conditions([*pairs[0]])])
     yield f"the question compares two values of {name}"
 
 
@@ -213,19 +225,12 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
     labels = [t for t in conditions_of(select) if not is_a_period(t, schema)]
     if not A_CHANGE.search(question.whole) or not labels or re.search(MONTH, question.text, re.IGNORECASE):
         return
-    day, amounts = (
-        next((c for c in table.columns if c.kind == "date"), None),
-        [c.name for c in table.columns if c.role == "amount" and c.is_shown],
-    )
-    amount = (
-        "coalesce(money_out, money_in)"
-        if "money_out" in amounts
-        else in_quotes(amounts[0])
-        if len(amounts) == 1
-        else ""
-    )
-    if day and amount and all("'" in written(test) for test in labels):
-        steps = expression(f"SELECT min({in_quotes(day.name)}) AS since, {amount} AS amount GROUP BY 2 ORDER BY 1")
+    day = next((column for column in table.columns if column.kind == "date"), None)
+    amounts = [in_quotes(column.name) for column in table.columns if column.role == "amount" and column.is_shown]
+    if table.column("money_out") and table.column("money_in"):
+        amounts = ["coalesce(money_out, money_in)"]
+    if day and len(amounts) == 1 and all("'" in written(test) for test in labels):
+        steps = expression(f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")
         for part in ("expressions", "group", "order", "limit", "having"):
             select.set(part, steps.args.get(part))
         keep_only(select, labels)
