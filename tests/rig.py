@@ -2,9 +2,11 @@
 
 import re
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 
 import openpyxl
+import pytest
 
 from graph_agent import Agent
 from graph_agent.prompts import DATA_EXAMPLES, EXAMPLES
@@ -70,6 +72,19 @@ def folder(root, files):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def link(path, target):
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        assert sys.platform == "win32"
+        pytest.skip("this Windows makes no links")
+
+
+def are_private(paths):
+    """Windows has no such modes. There, the user's own folder keeps others out."""
+    return sys.platform == "win32" or {path.stat().st_mode & 0o077 for path in paths} == {0}
 
 
 def database(root, script):

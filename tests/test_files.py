@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfWriter
-from rig import ask, folder, run, stubborn, warned
+from rig import ask, folder, link, run, stubborn, warned
 
 from graph_agent import Agent, AgentError
 from graph_agent.data.documents import index as search
@@ -194,7 +194,7 @@ def test_nothing_is_looked_up_if_searching_needs_a_yes(home):
 
 def test_link_that_loops_leads_nowhere_outside(tmp_path):
     inside = folder(tmp_path, {"inside/a.txt": "a", "outside/secret.txt": "hidden text"}) / "inside"
-    (inside / "loop").symlink_to("loop")
+    link(inside / "loop", "loop")
     (inside / "out").symlink_to(inside.parent / "outside")
     (inside / "bait.txt").symlink_to("loop/../out/secret.txt")
     for path in ("loop/../out/secret.txt", "bait.txt"):

@@ -99,12 +99,17 @@ def test_real_mcp_server_needs_a_yes_unless_trusted_and_leaves_no_child(cli, oll
     assert not [child for child in psutil.Process().children() if "mcp_server_time" in child.cmdline()]
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def test_mcp_over_http(cli):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with subprocess.Popen([sys.executable, "-c", HTTP_SERVER, str(port)], stderr=subprocess.DEVNULL) as server:
         try:
-            while server.poll() is None and not psutil.Process(server.pid).net_connections():
+            while server.poll() is None and not listens(port):
                 time.sleep(0.05)
             assert (
                 cli("call", "add", '{"a": 2, "b": "3"}', *servers(web={"url": f"http://127.0.0.1:{port}/mcp"})).out
@@ -205,7 +210,7 @@ def test_schema_is_read_by_its_own_draft_and_a_bad_or_clashing_tool_takes_no_oth
     [
         ({"content": [{"type": "text", "text": text} for text in ("12", "7", "305")]}, "12\n7\n305"),
         (
-            {"content": [{"type": "image", "mimeType": "image/png", "data": "QUJD" * 9000}]},
+            {"content": [{"type": "image", "mimeType": "image/png", "data": "QUJD" * 5000}]},
             "[image image/png, not shown]",
         ),
         ({"content": [{"type": "resource", "resource": {"uri": "a:b", "text": "inside"}}]}, "inside"),

@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
+from rig import link
 
 from graph_agent.data.sql import connections
 
@@ -23,8 +25,8 @@ def test_file_tools_are_off_the_menu_without_a_workspace(cli):
 )
 def test_nothing_outside_the_workspace_is_reached(files, notes, tmp_path, path):
     (secret := tmp_path / "secret.txt").write_text("hunter2")
-    (notes / "link.txt").symlink_to(secret)
-    (notes / "door").symlink_to(tmp_path)
+    link(notes / "link.txt", secret)
+    link(notes / "door", tmp_path)
     path = path.format(tmp=tmp_path)
     assert "outside the workspace" in files("read_file", path=path)
     assert "outside the workspace" in files("write_file", path=path, content="x")
@@ -35,9 +37,10 @@ def test_nothing_outside_the_workspace_is_reached(files, notes, tmp_path, path):
 
 def test_write_keeps_the_bytes_and_the_mode(files, notes):
     (notes / "todo.txt").chmod(0o640)
+    mode = (notes / "todo.txt").stat().st_mode
     files("write_file", path="todo.txt", content="é\r\n[1.10]")
     assert (notes / "todo.txt").read_bytes() == "é\r\n[1.10]".encode()
-    assert [(path.name, path.stat().st_mode & 0o777) for path in notes.iterdir()] == [("todo.txt", 0o640)]
+    assert [(path.name, path.stat().st_mode) for path in notes.iterdir()] == [("todo.txt", mode)]
 
 
 def test_long_file_comes_in_pages_and_a_binary_one_is_refused(files, notes):
@@ -56,7 +59,7 @@ def test_file_saved_on_windows_reads_the_same(files, notes):
 
 @pytest.fixture
 def sql(cli, tmp_path):
-    path = tmp_path / "my shop?.db"
+    path = tmp_path / ("my shop#.db" if sys.platform == "win32" else "my shop?.db")
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("CREATE TABLE stock (item TEXT UNIQUE, count INTEGER)")
         connection.executemany("INSERT INTO stock VALUES (?, ?)", [(f"item{n}", n) for n in range(60)])

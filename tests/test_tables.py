@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from rig import database, folder, gives, run, stubborn
+from rig import are_private, database, folder, gives, run, stubborn
 
 from graph_agent import Agent
 from graph_agent.data.tables import catalog
@@ -169,7 +169,7 @@ def test_table_is_imported_on_first_use_kept_until_its_file_changes_and_then_era
     assert "no such table" in run("query_database", {"sql": TOTAL}, workspace=root)["output"]
     stored = [tmp_path / "home", *(tmp_path / "home").rglob("*")]
     assert not any(b"swordfish" in path.read_bytes() for path in stored if path.is_file())
-    assert {path.stat().st_mode & 0o077 for path in stored} == {0}
+    assert are_private(stored)
 
 
 @pytest.mark.parametrize("sql", ["DELETE FROM bank", "ATTACH 'other.db' AS other", "SELECT load_extension('x')"])

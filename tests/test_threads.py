@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from fake_ollama import calculate, calls
-from rig import said
+from rig import are_private, said
 
 from graph_agent import Agent, AgentError
 from graph_agent.testing import ScriptedModel, call
@@ -89,7 +89,7 @@ def test_delete_leaves_no_byte_behind(cli, ollama, tmp_path):
 def test_store_is_private_and_names_no_class_of_ours(cli, ollama, notes, tmp_path):
     ollama.script(WRITE)
     cli("--workspace", notes, "Write it")
-    assert {path.stat().st_mode & 0o077 for path in [tmp_path / "home", *(tmp_path / "home").rglob("*")]} == {0}
+    assert are_private([tmp_path / "home", *(tmp_path / "home").rglob("*")])
     assert b"graph_agent" not in stored_bytes(tmp_path)
     assert b"pickle" not in stored_bytes(tmp_path)
 

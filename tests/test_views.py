@@ -76,7 +76,7 @@ def test_without_graphviz_the_text_forms_work_and_the_fix_is_named(cli, agent, m
 def test_model_text_stays_text_in_html(agent):
     agent.draw("run.html", "t")
     pages = [
-        Path("run.html").read_text(),
+        Path("run.html").read_text("utf-8"),
         agent.resume("t")._repr_html_(),
         *(s._repr_html_() for s in agent.history("t")),
     ]

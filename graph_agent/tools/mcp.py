@@ -157,9 +157,10 @@ def mcp_tools(path: Path, trust: Collection[str], taken: Collection[str] = ()) -
             try:
                 served = server.connect()
             except Exception as error:
-                raise AgentError(
-                    f"The MCP server {name!r} in {path} did not start: {_cause(error, server.log)}"
-                ) from None
+                cause, program = _cause(error, server.log), str(connection.get("command", ""))
+                if "WinError 2]" in cause:  # which, unlike other systems' errors, names no file
+                    cause = f"there is no program {program!r}. Give its whole path."
+                raise AgentError(f"The MCP server {name!r} in {path} did not start: {cause}") from None
             for described in served:
                 own_name = str(described.get("name") if isinstance(described, dict) else None)
                 is_taken = own_name in (*taken, *(tool.name for tool in tools))

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import psutil
 
 from graph_agent.tools.base import read_only_tool
+from graph_agent.tools.builtin.processes import readable_processes
 
 PROCESS_NAMES = {
     "postgresql": {"postgres", "postmaster"},
@@ -47,12 +48,12 @@ def check_service_status(service_name: Annotated[str, "The program's name"]) -> 
         raise ValueError("service_name is empty. Give a program's name.")
     wanted = PROCESS_NAMES.get(name, {name, f"{name}d", f"{name}-server"})
     seen: set[str] = set()
-    for process in psutil.process_iter(["name", "cmdline", "status"]):
-        if process.pid == os.getpid() or process.info["status"] == psutil.STATUS_ZOMBIE:
+    for info in readable_processes("name", "cmdline", "status"):
+        if info["pid"] == os.getpid() or info["status"] == psutil.STATUS_ZOMBIE:
             continue
-        names = _names(process.info)
+        names = _names(info)
         if found := wanted & names or {other for other in names if other.endswith(f" {name}")}:  # Google Chrome
-            evidence = f"process {min(found)} has pid {process.pid}"
+            evidence = f"process {min(found)} has pid {info['pid']}"
             return json.dumps({"service": service_name, "status": "running", "evidence": evidence})
         seen |= names
     near = {*difflib.get_close_matches(name, seen, cutoff=0.75), *(other for other in seen if other.startswith(name))}

@@ -6,6 +6,7 @@ from pathlib import Path
 import psutil
 
 from graph_agent.tools.base import read_only_tool
+from graph_agent.tools.builtin.processes import readable_processes
 
 SAMPLE_SECONDS = 0.3
 TOP_PROCESSES = 3
@@ -20,12 +21,12 @@ def load_status(cpu_pct: float, memory_pct: float) -> str:
 def _read_load() -> str:
     """Read this machine's current CPU usage, free memory (RAM), disk space and top processes."""
     # psutil reports use since its previous reading, so the first one only starts the clock.
-    list(psutil.process_iter(["cpu_percent"]))
+    list(readable_processes("cpu_percent"))
     cpu = psutil.cpu_percent(interval=SAMPLE_SECONDS)
     processes = [
         {"name": info["name"], "cpu_pct": round(info["cpu_percent"] or 0), "memory_mb": info["memory_info"].rss >> 20}
-        for process in psutil.process_iter(["name", "cpu_percent", "memory_info"])
-        if process.pid and (info := process.info)["memory_info"]
+        for info in readable_processes("name", "cpu_percent", "memory_info")
+        if info["pid"] and info["memory_info"]
     ]
     processes.sort(key=lambda process: (process["cpu_pct"], process["memory_mb"]), reverse=True)
     memory, disk = psutil.virtual_memory(), psutil.disk_usage(str(Path.home()))
