@@ -43,7 +43,7 @@ KINDS = {
         )
     },
     "like-llama3": {
-        "template": template(in_last_question='{{ if and $last (eq .Role "user") }}{{ json $.Tools }}{{ end }}')
+        "template": template(in_last_question='{{ if and $.Tools $last (eq .Role "user") }}{{ json $.Tools }}{{ end }}')
     },
     "like-gemma3": {"template": template()},
     "qwen3.5": {"renderer": "qwen3.5", "parser": "qwen3.5"},

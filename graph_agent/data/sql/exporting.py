@@ -12,17 +12,21 @@ MAX_ROWS = {".xlsx": 1_048_575, ".csv": 20_000_000}
 ISO = re.compile(r"(19|2\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
-def _for_csv(cell: Any) -> Any:
-    if isinstance(cell, float):
-        return f"{cell:.14g}"
-    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")):  # or Excel would run it
-        return f"'{cell}"
-    return cell.hex() if isinstance(cell, bytes) else cell
+def _for_csv(row: Sequence[Any]) -> list[Any]:
+    cells = list(row)
+    for at, cell in enumerate(cells):
+        if (kind := type(cell)) is float:
+            cells[at] = f"{cell:.14g}"
+        elif kind is str and cell and cell[0] in "=+-@\t\r":  # or Excel would run it
+            cells[at] = f"'{cell}"
+        elif kind is bytes:
+            cells[at] = cell.hex()
+    return cells
 
 
 def _csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(_for_csv, row) for row in rows)
+        csv.writer(file).writerows(map(_for_csv, rows))
 
 
 def _xlsx(path: Path, rows: Iterable[Sequence[Any]]) -> None:
