@@ -1,4 +1,4 @@
-"""Three people whose tables come from platforms: many columns, several amounts, and kinds of row that must not be mixed."""
+"""Three people whose tables come from platforms, with many columns, several amounts and mixed kinds of row."""
 
 import calendar
 import datetime
@@ -70,16 +70,22 @@ def host(d):
     )
     d.note(
         "guest book info.md",
-        "# Staying with us\n\n## Arriving\nYou can let yourself in from 4pm. The key safe is left of the porch. Please be out "
-        "by 10:30 on your last morning, so that Morag can turn the place round.\n\n## Dogs\nUp to two are welcome at the "
-        "Bothy, for £15 each a stay. None at the Loft, sorry: the stairs are shared.\n\n## Rubbish\nGrey bin goes out on "
-        "Tuesday night. Glass goes to the bank behind the lifeboat station.\n\n## If something breaks\nText us first. For a "
-        "leak, ring Callum on 01632 960 733. The stopcock is under the kitchen sink.\n\n## Changing your plans\nYou get "
+        "# Staying with us\n\n## Arriving\nYou can let yourself in from 4pm. The key safe is left "
+        "of the porch. Please be out "
+        "by 10:30 on your last morning, so that Morag can turn the place round.\n\n## Dogs\nUp to "
+        "two are welcome at the "
+        "Bothy, for £15 each a stay. None at the Loft, sorry: the stairs are shared.\n\n## "
+        "Rubbish\nGrey bin goes out on "
+        "Tuesday night. Glass goes to the bank behind the lifeboat station.\n\n## If something "
+        "breaks\nText us first. For a "
+        "leak, ring Callum on 01632 960 733. The stopcock is under the kitchen sink.\n\n## Changing "
+        "your plans\nYou get "
         "everything back up to 14 days before you arrive, and half after that.\n",
     )
     d.note(
         "plans.txt",
-        "2025\n- want 20,000 from the lets after the platform's cut\n- licence runs out 30 Sept 2026\n- set aside 22% of gross for tax\n",
+        "2025\n- want 20,000 from the lets after the platform's cut\n- licence runs out 30 Sept "
+        "2026\n- set aside 22% of gross for tax\n",
     )
     d.ask(
         "table",
@@ -216,9 +222,12 @@ def charity(d):
     )
     d.note(
         "trustees minutes 12 Feb.txt",
-        "Trustees' meeting, 12 February 2026\nPresent: Lena (chair), Rui, Pia. Apologies: Tom.\n\n1. The van. The garage wants "
-        "6,500 for the refrigerated one. We agreed to buy once the van fund covers it.\n\n2. Spending. Anything above 250 needs "
-        "two signatures. Volunteers can claim 30p a mile.\n\n3. The hall. The church will put the hire up from 35 to 40 a "
+        "Trustees' meeting, 12 February 2026\nPresent: Lena (chair), Rui, Pia. Apologies: "
+        "Tom.\n\n1. The van. The garage wants "
+        "6,500 for the refrigerated one. We agreed to buy once the van fund covers it.\n\n2. "
+        "Spending. Anything above 250 needs "
+        "two signatures. Volunteers can claim 30p a mile.\n\n3. The hall. The church will put the "
+        "hire up from 35 to 40 a "
         "session in April.\n\n4. Next meeting: 14 May, 7pm, at Pia's.\n",
     )
     gifts = having(rows, type="Donation Payment")
@@ -352,7 +361,10 @@ def designer(d):
             ]
             for line in own
         ]
-    heading = "ContactName,InvoiceNumber,InvoiceDate,DueDate,Total,InvoiceAmountDue,Description,Quantity,UnitAmount,LineAmount,AccountCode,Currency,Status"
+    heading = (
+        "ContactName,InvoiceNumber,InvoiceDate,DueDate,Total,InvoiceAmountDue,Description,"
+        "Quantity,UnitAmount,LineAmount,AccountCode,Currency,Status"
+    )
     d.csv("SalesInvoices_Studio_2026-Jul-01.csv", [heading.split(","), *lines])
     shops = {
         "ADOBE *CREATIVE CLD": 52.0,
@@ -405,8 +417,10 @@ def designer(d):
     )
     d.note(
         "how I work.md",
-        "# Terms\n\nMy time is £55 an hour, or £40 for charities (Tern Trust is one). A quote includes two rounds of amends.\n\n"
-        "Invoices are due in 30 days. After that I add 4% a month.\n\nIf a job is called off after sketches, I keep 35% of the "
+        "# Terms\n\nMy time is £55 an hour, or £40 for charities (Tern Trust is one). A quote "
+        "includes two rounds of amends.\n\n"
+        "Invoices are due in 30 days. After that I add 4% a month.\n\nIf a job is called off after "
+        "sketches, I keep 35% of the "
         "quote. The artwork is mine until the last invoice is paid.\n",
     )
     real, spent = having(invoices, status=("Paid", "Awaiting Payment")), having(spends, state="COMPLETED")
