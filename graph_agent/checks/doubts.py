@@ -5,6 +5,7 @@ import re
 from graph_agent.checks.queries import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
 from graph_agent.checks.verdicts import Note
 from graph_agent.parsing.words import stems
+from graph_agent.state import SHOWN_ROWS
 from graph_agent.turn import Turn
 
 # What a question asks for, what its query must then have unless working follows, and the name of what is missing.
@@ -37,7 +38,7 @@ def unmatched_subject(turn: Turn, text: str) -> Note | None:
     """Asked about something that the table lacks, a model adds up something else."""
     if not (query := turn.last_query):
         return None
-    found = [*re.findall(r"'([^']*)'", query["args"]["sql"]), *map(str, query["data"]["rows"][:50])]
+    found = [*re.findall(r"'([^']*)'", query["args"]["sql"]), *map(str, query["data"]["rows"][:SHOWN_ROWS])]
     known = stems(" ".join([*found, *(passage["text"] for passage in turn.passages)]))
     lacking = [word for passage in turn.passages for word in passage.get("strangers", []) if stems(word) - known]
     picks_a_value = re.search(

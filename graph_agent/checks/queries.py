@@ -172,13 +172,12 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
 
 def unstated_rows(turn: Turn, text: str) -> Say | None:
     """Asked for a breakdown, a model may give only its total, and call that the figure of each."""
-    data = turn.last_query["data"] if turn.last_query and BREAKDOWN.search(turn.question) else None
-    if (
-        not data
-        or "GROUP BY" not in turn.queries[-1]["args"].get("sql", "").upper()
-        or turn.results[-1] is not turn.last_query
-    ):
+    query = turn.last_query
+    if not query or query is not turn.results[-1] or not BREAKDOWN.search(turn.question):
         return None
+    if "GROUP BY" not in query["args"]["sql"].upper():
+        return None
+    data = query["data"]
     if not 2 < len(data["rows"]) <= SHOWN_ROWS or len(data["columns"]) != 2:
         return None
     cells = Evidence("tool", "", facts={"data": {"rows": [row[1:] for row in data["rows"]]}})

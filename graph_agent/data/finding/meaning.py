@@ -36,7 +36,6 @@ class Meaning:
     def __init__(self, embed: Embedder, workspace: Workspace | None) -> None:
         self.embed, self.workspace = embed, workspace
         self._known: dict[str, NDArray[float32]] = {}
-        self._floors: dict[int, float] = {}
 
     def _vectors(self, texts: Sequence[str]) -> "NDArray[float32]":
         import numpy as np
@@ -80,20 +79,21 @@ class Meaning:
         if self._known.keys() != set(keys):
             self._load(set(keys), len(asked))
             self._add({key: texts for key, (_, texts) in zip(keys, every, strict=True) if key not in self._known})
-        return [self._scaled(self._known[key] @ asked, len(asked)) if key in self._known else None for key in keys[1:]]
+        floor = self._floor(len(asked))
+        return [(self._known[key] @ asked - floor) / (1 - floor) if key in self._known else None for key in keys[1:]]
 
     def nearest(self, words: Sequence[str], stamps: Sequence[str]) -> list[list[float]]:
         """For each source that `nearness` has seen, each word's nearness to the nearest of its texts."""
         vectors = self._vectors(words)
         size = vectors.shape[1]
-        known = (self._known.get(self._key(stamp, size)) for stamp in stamps)
-        return [[] if each is None else self._scaled((each @ vectors.T).max(axis=0), size).tolist() for each in known]
+        known, floor = [self._known.get(self._key(stamp, size)) for stamp in stamps], self._floor(size)
+        best = (None if each is None else (each @ vectors.T).max(axis=0) for each in known)
+        return [[] if each is None else ((each - floor) / (1 - floor)).tolist() for each in best]
 
     def _key(self, stamp: str, size: int) -> str:
         return hashlib.sha256(f"{self.embed.name} {size} {stamp}".encode()).hexdigest()
 
-    def _scaled(self, cosines: Any, size: int) -> Any:
-        if size not in self._floors:
-            unrelated, count = self._known[self._key("", size)], len(UNRELATED)
-            self._floors[size] = float((unrelated @ unrelated.T).sum() - count) / (count * (count - 1))
-        return (cosines - self._floors[size]) / (1 - self._floors[size])
+    def _floor(self, size: int) -> float:
+        """How alike this model finds unrelated texts."""
+        unrelated, count = self._known[self._key("", size)], len(UNRELATED)
+        return float((unrelated @ unrelated.T).sum() - count) / (count * (count - 1))

@@ -31,8 +31,8 @@ OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|ref
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
 
-def _column(column: Column) -> exp.Expr:
-    return exp.column(column.name, quoted=quoted(column.name) != column.name)
+def _column(name: str) -> exp.Expr:
+    return exp.column(name, quoted=quoted(name) != name)
 
 
 def _names_in(nodes: list[exp.Expr]) -> set[str]:
@@ -48,14 +48,14 @@ def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None
         return None
     own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
     for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
-        return exp.Sum(this=_column(column))
+        return exp.Sum(this=_column(column.name))
     key = next((column for column in table.columns if column.role == "key"), None)
     is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
     if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
-        return exp.Count(this=exp.Distinct(expressions=[_column(key)]))
+        return exp.Count(this=exp.Distinct(expressions=[_column(key.name)]))
     is_of_one_kind = len(own) == 1 and own[0].has_gaps and own[0].kind == "date" and own[0] not in tested
     in_step = [column for column in table.columns if column.has_gaps and not column.sql]
-    return exp.Count(this=_column(own[0])) if is_of_one_kind and len(in_step) > 3 else None
+    return exp.Count(this=_column(own[0].name)) if is_of_one_kind and len(in_step) > 3 else None
 
 
 def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -118,16 +118,18 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
 
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
+    if not COMPARED.search(question.text.lower()):
+        return
     named = [*named_values(question.text, [table]), *named_periods(question.text, table, datetime.date.today())]
     pairs = [(a, b) for a, b in pairwise(named) if a.column == b.column and a.operator == "=" == b.operator]
     totals, group = aggregates(select), select.args.get("group")
     is_involved = any(result.find(exp.Case, exp.Filter, exp.Distinct, exp.Literal) for result in select.expressions)
-    if not COMPARED.search(question.text.lower()) or len(pairs) != 1 or len(set(totals)) != 1 or is_involved:
+    if len(pairs) != 1 or len(set(totals)) != 1 or is_involved:
         return
     name = pairs[0][0].name
     if group and (_names_in([group]) != {name.lower()} or not select.args.get("limit")):
         return
-    label = exp.column(name, quoted=quoted(name) != name)
+    label = _column(name)
     select.set("expressions", [label, exp.alias_(totals[0].copy(), totals[0].key)])
     select.set("group", exp.Group(expressions=[label.copy()]))
     select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True, nulls_first=False)]))
@@ -181,7 +183,7 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
         key=lambda label: (not stems(label.name) & stems(question.text), not _has_names(label), -len(label.values))
     )
     if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
-        select.set("expressions", [*map(_column, labels[:3]), *select.expressions])
+        select.set("expressions", [*(_column(label.name) for label in labels[:3]), *select.expressions])
         yield f"the question asks {asked[1]}"
 
 
