@@ -180,3 +180,9 @@ def test_secret_of_a_database_is_hidden_under_any_name(sql, tmp_path):
 )
 def test_what_is_no_secret_can_still_be_asked(sql, rows, tmp_path):
     assert run("query_database", {"sql": sql}, sqlite=database(tmp_path, ACCOUNTS))["data"]["rows"] == rows
+
+
+def test_secret_past_the_sampled_rows_is_hidden_too(tmp_path):
+    script = "CREATE TABLE users(password); INSERT INTO users VALUES " + "(NULL), " * 5100 + "('hunter2');"
+    entry = run("query_database", {"sql": "SELECT max(password) AS p FROM users"}, sqlite=database(tmp_path, script))
+    assert entry["data"]["rows"] == [["[hidden]"]]

@@ -148,7 +148,7 @@ def profile_of(db: sqlite3.Connection, name: str, files: Sequence[str] = (), *, 
     for column in own:
         if is_secret_name(column.name):
             cells[column.name] = hidden_row([column.name] * count, cells[column.name])
-            column.is_secret = HIDDEN in cells[column.name]
+            column.is_secret = HIDDEN in cells[column.name] or not any(cells[column.name])  # later rows may have one
         column.kind = _kind([cell for cell in cells[column.name] if cell is not None])
     columns = []
     for column in conventions.with_added_columns(Sample(" ".join([name, *files]), own, cells), is_a_file=bool(files)):
