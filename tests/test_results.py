@@ -62,6 +62,10 @@ def desk(tmp_path):
             "SELECT sum(CASE WHEN client = 'Bo' THEN 1 ELSE 0 END) FROM jobs",
             "(number of rows where client is Bo), in all 4 rows of jobs.csv (1 Jan to 3 Feb 2026)",
         ),
+        (
+            "SELECT client FROM jobs WHERE 0 < (SELECT count(*) FROM bank WHERE amount > hours)",
+            "A query too involved to put in words, on jobs.csv (4 rows), bank.csv (7 rows)",
+        ),
         ("SELECT upper(client) FROM jobs", "A query too involved to put in words, on jobs.csv (4 rows)"),
     ],
 )

@@ -56,7 +56,7 @@ def test_pictures_and_notebook_views_need_no_network(agent, monkeypatch):
     agent.draw("graph.png")
     agent.draw("graph.svg")
     assert Path("graph.png").read_bytes().startswith(b"\x89PNG")
-    assert "needs a yes" in "".join(ElementTree.parse("graph.svg").getroot().itertext())
+    assert "needs a yes" in " ".join("".join(ElementTree.parse("graph.svg").getroot().itertext()).split())
     assert "human_approval" in agent._repr_mimebundle_()["image/svg+xml"]
     assert agent.graph._repr_mimebundle_() == agent._repr_mimebundle_()
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import businesses
 import households
 import platforms
+import practices
+import workshops
 from desk import Desk
 
 ROOT = Path(__file__).parents[2]
@@ -17,7 +19,7 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    for fill in (*businesses.DESKS, *households.DESKS, *platforms.DESKS):
+    for fill in (*businesses.DESKS, *households.DESKS, *platforms.DESKS, *practices.DESKS, *workshops.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
         desk.save()

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from langgraph.graph import END, START
@@ -11,6 +12,7 @@ from langgraph.graph.state import CompiledStateGraph
 from graph_agent.views.timeline import Entry
 
 NAMES = {START: "START", END: "END"}
+LABEL_WIDTH = 6  # narrow labels make a narrow picture, which a page then shows larger
 INK, QUIET, ACCENT, LIT, WAITING, PAPER = "#1f2937", "#6b7280", "#2563eb", "#dbeafe", "#fde68a", "#f8fafc"
 
 
@@ -86,7 +88,7 @@ def _attributes(**attributes: object) -> str:
 
 def to_dot(diagram: Diagram) -> str:
     lines = [
-        f"graph {_attributes(bgcolor='white', pad=0.15, nodesep=0.2, ranksep=0.55)}",
+        f"graph {_attributes(bgcolor='white', pad=0.15, nodesep=0.1, ranksep=0.75)}",
         f"node {_attributes(shape='box', style='rounded,filled', fontname='Helvetica', fontsize=19, fontcolor=INK)}",
         f"edge {_attributes(fontname='Helvetica', fontsize=18, arrowsize=0.7)}",
     ]
@@ -105,7 +107,7 @@ def to_dot(diagram: Diagram) -> str:
         colour = ACCENT if edge.times else QUIET
         look = _attributes(
             id=edge.id,
-            label=f" {edge.label} ".replace(" ×", " \n×" if edge.why else " ×"),
+            label="\n".join(f" {line}" for line in wrap(edge.label, LABEL_WIDTH, break_long_words=False)),
             color=colour,
             fontcolor=colour,
             penwidth=1 + bool(edge.times),

@@ -108,9 +108,16 @@ class Account:
         said = f"{what}, in {counted[0]} rows of {joins}"
         return said + (f", where {reading.condition_in_words(where)}" if where else "") + (f"; {kept}" if kept else "")
 
+    def _refuse_correlated(self) -> None:
+        """Our words for a subquery say that it is the same for every row."""
+        for inner in self.tree.find_all(exp.Subquery) if self.tree else ():
+            if not all(map(self.schema.home, inner.find_all(exp.Column))):
+                raise reading.TooInvolved
+
     def reading(self) -> str:
         sizes = [self._extent(table)[0] for table in self.tables]
         with suppress(reading.TooInvolved):
+            self._refuse_correlated()
             if self.joined:
                 return self._reading_of_a_join(self.joined)
             if self.plain and (extent := self._extent(self.tables[0], self._matching()))[0] is not None:
@@ -133,6 +140,7 @@ class Account:
             return ""
         label, lack = " and ".join(table.label for table in self.tables), "nothing for that"
         with suppress(reading.TooInvolved):
+            self._refuse_correlated()
             if self.plain and self._where():
                 lack = f"no {'rows' if has_no_rows else 'value for that'} {self._where()}"
         span = self._extent(self.tables[0])[1] if len(self.tables) == 1 else ""

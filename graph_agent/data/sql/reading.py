@@ -67,11 +67,9 @@ def _total_of_a_part(case: exp.Case) -> str:
 
 
 def _one_figure(select: exp.Expr) -> str:
-    """A subquery that gives one total of its own table, whatever the row that it is compared with."""
-    own = {table.alias_or_name.lower() for table in select.find_all(exp.Table)}
-    looks_outward = any(column.table.lower() not in ("", *own) for column in select.find_all(exp.Column))
+    """A subquery that gives one total of its own table."""
     parts = {key for key, value in select.args.items() if value}
-    if not is_plain(select) or looks_outward or parts - {"expressions", "from_", "where"} or not aggregates(select):
+    if not is_plain(select) or parts - {"expressions", "from_", "where"} or not aggregates(select):
         raise TooInvolved
     where = f" where {condition_in_words(select.args['where'])}" if select.args.get("where") else ""
     return f"({_value(select.expressions[0])} in all of {in_words(select.args['from_'].name)}{where})"

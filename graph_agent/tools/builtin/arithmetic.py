@@ -16,6 +16,7 @@ from graph_agent.tools.builtin import moments
 from graph_agent.tools.builtin.convert_units import convert
 from graph_agent.tools.builtin.moments import Time, Value
 from graph_agent.tools.builtin.notation import PERCENT, Source, to_python
+from graph_agent.tools.builtin.unit_names import is_a_unit
 from graph_agent.tools.builtin.zones import in_another_zone
 
 MAX_LENGTH = 200
@@ -151,6 +152,8 @@ def _apply(name: str, arguments: list[Value], source: Source) -> Value | int:
         if name == "convert":
             units = source.units[int(_number(arguments[1]))]
             if isinstance(time := arguments[0], Time) and time.kind in ("clock", "dial"):
+                if all(map(is_a_unit, units)):
+                    raise ValueError("that is a clock time, which has no unit. Write a length of time as 1 h 30 min.")
                 return in_another_zone(time, *units)
             return Fraction(convert(float(_number(arguments[0])), *units).facts["data"]["value"])
         if name == "sum" and any(isinstance(argument, Time) for argument in arguments):

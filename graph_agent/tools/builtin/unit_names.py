@@ -196,6 +196,10 @@ def _compound(name: str) -> Unit | None:
     return None
 
 
+def is_a_unit(name: str) -> bool:
+    return bool(_lookup(name))
+
+
 def mixed_units(text: str) -> list[list[str]]:
     """The names in `text`, for each kind that has several units there and one with a number. Time does not count."""
     named: dict[str, dict[str, tuple[str, bool]]] = {}
