@@ -73,6 +73,36 @@ CARDS = [
         "The seconds are 24000 / 40 = 600\nThe minutes are 600 / 60 = 10\nAnswer: 10 minutes.",
     ),
     Card(
+        r"\bmargin\b",
+        "A mug costs me 9. What price gives a 40% margin, and what is the margin if I sell it for 12?",
+        "A margin is a share of the price, not of the cost.\nThe price is 9 / (1 - 40%) = 15\n"
+        "The margin at 12, in percent, is (12 - 9) / 12 * 100 = 25\nAnswer: 15, and 25%.",
+    ),
+    Card(
+        r"^(?=.*\b(born|birth))(?=.*\b(how old|what age)\b)(?!.*\b(days|weeks|months)\b)",
+        "Kim was born on 20 October 1990. How old is she on 5 April 2024?",
+        "In whole years that is age(1990-10-20, 2024-04-05) = 33\nAnswer: She is 33.",
+    ),
+    Card(
+        r"(\d:\d\d|\d ?[ap]m\b).*\b(when|what time)\b( \w+){1,5} (leave|set off|go in|put|start cooking|get up)\b",
+        "The ferry goes at 11:10. I must be there 30 minutes before, and the walk is 1 h 5 min. When do I set off?",
+        "I work back from the ferry, and take off each length of time.\n"
+        "I must be there at 11:10 - 30 minutes = 10:40\nI set off at 10:40 - 1 h 5 min = 09:35\nAnswer: At 09:35.",
+    ),
+    Card(
+        r"\b(euros?|pounds?|dollars?|yen|pesos?|francs?|[A-Z]{3}) (to the|per|for (a|one|each)) "
+        r"(euro|pound|dollar|franc|usd|eur|gbp)\b",
+        "The rate is 11.5 kronor to the euro. What are 80 euros in kronor, and 690 kronor in euros?",
+        "Each euro is 11.5 kronor, so from euros I multiply, and to euros I divide.\n"
+        "The kronor are 80 * 11.5 = 920\nThe euros are 690 / 11.5 = 60\nAnswer: 920 kronor, and 60 euros.",
+    ),
+    Card(
+        r"\d ?(k?w|(kilo)?watts?)\b.*\bkwh\b|\bkwh\b.*\d ?(k?w|(kilo)?watts?)\b",
+        "A 600 W pump runs 45 minutes a day. A kWh is 0.20. What do 10 days cost?",
+        "A kWh is kilowatts times hours, so I need both in those units.\nThe kilowatts are 600 / 1000 = 0.6\n"
+        "The hours are 45 / 60 * 10 = 7.5\nThe cost is 0.6 * 7.5 * 0.20 = 0.9\nAnswer: 0.90.",
+    ),
+    Card(
         r"\bwalls\b",
         "A shed is 5 m by 2 m and 2.2 m high. A tin covers 9 square metres. How many tins do its walls take?",
         "The walls are the way round times the height, and tins are whole.\n"

@@ -43,7 +43,12 @@ MODEL_OPTIONS = [
     Option("system", str, "TEXT", "your own instructions, added to ours"),
     Option("think", bool, "", "let a thinking model think"),
     Option("max_iterations", int, "N", "model calls for one question", DEFAULT_MAX_ITERATIONS),
-    Option("attempts", int, "N", f"sources to try for one question; {DEFAULT_ATTEMPTS} at most unless given"),
+    Option(
+        "attempts",
+        int,
+        "N",
+        f"sources to try for a question, or solutions to compare; {DEFAULT_ATTEMPTS} at most unless given",
+    ),
     Option("embedding_model", str, "NAME", "for search by meaning, or none; without it, one that Ollama has"),
     Option("context", int, "TOKENS", "context size; a reply may fill an eighth", DEFAULT_CONTEXT),
 ]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from graph_agent.state import SHOWN_ROWS, Passage, Rows
+from graph_agent.state import SHOWN_ROWS, Passage, Result, Rows
 
 RESULT_CHARACTERS = 1200  # of the rows of a query in a code block
 
@@ -174,6 +174,12 @@ COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the f
 
 WRITE_THE_QUERY = "Do not guess. Write the query."
 GO_ON = "That value is right. Go on from the next line."
+GO_ON_SOLVING = "Go on."
+# Each begins another solution of the same question, for a second opinion and a third.
+OPENINGS = [
+    "I take each fact that is given, and what is asked. Then I solve it.\n",
+    "I think about what the answer means, and which steps it really takes.\n",
+]
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
 MAKE_THE_CALL = "If you need a function, call it yourself now. If not, give the answer."
@@ -221,6 +227,13 @@ def show_the_step(figure: str, last_result: list[str]) -> str:
             f"The last result is {last_result[0]}. Write the next equation, or if that is the answer, state it exactly."
         )
     return f"Nothing gave {figure}. Call a function to find it, or write its equation, or answer without it."
+
+
+def ask_for_it(figure: str) -> str:
+    return (
+        f"I never gave you {figure}. If it follows from what I gave, write its equation. "
+        "If a fact is missing, do not guess: say what you need to know."
+    )
 
 
 def with_passages(question: str, passages: Sequence[Passage]) -> str:
@@ -292,11 +305,16 @@ def mended_query(sql: str, faults: list[str]) -> str:
     return f"Error: This was not run: {'; '.join(faults)}. Use this instead: {sql}"
 
 
-def rows_as_answer(data: Rows) -> str:
+def rows_as_answer(data: Rows, *, with_names: bool = True) -> str:
     if len(data["rows"]) != 1:
         return "The query gave the rows that are shown." if data["rows"] else "The query gave no rows."
     cells = zip(data["columns"], data["rows"][0], strict=True)
-    return f"The query gave {', '.join(f'{name}: {cell}' for name, cell in cells)}."
+    return f"The query gave {', '.join(f'{name}: {cell}' if with_names else str(cell) for name, cell in cells)}."
+
+
+def nothing_called(things: list[str], query: Result) -> str:
+    lack = f"I found nothing called {' or '.join(things)} in {', '.join(query['sources'])}."
+    return f"{lack} The nearest is this, which may be something else. {rows_as_answer(query['data'], with_names=False)}"
 
 
 def rows_listed(data: Rows) -> str:

@@ -80,6 +80,23 @@ class Call(TypedDict):
     written: NotRequired[str]  # the reply with a code block that it stands for
 
 
+class Source(TypedDict):
+    number: str
+    origin: Origin
+    call_id: str | None  # or the name of the file
+    start: NotRequired[int]  # its place in the answer; an input that the answer only rests on has none
+    cell: NotRequired[list[int]]  # its row and column in the call's rows
+    line: NotRequired[list[int]]  # its passage's place among those looked up, and its line in that
+
+
+class Opinion(TypedDict):
+    """One attempt's answer, as the checks left it."""
+
+    answer: str
+    sources: list[Source]
+    notes: list[str]
+
+
 class Retry(TypedDict):
     """Why the next request is not an ordinary one, and what it says to the model."""
 
@@ -89,15 +106,7 @@ class Retry(TypedDict):
     reason: NotRequired[str]  # for the user
     kept: NotRequired[str]  # the start of the reply, which the model goes on from
     view: NotRequired[int]  # the question is asked afresh, with these passages
-
-
-class Source(TypedDict):
-    number: str
-    origin: Origin
-    call_id: str | None  # or the name of the file
-    start: NotRequired[int]  # its place in the answer; an input that the answer only rests on has none
-    cell: NotRequired[list[int]]  # its row and column in the call's rows
-    line: NotRequired[list[int]]  # its passage's place among those looked up, and its line in that
+    opinion: NotRequired[Opinion]  # this answer is set aside, and the question is solved again
 
 
 class Decision(TypedDict):
@@ -160,6 +169,7 @@ class Passage(TypedDict):
     page: NotRequired[int]  # of a PDF
     table: NotRequired[str]  # the first that it describes
     named: NotRequired[list[str]]  # the values of that table that the question names
+    told: NotRequired[list[str]]  # what the user has said about it
     strangers: NotRequired[list[str]]  # the things that the question names and that table does not have
     by_meaning: NotRequired[bool]  # nor anything near them in meaning
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0

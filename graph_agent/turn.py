@@ -76,6 +76,7 @@ class Turn:
             for r in step["results"]
             if "reading" in r or "written" in r
         ]
+        self.opinions = [step["retry"]["opinion"] for step in self.verdicts if "opinion" in step.get("retry", {})]
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
             result
@@ -110,12 +111,12 @@ class Turn:
         return self.setup.max_iterations * (1 + limits) - self.iterations
 
     @property
-    def next_view(self) -> int | None:
-        """If there is one, with room to query it and to answer."""
+    def has_another_view(self) -> bool:
+        """Of the user's data, with room to query it and to answer."""
         is_allowed = self.view + 1 < self.setup.attempts and self.calls_left >= 1
         following = [passage for passage in self.found if passage.get("view") == self.view + 1]
         needs = 2 if any("table" in passage for passage in following) else 1
-        return self.view + 1 if following and is_allowed and self.calls_left >= needs else None
+        return bool(following) and is_allowed and self.calls_left >= needs
 
     @property
     def last_query(self) -> Result | None:
@@ -149,7 +150,9 @@ class Turn:
         return text
 
     def may_send_back(self, fault: str) -> bool:
-        """Once for each fault, and once more after each new result."""
+        """Once for each fault, and once more after each new result. A second opinion is not worth that."""
+        if self.opinions:
+            return False
         for step in reversed(self.steps):
             if (
                 step["node"] == "validate"

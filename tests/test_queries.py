@@ -100,7 +100,7 @@ def test_query_that_was_asked_for_is_shown_and_not_run(desk):
         (
             block("SELECT sum(amount) FROM jobs"),
             "It is 420.",
-            "leaves out 1 row where status is Cancelled, which would add 40.",
+            "leaves out 1 row where status is Cancelled, which would add 40. With it the figure is 460.",
         ),
         (call("query_database", sql="SELECT sum(amount) FROM jobs"), "It is 460.", "Without them it is 420."),
     ],

@@ -114,6 +114,8 @@ def test_working_is_shown_rounded_unless_its_digits_were_asked_for(question, rep
     [
         ("convert(9:30 am, 'Lima', 'Nairobi')", "17:30"),
         ("convert(23:00, 'UTC', 'Asia/Kolkata')", "04:30"),
+        ("age(1988-11-17, 2031-11-16)", "42"),
+        ("age(1988-11-17, 2031-11-17)", "43"),
         ("convert(1:30, 'hours', 'minutes')", "Error: tool failed: that is a clock time"),
         ("convert(9:30, 'Narnia', 'UTC')", "Error: tool failed: 'Narnia' is no time zone"),
     ],

@@ -1,6 +1,6 @@
 """The checks that `validate` runs, in order. Each is a pure function of the turn and a call or an answer."""
 
-from graph_agent.checks.doubts import other_kind_of_figure, second_choice, unmatched_subject
+from graph_agent.checks.doubts import invented_constant, other_kind_of_figure, second_choice, unmatched_subject
 from graph_agent.checks.non_answers import (
     announced_call,
     claimed_change,
@@ -11,6 +11,7 @@ from graph_agent.checks.non_answers import (
     leftover_markup,
     pleaded_no_access,
 )
+from graph_agent.checks.opinions import second_opinion
 from graph_agent.checks.queries import (
     faulty_query,
     left_out_rows,
@@ -44,12 +45,14 @@ CHECKS: tuple[Check, ...] = (
     announced_call,
     imagined_call,
     pleaded_no_access,
+    unmatched_subject,
     unstated_rows,
     untraced_number,
+    second_opinion,
     unsupported_answer,
     second_choice,
-    unmatched_subject,
     other_kind_of_figure,
+    invented_constant,
     claimed_change,
     left_out_rows,
 )

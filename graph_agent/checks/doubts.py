@@ -1,27 +1,46 @@
 """A query ran, and may have answered another question than the one that was asked."""
 
 import re
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
+from graph_agent import prompts
 from graph_agent.checks.queries import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
-from graph_agent.checks.verdicts import Note
+from graph_agent.checks.verdicts import Note, Say
+from graph_agent.data.finding.strangers import things_in
 from graph_agent.parsing.words import stems
 from graph_agent.state import SHOWN_ROWS
 from graph_agent.turn import Turn
+from graph_agent.working.evidence import held_in
 
-# What a question asks for, what its query must then have unless working follows, and the name of what is missing.
-NEEDS = [
-    (r"\b(what|which) (percent\w*|%|share|proportion|fraction)", r"/|avg\(|percent|pct|share|rate", "a share"),
-    (r"\b(average|typical)\b", r"/|avg|mean|average", "an average"),
+if TYPE_CHECKING:
+    from graph_agent.data.sql.shape import Shape
+
+# What a question may ask for, its words, the operators that give one, and the names of a column that already is one.
+KINDS = [
+    ("a share", r"\b(what|which) (percent\w*|%|share|proportion|fraction)", {"/", "mean"}, "percent|pct|share|rate"),
+    ("an average", r"\b(average|typical)\b", {"/", "mean"}, "avg|mean|average"),
     (
-        r"\bhow (much|many|far) (more|less|fewer)\b|\bhow (much|far) (over|under|short|off)\b|\bdifference\b",
-        r"[\w)] - |diff|variance",
         "a difference",
+        r"\bhow (much|many|far) (more|less|fewer|over|under|short|off)\b|\bdifference\b|^by how much",
+        {"-"},
+        "diff|variance",
     ),
 ]
 MONEY = re.compile(
-    r"\b(how much|what)(?! (time|\w+ (did|do|have)))\b.*\b(owe|worth|cost|earn|wages?|claim|charge)", re.I
+    r"\b(how much|what)(?! (time|\w+ (did|do|have)))\b.*\b(owe|worth|cost|earn|wages?|claim|charge)", re.IGNORECASE
 )
-NO_MONEY = re.compile(r"(?i)(count\(\*\)|(sum|avg)\(\w*(hours|hrs|minutes|miles|km|qty|quantity|used|nights|days)\))")
+NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|nights|days))?")
+WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
+FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
+
+
+def _shape(turn: Turn) -> "Shape | None":
+    if not (query := turn.last_query):
+        return None
+    from graph_agent.data.sql.shape import shape_of
+
+    return shape_of(query["args"]["sql"])
 
 
 def second_choice(turn: Turn, text: str) -> Note | None:
@@ -29,39 +48,59 @@ def second_choice(turn: Turn, text: str) -> Note | None:
     given_up = [result for result in turn.results if "written" in result and result not in turn.queries]
     if given_up and not turn.last_query and NOT_FOUND.search(text) and may_be_there(turn):
         return Note(MAY_BE_THERE)
+    was_unrelated = any(not p["sources"] and "tool" not in p for p in turn.found if p.get("view", 0) < turn.view)
+    if turn.last_query and was_unrelated:
+        return Note("Nothing in the question points to this table, so check that it is the right one.")
     if not (turn.last_query and given_up):
         return None
     return Note(f"This is from a second try, on a less likely table. {first_nothing(turn)}".strip())
 
 
-def unmatched_subject(turn: Turn, text: str) -> Note | None:
+def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
     """Asked about something that the table lacks, a model adds up something else."""
-    if not (query := turn.last_query):
+    if not turn.last_query or not (shape := _shape(turn)):
         return None
-    found = [*re.findall(r"'([^']*)'", query["args"]["sql"]), *map(str, query["data"]["rows"][:SHOWN_ROWS])]
-    known = stems(" ".join([*found, *(passage["text"] for passage in turn.passages)]))
+    rows = turn.last_query["data"]["rows"][:SHOWN_ROWS]
+    known = stems(" ".join([*shape.texts, *map(str, rows), *(passage["text"] for passage in turn.passages)]))
     lacking = [word for passage in turn.passages for word in passage.get("strangers", []) if stems(word) - known]
-    picks_a_value = re.search(
-        r"(=|LIKE|IN \() ?'%?[^\d%]", re.sub(r"NOT COALESCE\(.*?\) IN \(.*?\)", "", query["args"]["sql"])
-    )
-    if not lacking or (picks_a_value and not any(passage.get("by_meaning") for passage in turn.passages)):
-        return None  # words alone cannot tell that a cafe is where coffee is bought
+    by_meaning = any(passage.get("by_meaning") for passage in turn.passages)  # words cannot tie coffee to a cafe
+    subjects = [word for word in things_in(turn.question, has_meaning=False) if word in lacking and by_meaning]
+    if subjects and not shape.texts and not any("equation" in result for result in turn.results):
+        return Say(prompts.nothing_called(subjects, turn.last_query), is_final=True)
+    if not (lacking := subjects if shape.texts else lacking):  # the model may have found a value for the others
+        return None
     return Note(f"No column or value is called {' or '.join(lacking)}, so this may answer another question.")
 
 
 def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
-    """A share, an average, a difference or money was asked for, and nothing worked one out."""
-    if not (query := turn.last_query) or any("equation" in result for result in turn.results):
+    """A share, an average, a difference, money or a name was asked for, and nothing gave one."""
+    if not turn.last_query or not (shape := _shape(turn)) or any("equation" in result for result in turn.results):
         return None
-    sql = re.sub(r"(?i) AS \w+", "", query["args"]["sql"])
-    computed = re.split(r"(?i)\sFROM\s", sql)[0]
-    lacking = [
-        name
-        for asks, has, name in NEEDS
-        if re.search(asks, turn.question, re.I)
-        and not re.search(has, sql, re.I)
-        and "[difference" not in query["output"]
-    ]
-    if MONEY.search(turn.question) and NO_MONEY.fullmatch(computed.partition(" ")[2].strip()):
-        lacking.append("an amount of money")
+    rows, lacking = turn.last_query["data"]["rows"], []
+    is_one_figure = len(rows) == 1 == len(rows[0])
+    for kind, words, operators, names in KINDS:
+        is_given = operators & shape.operators or re.search(names, shape.results)
+        has_both_sides = kind == "a difference" and not is_one_figure  # their difference comes with the result
+        if re.search(words, turn.question, re.IGNORECASE) and not is_given and not has_both_sides:
+            lacking.append(kind)
+    if is_one_figure and not isinstance(rows[0][0], str):
+        if MONEY.search(turn.question) and NO_MONEY.fullmatch(shape.results) and "*" not in shape.operators:
+            lacking.append("an amount of money")
+        if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):
+            lacking.append("a name")
     return Note(f"The question asks for {lacking[0]}, and the query does not work one out.") if lacking else None
+
+
+def invented_constant(turn: Turn, text: str) -> Note | None:
+    """A rate that the model made up is no more traced for having gone through SQL."""
+    if not turn.last_query or not (shape := _shape(turn)) or turn.replies[-1].get("by_code"):
+        return None
+    turns = [turn, *turn.earlier_turns()]
+    read = [passage["text"] for each in turns for passage in each.passages if "table" not in passage]
+    told = [line for passage in turn.passages for line in passage.get("told", [])]
+    results = [result["output"] for each in turns for result in each.results if result is not turn.last_query]
+    given = held_in("\n".join([turn.setup.system, *(each.question for each in turns), *read, *told, *results])).values
+    forms = {form for value in given for form in (value, value / 100, 1 + value / 100)} | FACTORS
+    if invented := [str(constant) for constant in shape.constants if constant not in forms and constant != 1]:
+        return Note(f"The query works with {' and '.join(invented)}, which neither your question nor your notes give.")
+    return None

@@ -81,6 +81,8 @@ def _unused_values(turn: Turn, sql: str) -> list[str]:
         return []
     words = stems(sql)
     named = [value for passage in turn.passages for value in passage.get("named", [])]
+    parts = re.findall(r"'%?([^'%]{3,})%'", sql.lower())
+    named = [value for value in named if not any(part in value.lower() for part in parts)]
     has_a_period = re.search(r"\d{4}|strftime|\bmonth\b|\bquarter\b", sql, re.IGNORECASE)
     return [value for value in named if not (has_a_period if re.match(r"\d{4}-", value) else stems(value) & words)]
 
@@ -88,7 +90,7 @@ def _unused_values(turn: Turn, sql: str) -> list[str]:
 def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
     if last["status"] == "ok" and not last.get("nothing"):
         return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
-    if turn.next_view is not None:
+    if turn.has_another_view:
         return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
     return _nothing(turn)
 
@@ -150,7 +152,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
     has_a_lead = only_a_table and may_have_it and (only_a_table.get("named") or is_a_follow_up(turn.question))
     if has_a_lead and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
-    if turn.next_view is not None and not asks_for_advice(turn.question):
+    if turn.has_another_view and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
     return _nothing(turn) if first_nothing(turn) else None
 

@@ -26,6 +26,10 @@ SAYS_LESS = re.compile(
     re.IGNORECASE,
 )
 SAYS_MORE = re.compile(r"\b(profit|gain|earn|receiv|income|surplus|saved|ahead|in credit)", re.IGNORECASE)
+ASSUMING = re.compile(r"\b(assum\w+|suppos\w+|let's say)\b[^\n]{0,200}\Z", re.IGNORECASE)
+FIXED_COUNT = re.compile(
+    r"[157]|12|24|28|3[01]|52|60|100|365(\.25)?|1,?000|1,?024|3\.14\d*"
+)  # of a week, a year, a unit
 ROW_NUMBER = re.compile(r"\brows? #|first # rows")  # with # for the figure
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
 
@@ -76,7 +80,9 @@ class Tracer:
         if may_be_old and (old := next(self._vouching(earlier_evidence(turn), figure, is_operand=is_operand), None)):
             return old
         is_aside = "\n" in self.text[figure.end :] and bool(turn.results) and all("equation" in r for r in turn.results)
-        if (is_input or is_aside) and (is_conventional(figure, turn.question) or is_a_factor(turn, figure)):
+        is_assumed = ASSUMING.search(self.text[: figure.start]) and not FIXED_COUNT.fullmatch(figure.text)
+        is_brought_in = (is_conventional(figure, turn.question) and not is_assumed) or is_a_factor(turn, figure)
+        if (is_input or is_aside) and is_brought_in:
             return None
         return put_in or Evidence("nowhere", "")
 
@@ -176,14 +182,22 @@ def _tools_for_one_call(turn: Turn) -> list[str]:
     return [name for name, _ in turn.setup.toolbox.equation_readers] if has_one_number else []
 
 
-def _step_done_in_the_head(turn: Turn, guess: Figure, lines: list[Line]) -> str:
-    """The line for it, if the last result and one unused number of the question give about that in just one way."""
-    if not lines or not guess.readings or not re.fullmatch(r"[\d.]+", last := lines[-1].output):
+def _step_done_in_the_head(turn: Turn, guess: Figure, lines: list[Line], said: str) -> str:
+    """The line for it, if the last result and one unused number give about that in just one way.
+
+    That number is from the question, or after a query it may be a rate or a budget that was `said` before the guess.
+    """
+    rows = turn.last_query["data"]["rows"] if turn.last_query and not lines else []
+    last = lines[-1].output if lines else str(rows[0][0]) if len(rows) == 1 == len(rows[0]) else ""
+    if not guess.readings or not re.fullmatch(r"[\d.]+", last):
         return ""
-    used = {value for line in lines for value in held_in(line.equation.expression).values}
+    used = {value for line in lines for value in held_in(line.equation.expression).values} | {0, 1}
+    givens = set(held_in(f"{turn.question}\n{said}" if rows else turn.question).values) - used
+    givens -= {value for figure in find_figures(said) if figure.percent and rows for value, _ in figure.readings}
+    forms = ["{last} / {given}", "{last} * {given}", *(["{last} - {given}", "{given} - {last}"] if rows else [])]
     steps = []
-    for given, operator in product(set(held_in(turn.question).values) - used - {0, 1}, "/*"):
-        call = turn.setup.toolbox.call_for(f"{last} {operator} {given}")
+    for given, form in product(givens, forms):
+        call = turn.setup.toolbox.call_for(form.format(last=last, given=given))
         if call and (facts := turn.setup.toolbox.foresee(call).facts):
             value = Decimal(facts["data"]["value"])
             if abs(value - guess.readings[0].value) <= abs(value) / 200:
@@ -212,13 +226,16 @@ def untraced_number(turn: Turn, text: str) -> SendBack | GoOn | Mark | None:
         return mark
     kept = text[: text.rfind("\n", 0, first_guess.start) + 1]
     lines = read_working(turn, kept).lines
-    if step := _step_done_in_the_head(turn, first_guess, lines):
+    if step := _step_done_in_the_head(turn, first_guess, lines, text[: first_guess.start]):
         return GoOn(kept + step, f"the model worked out {first_guess.text} in its head")
     computed = [line.output for line in lines] or [i.text for i in tracer.evidence[:1] if i.computed]
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"
-    if not turn.results and any("table" in passage for passage in turn.passages) and not lines:
+    if first_guess.text in operands and not turn.passages and not turn.attempts:
+        return SendBack(prompts.ask_for_it(first_guess.text), reason, otherwise=mark, kept=kept if lines else "")
+    has_looked = turn.queries or turn.attempts or turn.sources_of(kept)
+    if not has_looked and any("table" in passage for passage in turn.passages):
         return SendBack(prompts.WRITE_THE_QUERY, reason, otherwise=mark)
     if not turn.results and not turn.sources_of(text) and (tools := _tools_for_one_call(turn)):
         return SendBack(prompts.call_or_answer(tools), reason, otherwise=mark, offer="call")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from graph_agent.state import Call, Offer, Source
+from graph_agent.state import Call, Offer, Opinion, Source
 from graph_agent.turn import Turn
 
 
@@ -66,13 +66,27 @@ class GoOn(NamedTuple):
     reason: str
 
 
+class SolveAgain(NamedTuple):
+    """The answer is set aside, and the model writes another from this opening line. It stays one iteration."""
+
+    opening: str
+    reason: str
+
+
+class Recall(NamedTuple):
+    """An answer that was set aside stands, with this warning if there is one."""
+
+    opinion: Opinion
+    doubt: str = ""
+
+
 class Run(NamedTuple):
     """These calls run first, and then the same reply is judged again."""
 
     calls: list[Call]
 
 
-AnswerVerdict = Note | Mark | Cut | Say | TryAgain | SendBack | GoOn | Run | None
+AnswerVerdict = Note | Mark | Cut | Say | TryAgain | SendBack | GoOn | SolveAgain | Recall | Run | None
 AnswerCheck = Callable[[Turn, str], AnswerVerdict]
 CallCheck = Callable[[Turn, Call], Refuse | None]
 Check = AnswerCheck | CallCheck

@@ -128,7 +128,7 @@ class Requests:
         same_message = goes_on and self.adaptive is not None and self.adaptive.continues()
         is_constrained = abilities.schemas and not same_message and (tools_in_words or retry["offer"] != "tools")
         if goes_on and not same_message:
-            nudge = prompts.GO_ON
+            nudge = prompts.GO_ON_SOLVING if "opinion" in retry else prompts.GO_ON
         if is_constrained and not tools_in_words:
             forms = [prompts.AS_A_CALL] * (retry["offer"] == "call") + [prompts.AS_AN_ANSWER]
             nudge = " ".join([nudge, *forms]).strip()

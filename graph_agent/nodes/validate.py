@@ -20,16 +20,30 @@ from graph_agent.checks.verdicts import (
     GoOn,
     Mark,
     Note,
+    Recall,
     Run,
     Say,
     SendBack,
+    SolveAgain,
     TryAgain,
     name_of,
     would_drop_the_rest,
 )
 from graph_agent.checks.working import MAX_LINES
 from graph_agent.parsing.text_calls import calls_in_a_name, find_calls, has_call_markup
-from graph_agent.state import Call, Offer, Preview, RawCall, Refusal, Repair, Retry, State, ValidateStep, Verdict
+from graph_agent.state import (
+    Call,
+    Offer,
+    Opinion,
+    Preview,
+    RawCall,
+    Refusal,
+    Repair,
+    Retry,
+    State,
+    ValidateStep,
+    Verdict,
+)
 from graph_agent.tools.base import preview_of
 from graph_agent.turn import Setup, Turn
 from graph_agent.working.rounding import rounded_for_reading
@@ -88,6 +102,10 @@ class Validate:
             if isinstance(verdict, TryAgain):
                 retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, view=turn.view + 1)
                 return {"steps": [_step(turn, "sent back") | {"retry": retry}]}
+            if isinstance(verdict, SolveAgain):
+                retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, kept=verdict.opening)
+                retry["opinion"] = Opinion(answer=step["answer"], sources=step["sources"], notes=step["notes"])
+                return {"steps": [_step(turn, "go on") | {"retry": retry}]}
             if isinstance(verdict, GoOn):
                 if _is_progress(turn, verdict.kept):
                     retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, kept=verdict.kept)
@@ -104,7 +122,7 @@ def _step(turn: Turn, outcome: Verdict) -> ValidateStep:
     return ValidateStep(node="validate", outcome=outcome, seen=len(turn.messages))
 
 
-def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | Say | None) -> None:
+def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | Say | Recall | None) -> None:
     match verdict:
         case Note(text):
             step["notes"].append(text)
@@ -114,6 +132,9 @@ def _record(step: ValidateStep, name: str, verdict: Note | Mark | Cut | Say | No
         case Cut(kept, note):
             step["answer"] = kept
             step["notes"].append(note)
+        case Recall(opinion, doubt):
+            step.update({"answer": opinion["answer"], "sources": opinion["sources"], "notes": [*opinion["notes"]]})
+            step["notes"] += [doubt] if doubt else []
         case Mark(sources, notes):
             step["sources"] = sources
             step["notes"] += notes

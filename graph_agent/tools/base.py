@@ -35,11 +35,6 @@ class Asked(NamedTuple):
     query: str = ""  # behind the latest answer
 
 
-class Conversion(NamedTuple):
-    unit: str
-    expression: str  # into another unit, with {} for the amount
-
-
 class Approval(NamedTuple):
     """What a guarded tool finds in its config, under `approval`."""
 
@@ -64,7 +59,7 @@ class Traits(TypedDict, total=False):
     preview: Callable[[Sequence[Call]], Effect]  # what the last of these calls would do, after the others
     changes_file: Callable[[dict[str, Any]], Path]  # so that a change to it can be noticed, and taken back
     reads_equation: Callable[[str], dict[str, Any] | None]  # its arguments for an expression in the model's working
-    conversions: Callable[[str], list[Conversion]]  # between each two units of a kind that a text names
+    conversions: Callable[[str], list[str]]  # between each two units of a kind that a text names
     look_up: Callable[[Asked], list[Passage]]  # what the model should see along with a question
     mends_query: Callable[..., tuple[str, list[str]]]  # it runs SQL: a query without its sure faults, and those
 

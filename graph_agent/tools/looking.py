@@ -89,7 +89,9 @@ class Looking:
             )
             for table in shown
         ]
-        named = [*mentions.named_values(question, shown)[:6], *periods.named_periods(question, shown[0], today)]
+        dated = periods.named_periods(question, shown[0], today)
+        labels = [each for each in mentions.named_values(question, shown) if each.name not in {d.name for d in dated}]
+        named = [*labels[:6], *dated]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
@@ -101,7 +103,7 @@ class Looking:
             told=told,
         )
         values = [each.value.strip("%") for each in named]
-        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name, named=values)
+        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name, named=values, told=told)
 
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}

@@ -13,7 +13,7 @@ from graph_agent import prompts
 from graph_agent.errors import UsageError
 from graph_agent.parsing.arguments import find_problem, match_tool_name, repair_arguments
 from graph_agent.state import Call, RawCall, Refusal, Repair
-from graph_agent.tools.base import Conversion, traits
+from graph_agent.tools.base import traits
 from graph_agent.tools.builtin import default_tools
 from graph_agent.tools.running import Outcome
 
@@ -100,6 +100,6 @@ class Toolbox:
             return Outcome("failed", prompts.tool_failed(str(error)))
         return Outcome("ok", found) if isinstance(found, str) else Outcome("ok", *found[1])
 
-    def conversions(self, text: str) -> list[Conversion]:
+    def conversions(self, text: str) -> list[str]:
         finders = filter(None, (traits(tool).get("conversions") for tool in self.tools.values()))
         return [conversion for find in finders for conversion in find(text)]

@@ -76,6 +76,8 @@ class TerminalDisplay(Display):
             self._wait_for(f"Asking {self.model} again", kept_by(step["retry"]))
             if step["outcome"] == "sent back":
                 self._print(f"[sent back] {text.one_line(reason_of(step['retry']))}", "dim")
+            elif "opinion" in step["retry"]:
+                self._print(f"[solving again] {step['retry']['reason']}", "dim")
         elif step["node"] == "validate" and step["outcome"] == "calls":
             self._wait_for(f"Running {', '.join(call['tool'] for call in step['calls'])}")
         elif step["node"] == "human_approval":

@@ -134,7 +134,10 @@ class _Reader:
             else:
                 yield Fact(("Working" if "equation" in call else "Valid") + ", guarded" * call["guarded"], text, "code")
             yield from (Fact("Repaired", repair_text(repair), "repair") for repair in call["repairs"])
-        if retry := step.get("retry"):
+        if (retry := step.get("retry")) and "opinion" in retry:
+            yield Fact("Set aside", retry["opinion"]["answer"])
+            yield Fact("Solving again", retry["reason"], "quiet")
+        elif retry:
             self.reading = "" if "view" in retry else self.reading
             label = {"sent back": "Sent back", "go on": "Cut"}.get(step["outcome"], "Fault")
             yield Fact(label, reason_of(retry), "repair" if label == "Cut" else "warn")

@@ -20,6 +20,7 @@ CONVENTIONS = (
     "0 1 2 3 4 5 6 7 8 9 10 12 14 16 24 28 30 31 32 52 60 100 180 360 365 365.25 1000 1024 1440 3600 86400 1000000 "
     "1000000000 0.5 0.25 0.75 1.5 0.1 0.01 0.001 1.8 273.15 3.14 3.1416 3.14159"
 )
+METRIC = r"[km]?[gmlLW]|k?Wh|[MGT]B|(kilo|milli)?(gram|met(re|er)|lit(re|er)|watt)s?"
 CROWD = 5  # with this many values within ten steps of it, any guess would be found
 
 
@@ -165,13 +166,21 @@ def vouches(evidence: Evidence, figure: Figure, said: str = "", *, either_sign: 
     return False
 
 
+def _given_in(units: str, question: str) -> list[Decimal]:
+    amounts = (f for f in find_figures(question) if re.match(rf"[ -]?({units})\b", question[f.end : f.end + 20]))
+    return [reading.value for figure in amounts for reading in figure.readings[:1]]
+
+
 def is_conventional(figure: Figure, question: str) -> bool:
-    """Whether a method may bring this number in: 60 minutes, 0.65 for 35% off, or the 7 hours from 40 to 47."""
+    """Whether a method may bring this number in: 60 minutes, 0.65 for 35% off, 0.45 for 450 g, or 7 for 47 less 40."""
     given = held_in(question).values
     shares = [number.readings[0].value for number in find_figures(question) if number.percent and number.readings]
     forms = {form for p in shares for form in (1 + p / 100, 1 - p / 100, 100 + p, 100 - p)}
-    forms |= {value / 100 for value in given} | set(map(Decimal, CONVENTIONS.split()))
-    terms = given + [value / 100 for value in given] if len(given) <= 12 else []
+    minutes = _given_in(r"min(ute)?s?|sec(ond)?s?", question)
+    hundredths = [value / 100 for value in given if value not in minutes]  # 12 minutes are not 0.12 hours
+    forms |= {*hundredths, *(value / 60 for value in minutes), *map(Decimal, CONVENTIONS.split())}
+    forms |= {value.scaleb(places) for value in _given_in(METRIC, question) for places in (3, -3)}
+    terms = given + hundredths if len(given) <= 12 else []
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
     parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes
     is_put_together = len(parts) > 1 and set(map(Decimal, parts)) <= set(given)

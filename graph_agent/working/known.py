@@ -63,7 +63,7 @@ def is_a_factor(turn: Turn, figure: Figure) -> bool:
     """Whether it is the converter's own factor between two units that the question names."""
     toolbox = turn.setup.toolbox
     for conversion in toolbox.conversions(turn.question[-1000:]):
-        call = toolbox.call_for(conversion.expression.format(1))
+        call = toolbox.call_for(conversion)
         if call and (facts := toolbox.foresee(call).facts):
             true = Decimal(facts["data"]["value"])
             if any(abs(value - true) <= true.scaleb(1 - FACTOR_DIGITS) / 2 for value, _ in figure.readings):

@@ -22,8 +22,12 @@ ADVICE = re.compile(
     r"|^\W*(please )?plan\b|\bwhat does\b.*\bmean\b",
     re.IGNORECASE,
 )
-# "How much should I charge?" has an answer in the user's files, if anywhere.
-ASKS_FOR_A_FIGURE = re.compile(r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b", re.IGNORECASE)
+# "How much should I charge?" and "Who left a tip?" have an answer in the user's files, if anywhere.
+ASKS_FOR_A_FACT = re.compile(
+    r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b"
+    r"|^\W*(how (much|many|often)|who|when|which|what (did|was|were|ha[sv]e?)|total|average)\b(?!.*\byou\b)[^.?]*",
+    re.IGNORECASE,
+)
 REQUEST = re.compile(r"\W*(please )?(give|write|plan|list|name|suggest|recommend|explain|describe)\b", re.IGNORECASE)
 YES_OR_NO = re.compile(r"\W*(is|are|does)\b", re.IGNORECASE)
 WORDS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))  # noqa: SIM905
@@ -40,7 +44,7 @@ def asks_about_own_things(question: str) -> bool:
 
 
 def asks_for_advice(question: str) -> bool:
-    return bool(ADVICE.search(ASKS_FOR_A_FIGURE.sub("", question[-TAIL:])))
+    return bool(ADVICE.search(ASKS_FOR_A_FACT.sub("", question[-TAIL:])))
 
 
 def _is_amount(figure: Figure, text: str) -> bool:
@@ -72,3 +76,10 @@ def sets_a_sum(question: str, reply: str, *, mixes_units: bool, follows_a_sum: b
             asks_for_advice(asked) or REQUEST.match(asked) or YES_OR_NO.match(asked)
         )
     return count > 1 and len(reply) < SHORT_REPLY and not REQUEST.match(asked)
+
+
+def needs_a_method(question: str) -> bool:
+    """It has several figures, and does not itself say how they go together, as 17 * 23 and 15% of 80 do."""
+    asked = question[-TAIL:]
+    count = len([*find_figures(asked)]) + len([value for value in spelled_numbers(asked) if value > 1])
+    return count > 1 and not (OPERATION.search(asked) and len(re.findall(r"[^\W\d]{2,}", asked)) < 8)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted
@@ -75,13 +76,15 @@ def _spelling(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text))
 
 
-def _mention(value: str, question: str, names: set[str]) -> range | None:
-    """Where the question has the whole value (Asia in Asian), or else one of its words as a name."""
+def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:
+    """Where the question has the whole value (Asia in Asian), two of its words, or one as a name."""
     words = _spelling(value)
     is_a_code = (words.isupper() and len(words) <= 3) or len(words) <= 2
     if not is_a_code:
         words, question = words.lower(), question.lower()
-    for phrase, endings in [(words, "(s|es|n|an)?"), *((word, "") for word in words.split() if word.lower() in names)]:
+    parts = [(pair, "s?") for pair in pairs if f" {pair} " in f" {words} "]
+    parts += [(word, "") for word in words.split() if word.lower() in names]
+    for phrase, endings in [(words, "(s|es|n|an)?"), *parts]:
         if phrase in question and (found := re.search(rf"\b{re.escape(phrase)}{endings}\b", question)):
             return range(*found.span())
     return None
@@ -101,12 +104,17 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
     question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
     names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
+    pairs = [f"{one} {other.removesuffix('s')}" for one, other in pairwise(question.lower().split())]
+    pairs = [pair for pair in pairs if len(stems(pair) - schema - COMMON) == 2 and not re.search(r"\d", pair)]
+    # A cash book may have cash among its values. The tables of a database are named for what its values point to.
+    titles = stems(in_words(" ".join(table.name for table in tables if table.files)))
+    headings = (schema - titles) | stems(in_words(" ".join(c.name for t in tables for c in t.columns if not c.sql)))
     found = [
         (place, value, f"{quoted(table.name)}.{quoted(column.name)}")
         for table in tables
         for column in table.columns
         for value in (column.values if column.is_shown and column.role != "period" else ())
-        if (place := _mention(value, question, names)) and not value.isdigit() and stems(value) - schema
+        if (place := _mention(value, question, names, pairs)) and not value.isdigit() and stems(value) - headings
     ]
     loosely = [
         (place, value, f"{quoted(table.name)}.{quoted(column.name)}")
@@ -131,7 +139,8 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
             is_the_only = (
                 len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
             )
-            pattern = f"%{question[place.start : place.stop]}%"
+            said = question[place.start : place.stop]
+            pattern = f"%{said if said.lower() in value.lower() else said.removesuffix('s')}%"
             equals, like = ("!=", "NOT LIKE") if LEAVING_OUT.search(question[: place.start]) else ("=", "LIKE")
             comparisons.setdefault(
                 Named(column, value, equals) if is_the_only else Named(column, pattern, like), place.start

@@ -5,7 +5,7 @@ import datetime
 import re
 
 from graph_agent.data.finding.mentions import Named
-from graph_agent.data.names import in_words
+from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing import times
 
@@ -29,10 +29,47 @@ def _quarters(question: str) -> list[int]:
     return [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
 
 
+def _months_meant(question: str) -> list[int]:
+    numbers, quarters = _month_numbers(question), _quarters(question)
+    if len(numbers) == 2 and RANGE.search(question):
+        return [(numbers[0] + step - 1) % 12 + 1 for step in range((numbers[1] - numbers[0]) % 12 + 1)]
+    if OPEN_ENDED.search(question):
+        return []
+    return [3 * quarters[0] - back for back in (2, 1, 0)] if len(quarters) == 1 and not numbers else numbers
+
+
+def _month_word(label: str) -> str:
+    """Of Mar-26, 14 March or 2026-03."""
+    found = re.fullmatch(r"(?:\w+ )?(?:\d\d? )?([^\W\d]{3,9})[-. ']*(?:\d{1,4})?|\d{4}(-[01]\d)", label)
+    return found[2] or found[1] if found and (found[2] or found[1].lower() in times.MONTH_NUMBERS) else ""
+
+
+def _named_month_labels(question: str, table: Profile) -> list[Named]:
+    """Where a table has no dates, and a column of text says the month."""
+    column = next((c for c in table.columns if c.values[1:] and all(map(_month_word, c.values))), None)
+    if not column or re.search(times.DATE, question, re.IGNORECASE):
+        return []
+    years, named = re.findall(r"\b20(\d\d)\b", question), []
+    for number in _months_meant(question):
+        labels = [
+            label
+            for label in column.values
+            if (word := _month_word(label)) == f"-{number:02}" or times.MONTH_NUMBERS.get(word.lower()) == number
+        ]
+        labels = [label for label in labels if years and years[0] in label] or labels
+        if len(labels) == 1:
+            named.append(Named(quoted(column.name), labels[0]))
+        elif labels:
+            named.append(Named(quoted(column.name), f"%{_month_word(labels[0])}%", "LIKE"))
+    return named
+
+
 def named_periods(question: str, table: Profile, today: datetime.date) -> list[Named]:
     """A month without a year is the latest such month that the table has."""
     month = table.column("month")
-    if not month or month.role != "period" or not month.values or re.search(times.DATE, question, re.IGNORECASE):
+    if not month or month.role != "period":
+        return _named_month_labels(question, table)
+    if not month.values or re.search(times.DATE, question, re.IGNORECASE):
         return []
     years = re.findall(r"\b(?:19|20)\d\d\b", question)
 
@@ -68,11 +105,4 @@ def month_columns(table: Profile) -> dict[str, int]:
 
 
 def named_month_columns(question: str, table: Profile) -> list[str]:
-    numbers, quarters = _month_numbers(question), _quarters(question)
-    if len(numbers) == 2 and RANGE.search(question):
-        numbers = [(numbers[0] + step - 1) % 12 + 1 for step in range((numbers[1] - numbers[0]) % 12 + 1)]
-    elif OPEN_ENDED.search(question):
-        return []
-    elif len(quarters) == 1 and not numbers:
-        numbers = [3 * quarters[0] - back for back in (2, 1, 0)]
-    return [name for name, number in month_columns(table).items() if number in numbers]
+    return [name for name, number in month_columns(table).items() if number in _months_meant(question)]

@@ -114,7 +114,7 @@ class Question:
         near, weights = _best(nearness) or 0, WORDS_ALONE if nearness is None else WITH_MEANING
         headings = schema_words(table)
         values = _stems(" ".join(value for column in table.columns if column.is_shown for value in column.values))
-        periods = {value for column in table.columns if column.role == "period" for value in column.values}
+        periods = {value for c in table.columns if c.role == "period" or c.name == "month" for value in c.values}
         has_the_period = any(each.value in periods for each in named_periods(self.text, table, datetime.date.today()))
         has_the_period |= bool(named_month_columns(self.text, table))
         score = (

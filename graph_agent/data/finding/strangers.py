@@ -12,7 +12,10 @@ from graph_agent.parsing.words import stems
 NEAR = 0.4  # on the scale of meaning.py
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
 A_THING = re.compile(r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?|\w+['’]s)(?= ([^\W\d]{3,}))", re.I)
-A_SURE_THING = re.compile(r"\b(?:on|at|much)(?: the| my| our)?(?= ([^\W\d]{3,}))", re.IGNORECASE)
+A_SURE_THING = re.compile(
+    r"\b(?:(?:on|at|much)(?: the| my| our)?|an?|^what\W+(?:i?s )?\w+['’]s)(?= ([^\W\d]{3,}))", re.IGNORECASE
+)
+A_COMPOUND = re.compile(r"\bmuch \w+ ([^\W\d]{3,}) (?:did|do|does|has|have)\b", re.IGNORECASE)
 # Words for how to count, and for whatever a table lists.
 OF_ANY_TABLE = stems(
     "total average mean median sum number count amount value figure percent percentage proportion share ratio rate "
@@ -21,12 +24,12 @@ OF_ANY_TABLE = stems(
     "whole entire every overall altogether typical usual common frequent end start beginning new old non two three "
     "four five ten half time day week month quarter year spring summer autumn fall winter period date money cash "
     "people person thing item row record entry name kind type list table file sheet data dataset went came come goes "
-    "left over during take took big large small high low long "
+    "left over during take took big large small high low long dollar euro pound cent"
 )
 
 
 def things_in(question: str, *, has_meaning: bool) -> list[str]:
-    words = (A_THING if has_meaning else A_SURE_THING).findall(question)
+    words = (A_THING if has_meaning else A_SURE_THING).findall(question) + A_COMPOUND.findall(question)
     is_a_time = (word for word in words if word.lower() in MONTH_NUMBERS or re.match(WEEKDAY[:-2], word, re.I))
     general = {*is_a_time, *(word for word in words if re.fullmatch(r"(?i)(?!inter|inv|req|harv)\w+est", word))}
     return [word for word in dict.fromkeys(words) if word not in general and stems(word) - OF_ANY_TABLE]

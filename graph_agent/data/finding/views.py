@@ -111,19 +111,8 @@ def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) ->
     return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
 
 
-def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:
-    """A question about the user's own things is always shown something. Any other must have to do with a source."""
-    tables = [each for each in ranked if isinstance(each.source, Profile)]
-    notes = [each for each in ranked if isinstance(each.source, Hit)]
+def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], notes: list[Ranked]) -> list[View]:
     near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
-    is_all_there_is = len(ranked) == 1 == len(tables) and bool(
-        ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
-    )
-    if not ranked or not (
-        ((is_personal or is_all_there_is) and not is_advice) or any(_is_related(r, is_advice=is_advice) for r in ranked)
-    ):
-        is_worth_a_look = notes and notes[0].nearness >= FAINTLY_RELATED and not is_advice
-        return [View(passages=near), View()] if is_worth_a_look else [View()]
     best, top = _tables(question, tables), ranked[0].score
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
@@ -135,3 +124,27 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]
+
+
+def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:
+    """A question that seems to have nothing to do with the files is first shown none of them.
+
+    If the model then says that the files do not tell, it takes the question to be about them, and they are opened.
+    """
+    if not ranked:
+        return [View()]
+    tables = [each for each in ranked if isinstance(each.source, Profile)]
+    notes = [each for each in ranked if isinstance(each.source, Hit)]
+    views = _likeliest_first(question, ranked, tables, notes)
+    is_all_there_is = len(ranked) == 1 == len(tables) and bool(
+        ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
+    )
+    is_related = any(_is_related(each, is_advice=is_advice) for each in ranked)
+    if is_related or ((is_personal or is_all_there_is) and not is_advice):
+        return views
+    if is_advice:
+        return [View()]
+    if notes and notes[0].nearness >= FAINTLY_RELATED:
+        near = View(passages=_passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS))
+        return [near, View(), *([View(_tables(question, tables))] if tables else [])]
+    return [View(), *views]

@@ -180,11 +180,12 @@ class Account:
                 if left_out := re.search(
                     r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.not_void(column).partition("(")[2]) + ")", self.sql
                 ):
-                    yield from self._left_out(self.sql.replace(left_out[0], left_out[1]), which)
+                    of_the_voids, of_all = (self.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
+                    yield from self._left_out(of_the_voids, of_all, which)
                 elif any(column is found for *_, found in mends.void_columns(self.tree, self.schema)):
                     yield from self._counted(which)
 
-    def _left_out(self, of_the_voids: str, which: str) -> Iterator[str]:
+    def _left_out(self, of_the_voids: str, of_all: str, which: str) -> Iterator[str]:
         tree = parse(of_the_voids)
         if not (tree and self.plain):
             yield f"Rows {which} are left out."
@@ -196,6 +197,10 @@ class Account:
             self.also += [str(count), *amounts]
             coming_to = f", which would add {' and '.join(amounts)}" if amounts else ""
             yield f"This leaves out {count} row{'s' * (count > 1)} {which}{coming_to}."
+            is_one_figure = len(self.rows) == 1 == len(self.rows[0]) and _figures(self.rows[0]) not in ([], ["0"])
+            if is_one_figure and (together := _figures(self._first(of_all))) not in ([], _figures(self.rows[0])):
+                self.also += together
+                yield f"With {'them' if count > 1 else 'it'} the figure is {together[0]}."
 
     def _counted(self, which: str) -> Iterator[str]:
         without = self.tree.copy() if self.tree else None
@@ -208,30 +213,43 @@ class Account:
                         f" Without them it is {' and '.join(amounts)}." if amounts else ""
                     )
 
+    def _stated(self, name: str, value: float) -> str:
+        self.also.append(str(tidy(value)))
+        return f"{name}: {self.also[-1]}"
+
+    def _of_one_row(self, results: list[exp.Expr]) -> Iterator[str]:
+        row = self.rows[0]
+        if not all(isinstance(result, exp.Sum) for result in results) or None in row:
+            return
+        if len(row) == 2:
+            yield self._stated("difference", abs(row[0] - row[1]))
+        if len(row) > 1 and all(result.find(exp.Case) for result in results):
+            yield self._stated("together", sum(row))
+        if len(row) == 1 and self.plain and not self.plain.args.get("group") and self.schema.column(results[0].this):
+            each = written(results[0].this)
+            alike = reading.rows_behind(self.plain, f"count({each})", f"min({each})", f"max({each})")
+            count, lowest, highest = self._first(written(alike)) or (0, 0, 0)
+            if count > 2 and lowest == highest:  # a price or a rent, which may be what was asked for
+                self.also.append(str(count))
+                yield self._stated(f"each of its {count} rows is", lowest)
+
     def totals(self, columns: list[str]) -> Iterator[str]:
         """Given a list of amounts, a model makes up their total, and the difference of two."""
-        sums = [result.unalias() for result in self.tree.expressions] if self.tree and len(self.rows) == 1 else []
-        if len(sums) == 2 and all(isinstance(s, exp.Sum) for s in sums) and None not in self.rows[0]:
-            self.also.append(str(tidy(abs(self.rows[0][0] - self.rows[0][1]))))
-            yield f"difference: {self.also[-1]}"
-        select = self.tree if isinstance(self.tree, exp.Select) and not self.tree.is_star else None
-        for at, result in enumerate(select.expressions if select and self.rows[1:] else ()):
-            value = result.unalias()
-            column = self.schema.column(value)
-            cells = [row[at] for row in self.rows if row[at] is not None]
-            is_an_amount = isinstance(value, exp.Sum | exp.Mul) or (column and column.role in ("amount", "signed"))
-            if (is_an_amount or value == exp.Count(this=exp.Star(), big_int=True)) and all(
-                isinstance(c, int | float) for c in cells
-            ):
-                self.also.append(str(tidy(sum(cells))))
-                yield f"total of {columns[at]}: {self.also[-1]}"
-            if (
-                (is_an_amount or isinstance(value, exp.Count | exp.Avg))
-                and len(cells) == 2
-                and all(isinstance(cell, int | float) for cell in cells)
-            ):
-                self.also.append(str(tidy(abs(cells[0] - cells[1]))))
-                yield f"difference: {self.also[-1]}"
+        if not isinstance(self.tree, exp.Select) or self.tree.is_star or not self.rows:
+            return
+        results = [result.unalias() for result in self.tree.expressions]
+        if len(self.rows) == 1:
+            yield from self._of_one_row(results)
+            return
+        for at, result in enumerate(results):
+            cells, column = [row[at] for row in self.rows if row[at] is not None], self.schema.column(result)
+            if not all(isinstance(cell, int | float) for cell in cells):
+                continue
+            is_an_amount = isinstance(result, exp.Sum | exp.Mul) or (column and column.role in ("amount", "signed"))
+            if is_an_amount or result == exp.Count(this=exp.Star(), big_int=True):
+                yield self._stated(f"total of {columns[at]}", sum(cells))
+            if len(cells) == 2 and (is_an_amount or isinstance(result, exp.Count | exp.Avg)):
+                yield self._stated("difference", abs(cells[0] - cells[1]))
 
     def _repeating_joins(self) -> Iterator[str]:
         """A sum over one table of whose rows a join made several."""

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import named_values
+from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted
-from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
+from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, keep_only, only_result, written
 from graph_agent.data.tables.profile import Profile
@@ -27,7 +27,15 @@ COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
-OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund)")
+PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
+RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
+IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b")
+IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")
+DAYS = re.compile(r"\bhow (many days|long)\b")
+A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|total|altogether)\b|\btotal\b")
+ONE_BY_ONE = re.compile(r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|last time|latest|first)\b")
+A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
+OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
 
@@ -44,11 +52,17 @@ def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None
     if not (found := COUNTED.search(question)):
         return None
     noun, tested = stems(found[1]), [table.column(name) for name in _names_in(conditions_of(select))]
-    if any(not column or column.kind in ("whole", "real") for column in tested):
+    if any(not column or (column.kind in ("whole", "real") and column.role != "period") for column in tested):
         return None
     own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
     for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
         return exp.Sum(this=_column(column.name))
+    quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
+    goods = stems(
+        " ".join(value for c in table.columns if len(c.values) >= SEVERAL and not c.voids for value in c.values)
+    )
+    if quantity and noun and noun <= goods - schema_words(table) and not RECORDS.search(found[0]):
+        return exp.Sum(this=_column(quantity.name))
     key = next((column for column in table.columns if column.role == "key"), None)
     is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
     if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
@@ -58,18 +72,67 @@ def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None
     return exp.Count(this=_column(own[0].name)) if is_of_one_kind and len(in_step) > 3 else None
 
 
+def _as_a_condition(select: exp.Expr, result: exp.Expr | None) -> exp.Expr | None:
+    """The one total of sum(CASE WHEN a THEN b END), as that of b with a in the WHERE."""
+    case = result.this if isinstance(result, exp.Sum) else None
+    if not (result and isinstance(case, exp.Case) and len(case.args["ifs"]) == 1 and not case.this):
+        return result
+    branch, otherwise = case.args["ifs"][0], case.args.get("default")
+    if isinstance(branch.args["true"], exp.Column) and (not otherwise or otherwise.name == "0"):
+        keep_only(select, [*conditions_of(select), branch.this])
+        case.replace(branch.args["true"])
+    return result
+
+
 def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     own = COUNTED.search(question.text.lower())
-    result, counted = only_result(select), _counted(select, table, own[0] if own else question.whole)
-    if not result or not counted or select.args.get("limit") or A_SHARE.search(question.whole):
+    if select.args.get("limit") or A_SHARE.search(question.whole):
+        return
+    result = _as_a_condition(select, only_result(select)) if own else only_result(select)
+    counted = _counted(select, table, own[0] if own else question.whole)
+    summed = schema.column(result.this) if isinstance(result, exp.Sum) else None
+    is_money = summed and IS_MONEY.search(summed.name) and own and not IN_MONEY.search(question.text.lower())
+    if not result or not (counted := counted or (expression("count(*)") if is_money else None)) or result == counted:
         return
     counts_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
     lists_them = isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order")
     asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(_names_in([counted]))))
-    adds_up_records = isinstance(result, exp.Sum) and counted.find(exp.Distinct) and asks_for_records
-    if counts_rows or lists_them or adds_up_records:
-        result.replace(counted)
+    if counts_rows or lists_them or is_money or (summed and counted.find(exp.Distinct) and asks_for_records):
+        select.set("expressions", [counted])
         yield f"the question asks for {written(counted)}"
+
+
+def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Days are asked for, and the table has them only as the time between two dates."""
+    result, spans = only_result(select), [column for column in table.columns if column.role == "span"]
+    if not isinstance(result, exp.Avg | exp.Max | exp.Min) or len(spans) != 1 or not DAYS.search(question.whole):
+        return
+    column = schema.column(result.this)
+    has_its_own = any(
+        re.search(r"day|night|hour|hrs|min|time|week", c.name) for c in table.columns if c.role == "amount"
+    )
+    if column and column.role == "amount" and not has_its_own:
+        result.set("this", _column(spans[0].name))
+        yield "the question asks for days"
+
+
+def _profit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    result = only_result(select)
+    is_of_one_side = isinstance(result, exp.Sum) and result.this.name == "money_in" and table.column("money_out")
+    if result and is_of_one_side and re.search(r"\b(profit|surplus)\b", question.text.lower()):
+        result.replace(expression("sum(money_in) - sum(money_out)"))
+        yield "a profit is what came in less what went out"
+
+
+def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Shown a list of amounts, a model gives the first."""
+    result, asked = only_result(select), question.text.lower()
+    column = schema.column(result) if result else None
+    is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
+    is_for_a_total = A_TOTAL.search(asked) and not ONE_BY_ONE.search(asked) and not AN_EXTREME.search(asked)
+    if result and column and column.name.startswith("money_") and is_a_bare_list and is_for_a_total:
+        result.replace(exp.Sum(this=result.copy()))
+        yield "the question asks for a total"
 
 
 def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
@@ -91,7 +154,8 @@ def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr |
     whole, *rest = VERB.split(question.text, maxsplit=1)
     if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
         return named[-1]
-    conditions, of_the_whole = conditions_of(select), _names_in(as_conditions(named_values(whole, [table])))
+    conditions = [*conditions_of(select), *(branch.this for branch in select.find_all(exp.If))]
+    of_the_whole = _names_in(as_conditions(named_values(whole, [table])))
     others = [test for test in conditions if not _names_in([test]) & {*of_the_whole, "month", "quarter", "year"}]
     return others[0] if len(others) == 1 else None
 
@@ -175,6 +239,13 @@ def _has_names(column: Column) -> bool:
 def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """SQLite gives a bare column beside MAX or MIN from the row that has that value."""
     result, asked = only_result(select), WHOSE.search(question.text.lower())
+    if (
+        not asked
+        and table.files
+        and result
+        and not stems(in_words(" ".join(_names_in([result])))) & stems(question.text)
+    ):
+        asked = A_THING.search(question.text.lower())  # the dearest thing, and not the highest price
     if not asked or not isinstance(result, exp.Max | exp.Min) or not (column := schema.column(result.this)):
         return
     kinds = ("date",) if asked[1] == "when" else ("text",)
@@ -184,7 +255,7 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
     )
     if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
         select.set("expressions", [*(_column(label.name) for label in labels[:3]), *select.expressions])
-        yield f"the question asks {asked[1]}"
+        yield "the question asks which one that is"
 
 
 def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -244,6 +315,9 @@ FIGURE_FITS = (
     _each_month,
     _latest_balance,
     _how_many,
+    _how_much,
+    _how_long,
+    _profit,
     _two_compared,
     _by_month,
     _months_across,

@@ -7,8 +7,10 @@ from itertools import groupby
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import Named, named_values
+from graph_agent.data.finding.mentions import Named, named_values, schema_words
 from graph_agent.data.finding.periods import named_periods
+from graph_agent.data.finding.strangers import OF_ANY_TABLE
+from graph_agent.data.names import in_words
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import Schema, conditions_of, expression, keep_only, parse, written
@@ -24,6 +26,7 @@ A_YEAR = r"\b(?:in|for|during|of) ((?:19|20)\d\d)\b"
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
 POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
 A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
+SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
 IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
 
 
@@ -46,6 +49,31 @@ def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator
         if month and (table := schema.home(month)) and table.column("year"):
             keep_only(select, [*others, expression(f"year = {years[0]}")])
             yield "the question names a year, and no month"
+
+
+def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """One kind among several is picked, where each word of the question is a heading or says how to count."""
+    left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE
+    for test in conditions_of(select) if not left and IN_ENGLISH.search(question.whole) else ():
+        column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None
+        is_a_kind = column and column.kind == "text" and not column.role and len(column.values) >= SEVERAL
+        if is_a_kind and not re.search(rf"\b{re.escape(test.expression.name.lower()[:3])}", question.whole):
+            keep_only(select, [other for other in conditions_of(select) if other is not test])
+            yield f"the question does not name {test.expression.name}"
+
+
+def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """The question's words fit several values, as inner tubes do, and the query takes only one of them."""
+    for named in (each for each in named_values(question.text, [table]) if each.operator == "LIKE"):
+        column, words = table.column(named.name), named.value.strip("%").lower()
+        for test in (test for test in conditions_of(select) if isinstance(test, exp.EQ | exp.Like)):
+            value = test.expression.name.lower()
+            is_narrower = (
+                words in value and "%" not in value and not (stems(value) - stems(words)) & stems(question.whole)
+            )
+            if schema.column(test.this) is column and is_narrower:
+                test.replace(as_conditions([named])[0])
+                yield f"the question fits other values of {named.name} too"
 
 
 def _unqualified(node: exp.Expr) -> exp.Expr:
@@ -89,12 +117,13 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         return
     parts = [part for part in (select.args.get(key) for key in ("where", "group", "having")) if part]
     used = [column for part in parts for node in part.find_all(exp.Column) if (column := schema.column(node))]
-    words = stems(written(select.transform(lambda node: node.this if isinstance(node, exp.Alias) else node)))
+    words = stems(in_words(" ".join(node.name for node in select.find_all(exp.Column, exp.Literal))))
     columns = {c.name for c in used} | {result.name for result in select.expressions}
     values = named_values(question.text, [table])
     lacking = [each for each in values if each.name not in columns and not stems(each.value) & words]
     if not any(column.role == "period" or column.kind == "date" for column in used):
-        lacking += named_periods(question.text, table, datetime.date.today())
+        periods = named_periods(question.text, table, datetime.date.today())
+        lacking += [each for each in periods if each.name not in columns and each.name not in {v.name for v in lacking}]
     for condition in as_conditions(lacking):
         keep_only(select, [*conditions_of(select), condition])
         yield f"the question names {written(condition)}"
@@ -102,5 +131,7 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     yield from _left_out(select, table, schema, question)
+    yield from _wider_name(select, table, schema, question)
+    yield from _unasked_kind(select, table, schema, question)
     yield from _carried_over(select, schema, question.text.lower(), question.query)
     yield from _unasked_period(select, schema, question.whole)

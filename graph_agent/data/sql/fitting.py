@@ -17,7 +17,7 @@ from graph_agent.data.sql.syntax import Schema, aggregates, parse, written
 from graph_agent.data.tables.profile import Profile
 from graph_agent.errors import Senseless
 
-EVERY_ROW = re.compile(r"\b(cancel|void|bounc|declin|quot|fail|includ|booked|placed)")
+EVERY_ROW = re.compile(r"\b(cancel|void|refund|bounc|declin|quot|fail|includ|booked|placed)")
 
 
 class Mended(NamedTuple):
@@ -37,6 +37,10 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     for total in tree.find_all(exp.Sum, exp.Avg):
         if (column := schema.column(total.this)) and column.kind == "date":
             raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
+    for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
+        column = schema.column(function.this)
+        if column and column.kind == "text" and column.values and not re.match(r"\d{4}-|\d\d:", column.values[0]):
+            raise Senseless(f"{column.name} is text such as {column.values[0]!r}, and no date. Compare it with LIKE.")
     for division in filter(_divides_by_itself, tree.find_all(exp.Div)):
         raise Senseless(
             f"it divides {written(division.expression)} by itself. For a share, put the condition of the part in "
@@ -66,6 +70,7 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         yield from mend(tree, schema)
     if question:
         yield from mends.inexact_values(tree, schema)
+        yield from mends.spellings_apart(tree, schema)
         yield from mends.ties_in_time(tree, schema)
         yield from () if EVERY_ROW.search(question.whole) else mends.without_voids(tree, schema)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 
 from sqlglot import exp
 
@@ -12,6 +13,7 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
+ANSWERS = ({"y", "yes"}, {"n", "no"})
 MAX_COMPLETIONS = 12
 NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
 
@@ -144,16 +146,23 @@ def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
 
 
 def _meant(wanted: str, column: Column) -> list[str]:
-    """The values that `wanted` is, in another case, or that have it as their words."""
+    """The values that `wanted` is in another case, that have its words, or whose last word is it, cut short."""
     if column.role == "period":
         number = int(wanted) if wanted.isdecimal() and len(wanted) < 3 else MONTH_NUMBERS.get(wanted.lower())
         ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
         return [v for v in column.values if v == wanted or v.endswith(ending) or v.startswith(f"{wanted}-")]
-    same = [value for value in column.values if value.casefold().strip() == wanted.casefold().strip()]
+    spellings = next((each for each in ANSWERS if wanted.casefold() in each), {wanted.casefold().strip()})
+    same = [value for value in column.values if value.casefold().strip() in spellings]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
     having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
     in_any_order = sorted(re.findall(r"\w+", wanted.casefold()))  # Jude Fox is "Fox, Jude"
-    return same or having or [v for v in column.values if sorted(re.findall(r"\w+", v.casefold())) == in_any_order]
+    reordered = [v for v in column.values if sorted(re.findall(r"\w+", v.casefold())) == in_any_order]
+    cut_short = [
+        v
+        for v in column.values
+        if len(end := v.casefold().rpartition(" ")[2]) > 2 and " " in v and wanted.casefold().startswith(end)
+    ]
+    return same or having or reordered or (cut_short if len(cut_short) == 1 and wanted.isalpha() else [])
 
 
 def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
@@ -163,19 +172,28 @@ def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
     return f"{name} IN ({', '.join(map(literal, meant))})" if meant[1:] else f"{name} = {literal(meant[0])}"
 
 
+def _finds_some(like: exp.Like, column: Column) -> bool:
+    """Or is a pattern that we do not follow."""
+    pattern = like.expression.name.lower()
+    if re.search(r"[%_*?\[]", pattern.strip("%")):
+        return True
+    return "%" in pattern and any(fnmatchcase(value.lower(), pattern.replace("%", "*")) for value in column.values)
+
+
 def inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In, exp.Like)):
-        if isinstance(test, exp.Like) and (re.search("[%_]", test.expression.name) or test.args.get("negate")):
-            continue
         table, column = schema.home(test.this), schema.column(test.this)
+        if isinstance(test, exp.Like) and (test.args.get("negate") or not column or _finds_some(test, column)):
+            continue
         given = test.expressions if isinstance(test, exp.In) else [test.expression]
         if not (table and column and column.has_all_values and all(isinstance(v, exp.Literal) for v in given)):
             continue
-        wanted = [value.name for value in given]
+        wanted = [value.name.strip("%") if isinstance(test, exp.Like) else value.name for value in given]
         homes = [column, *(other for other in table.columns if other.has_all_values and other.is_shown)]
         home = next((other for other in homes if any(_meant(value, other) for value in wanted)), column)
         meant = list(dict.fromkeys(found for value in wanted for found in _meant(value, home) or [value]))
-        if set(meant) != set(wanted) or home is not column:
+        is_misplaced = isinstance(test, exp.Like) and "%" in given[0].name and _meant(wanted[0], home)
+        if set(meant) != set(wanted) or home is not column or is_misplaced:
             name = f"{quoted(test.this.table)}.{quoted(home.name)}" if test.this.table else quoted(home.name)
             condition = _any_of(name, meant, wanted)
             test.replace(expression(f"NOT {condition}" if isinstance(test, exp.NEQ) else condition))
@@ -212,6 +230,10 @@ def _counted_conditions(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         if isinstance(count.this, exp.Predicate):
             count.replace(exp.Sum(this=count.this))
             yield "count of a condition counts the rows where it is false too"
+        branches = list(count.find_all(exp.If)) if isinstance(count.this, exp.Distinct) else []
+        if len(branches) == 1 and isinstance(branches[0].args["true"], exp.Literal):
+            count.set("this", count.this.expressions[0])
+            yield "DISTINCT of a constant is one value"
 
 
 def _ungrouped_label(tree: exp.Expr, schema: Schema) -> Iterator[str]:
@@ -224,6 +246,15 @@ def _ungrouped_label(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     if labels and any(map(aggregates, results)):
         tree.set("group", exp.Group(expressions=[label.copy() for label in labels]))
         yield f"{labels[0].name} stands beside a total, with no GROUP BY"
+
+
+def spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for node in list(tree.find_all(exp.Column)):
+        is_a_key = isinstance(node.parent, exp.Group | exp.Distinct)
+        column = schema.column(node) if is_a_key else None
+        if column and len({value.lower() for value in column.values}) < len(column.values):
+            node.replace(expression(f"{written(node)} COLLATE NOCASE"))
+            yield f"{column.name} has one value in several letter cases"
 
 
 Mend = Callable[[exp.Expr, Schema], Iterator[str]]

@@ -77,7 +77,7 @@ def _one_figure(select: exp.Expr) -> str:
 
 def _value(node: exp.Expr) -> str:
     match node:
-        case exp.Alias() | exp.Paren() | exp.TsOrDsToTimestamp():
+        case exp.Alias() | exp.Paren() | exp.TsOrDsToTimestamp() | exp.Collate():
             return _value(node.this)
         case exp.Star():
             return "all columns"

@@ -12,8 +12,17 @@ from typing import NamedTuple
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 SHAPE = str.maketrans("123456789", "9" * 9)
-BLANKS = frozenset({"", "-", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"})
-CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩]|EUR|USD|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|JPY|kr\.?|zł|Kč|Fr\.)"
+BLANKS = frozenset(
+    {"", "-", "--", "---", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"}
+).union(
+    f"{sign}{space}-"
+    for sign in "$€£"
+    for space in ("", " ")  # a spreadsheet's accounting format
+)
+CURRENCY = (
+    r"(?:[A-Z]{0,2}[$€£¥₹₩₪₺₱₦]|EUR|USD|GBP|CHF|CAD|AUD|NZD|SGD|HKD|ZAR|MXN|BRL|CNY|AED|HUF|SEK|NOK|DKK|PLN|CZK|INR|JPY"
+    r"|kr\.?|zł|Kč|Fr\.|Rs\.?)"
+)
 AMOUNT = re.compile(
     rf"(?P<before>(?:[-−–+(\s]|{CURRENCY})*)(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)(?P<exponent>[eE][-+]\d\d?)?"
     rf"(?P<after>(?:[-−)%\s]|{CURRENCY}|[CD][Rr])*)"
@@ -23,10 +32,15 @@ NOTATIONS = {
     ",": re.compile(r"\d*,?\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?"),
 }
 CODE = re.compile(r"0\d+|\d{16,}|\+[\d ]{9,}")  # a postcode, an account or a telephone number
-DATE = re.compile(
-    r"(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?([-/. ]{1,2})"
-    r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?[-/., ]{1,2}(\d{1,4})\.?"
-    r"(?:[ T,]+(\d\d?):(\d\d)(:\d\d)?[.\d]* ?([AaPp][Mm])?(?:Z| ?[-+]\d\d:?\d\d| UTC)?)?"
+# A clock time with its zone, wherever it stands in a cell. Cells may be joined by NULs.
+TIME = re.compile(
+    r"(?:,? at |,? (?:[-@] )?|(?<=\d)T|(?<![^\0]))(\d\d?)(?::(\d\d)(:\d\d)?(?:\.\d+)?|(?=[AP]M|[ap]m))"
+    r"(?: ?([AaPp])\.?[Mm]\b\.?)?(?:Z| ?(?:GMT|UTC)?[-+]\d\d?(?::?\d\d)?)?(?: \(?(?:(?!OCT)[A-Z]{1,3}T|UTC|Uhr)\b\)?)?"
+)
+DAY = re.compile(
+    r",? ?(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?(?: of |[-/. ]{1,2}|(?=[A-Z]\w\w\d))"
+    r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?(?:[-/., ]{1,2}'?|(?<=[A-Za-z]))(\d{1,4})\.?"
+    r"(?: \(?(?i:mon|tue|wed|thu|fri|sat|sun)\w{0,6}\)?)?"
 )
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
 SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's count of days, from 1954 to 2064
@@ -44,15 +58,19 @@ def _amount(cell: str) -> re.Match[str] | None:
     return amount if amount and any(notation.fullmatch(amount["digits"]) for notation in NOTATIONS.values()) else None
 
 
+def _day_in(cell: str) -> re.Match[str] | None:
+    return DAY.fullmatch(TIME.sub("", cell, count=1)) if len(cell) < 60 else None
+
+
 def iso_date(cell: str, order: str) -> str | None:
     """`order` is dmy, mdy or ymd. It counts only where the cell leaves a choice."""
     if order == "serial":
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(cell))) if SERIAL.fullmatch(cell) else None
     if order == "compact":
         cell = "-".join(compact.groups()) if (compact := COMPACT_DATE.fullmatch(cell)) else ""
-    if len(cell) > 45 or not (found := DATE.fullmatch(cell)):
+    if not (found := _day_in(cell)):
         return None
-    first, _, second, third, hour, minute, seconds, half = found.groups()
+    first, second, third = found.groups()
     if not first.isdigit() or len(first) > 2 or not second.isdigit():
         order = "mdy" if not first.isdigit() else "ymd" if len(first) > 2 else "dmy"
     parts = dict(zip(order, (first, second, third), strict=True))
@@ -63,10 +81,11 @@ def iso_date(cell: str, order: str) -> str | None:
         )
     except ValueError:
         return None
-    if not hour:
+    if not (time := TIME.search(cell)):
         return day.isoformat()
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-    return f"{day} {hours:02}:{minute}{seconds or ':00'}"
+    hour, minute, seconds, half = time.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    return f"{day} {hours:02}:{minute or '00'}{seconds or ':00'}"
 
 
 def is_value(cell: str) -> bool:
@@ -140,13 +159,13 @@ class Survey:
                 self.has_blanks |= bool(shape)
                 continue
             if shape not in self.shapes:
-                self.shapes[shape] = "number" if _amount(shape) else "date" if DATE.fullmatch(shape[:50]) else "text"
+                self.shapes[shape] = "number" if _amount(shape) else "date" if _day_in(shape) else "text"
             self.filled += count
             self.numbers += count * (self.shapes[shape] == "number")
             self.dates += count * (self.shapes[shape] == "date")
         self.is_text = self.filled > 1000 and max(self.numbers, self.dates) < self.filled / 10
         if self.dates and not self._dates_are_iso:
-            for day in {cell.partition(" ")[0] if ":" in cell else cell for cell in cells} - self.dates_seen:
+            for day in set(TIME.sub("", joined).split("\0")) - self.dates_seen:
                 self.dates_seen.add(day)
                 self.orders &= {order for order in self.orders if iso_date(day, order)} or self.orders
 
@@ -190,6 +209,12 @@ class Survey:
 
     def _shapes_of(self, kind: str) -> list[str]:
         return [shape for shape, found in self.shapes.items() if found == kind]
+
+    @property
+    def sure_order(self) -> str:
+        """Of day and month, where its cells leave no choice."""
+        fits = self.orders & {"dmy", "mdy"}
+        return fits.pop() if len(fits) == 1 and self.dates else ""
 
     def marks(self) -> set[str]:
         """The decimal marks that some number here must have."""

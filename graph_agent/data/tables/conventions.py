@@ -5,29 +5,30 @@ import sqlite3
 import statistics
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise, permutations
+from itertools import pairwise, permutations
 from typing import Any
 
 from graph_agent.data.names import in_words, quoted
+from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
 from graph_agent.data.tables.money import money_columns
 from graph_agent.data.tables.records import record_columns
 from graph_agent.data.tables.sample import FEW, Column, Sample
 from graph_agent.parsing import times
 
 REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
+UNDONE = (
+    r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|no show"
+    r"|did not attend|returned unpaid|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa]"
+)
+# Such a word may have who or why beside it, as in rider_cancelled. A draft beer and a failed payment's fee are real.
 VOID = re.compile(
-    r"(cancel+ed|canceled|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|quoted?|quotation"
-    r"|estimate|draft|returned unpaid|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa])"
-    r"(\W.*)?",
-    re.IGNORECASE,
+    rf"(?!(not|never) )(\w+ ){{0,2}}({UNDONE})(?!.*\b(fee|charge))( .*)?"
+    r"|(quoted?|quotation|estimate|draft)( (only|sent|\d.*))?|dna|refunded|(late )?cancel(lation)?"
 )
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
 QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
 PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|einzelpreis|stundensatz)\b")
-DURATION = re.compile(
-    r"duration|dauer|duree|elapsed|length|hours|(moving|total|worked|logged) time|time (spent|worked)"
-)
 CODE = re.compile(r"(?=\S*\d.*\d)\S{4,}|\S+@\S+|https?://\S+")
 PERIOD = re.compile(rf"(week|wk|day|month|q|quarter) ?\d+|({times.MONTH})( ?\d+)?", re.IGNORECASE)
 LEAST_ROWS = 8  # in fewer, a column may be constant by chance
@@ -41,6 +42,7 @@ def without_reference(text: Any) -> Any:
 
 def add_functions(db: sqlite3.Connection) -> None:
     db.create_function("without_reference", 1, without_reference, deterministic=True)
+    db.create_function("hours_in", 1, hours_in, deterministic=True)
 
 
 def _periods(sample: Sample, date: Column, day: str) -> Iterator[Column]:
@@ -119,25 +121,15 @@ def _spans(sample: Sample) -> Iterator[Column]:
             yield Column(f"days_to_{second.name}", sql=sql, about=f"from {first.name}", role="span", is_shown=False)
 
 
-def _line_totals(sample: Sample) -> Iterator[Column]:
+def _line_totals(sample: Sample, measures: list[Column]) -> Iterator[Column]:
     """A quantity times its price, where the table has no such column. Only headings can tell those two."""
-    numbers = sample.of_kind("whole", "real")
-    quantity, price = (next((c for c in numbers if kind.search(in_words(c.name))), None) for kind in (QUANTITY, PRICE))
+    numbers = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
+    price = next((column for column in numbers if PRICE.search(in_words(column.name))), None)
+    counts = [*numbers, *(column for column in measures if column.is_shown)]
+    quantity = next((column for column in counts if QUANTITY.search(in_words(column.name))), None)
     if quantity and price and quantity is not price and not any(c.role for c in numbers if c not in (quantity, price)):
-        sql = f"{quoted(quantity.name)} * {quoted(price.name)}"
+        sql = f"{f'({quantity.sql})' if quantity.sql else quoted(quantity.name)} * {quoted(price.name)}"
         yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
-
-
-def _hours(sample: Sample) -> Iterator[Column]:
-    """From minutes, or from a length of time that is written like a clock."""
-    for column in sample.columns:
-        name, words, cells = quoted(column.name), in_words(column.name), sample.filled(column)
-        if column.kind in ("whole", "real") and re.search(r"\bmin(ute)?s?$", words):
-            yield Column("hours", sql=f"{name} / 60.0", role="amount", is_shown=False)
-        elif cells and DURATION.search(words) and all(re.fullmatch(r"\d+:\d\d:\d\d", str(cell)) for cell in cells):
-            column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
-            sql = f"CAST({name} AS INTEGER) + substr({name}, -5, 2) / 60.0 + substr({name}, -2) / 3600.0"
-            yield Column(column.summed_as, sql=sql, about=f"the {column.name}", role="amount")
 
 
 def _row_totals(sample: Sample) -> Iterator[Column]:
@@ -162,7 +154,13 @@ def _mark_voids(sample: Sample) -> None:
     for column in sample.of_kind("text", "whole"):
         counts = Counter(sample.cells[column.name])
         is_a_flag = any(VOID.fullmatch(word) for word in in_words(column.name).split())
-        voids = [v for v in counts if (str(v).lower() in YES if is_a_flag else VOID.fullmatch(str(v)))]
+        voids = [
+            v
+            for v in counts
+            if (
+                str(v).lower() in YES if is_a_flag else VOID.fullmatch(" ".join(re.findall(r"[^\W_]+", str(v).lower())))
+            )
+        ]
         has_an_opposite = any(str(value).lower().startswith("pass") for value in counts)  # a failed exam did happen
         if len(counts) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
             column.voids = voids
@@ -177,7 +175,8 @@ def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
     added = money_columns(sample)
     if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
         added += _payee(sample)
-    added += [*_line_totals(sample), *_spans(sample), *islice(_hours(sample), 1), *_row_totals(sample)]
+    measures = list(measure_columns(sample))
+    added += [*_line_totals(sample, measures), *_spans(sample), *measures, *_row_totals(sample)]
     if is_a_file:
         added += record_columns(sample)
         _mark_dull(sample)

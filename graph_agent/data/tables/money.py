@@ -11,6 +11,8 @@ from graph_agent.data.tables.sample import FEW, Column, Sample
 DIRECTIONS = [
     *("d c", "dr cr", "db cr", "debit credit", "dbit crdt", "af bij", "s h", "soll haben", "débit crédit"),
     *("out in", "expense income", "withdrawal deposit", "ausgabe einnahme", "cargo abono"),
+    *("expenditure income", "expenses income", "spend income", "payment receipt", "paid received", "sent received"),
+    *("outgoing incoming", "outflow inflow", "ausgang eingang"),
 ]
 OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
 CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
@@ -97,11 +99,20 @@ def _mark_net(sample: Sample) -> bool:
         rows = [row for row in zip(*(sample.cells[c.name] for c in (whole, fee, net)), strict=True) if all(row)]
         proved = sum(abs(one - abs(part) - rest) < 0.011 and 3 * abs(part) < abs(one) for one, part, rest in rows)
         if proved >= max(5, 0.9 * len(rows)):
-            net.about, whole.about = f"{whole.name} less {fee.name}", f"before {fee.name} is taken off"
+            net.about, whole.about = f"{whole.name} less {fee.name}", f"{net.name} plus {fee.name}"
             net.after = fee.name
             _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
             for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
                 column.role = "signed"
+            return True
+    return False
+
+
+def _is_a_difference(sample: Sample, column: Column) -> bool:
+    """Of two other amounts that are both there, as a budget's variance is. No money moved by that."""
+    others = [sample.cells[other.name] for other in sample.amounts[:FEW] if other is not column]
+    for one, other in permutations((cells for cells in others if all(cells) and min(cells) > 0), 2):
+        if all(abs(a - b - (c or 0)) < 0.011 for a, b, c in zip(one, other, sample.cells[column.name], strict=True)):
             return True
     return False
 
@@ -111,6 +122,7 @@ def money_columns(sample: Sample) -> list[Column]:
     if _mark_net(sample):
         return []
     moving = [column for column in sample.amounts if any(sample.cells[column.name])]
+    moving = [column for column in moving if min(sample.filled(column)) >= 0 or not _is_a_difference(sample, column)]
     moving.sort(key=lambda column: max(sample.filled(column)) <= 0)  # a column of fees comes last
     singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))
     return _from_a_pair(sample, moving) or next(filter(None, singles), [])

@@ -102,7 +102,9 @@ def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
         texts = (value for value, _ in counts.most_common(MAX_VALUES) if isinstance(value, str))
         column.values = [value for value in texts if len(value) <= LONGEST_VALUE]
         column.has_all_values = is_whole and len(column.values) == len(counts)
-    if filled and (column.kind != "text" or column.role == "period"):
+    if set(filled) == {0, 1} and len(filled) > 4:
+        facts.append("1 for yes, 0 for no")
+    elif filled and (column.kind != "text" or column.role == "period"):
         facts.append(" to ".join(dict.fromkeys(map(shown_value, (min(filled), max(filled))))))
     elif filled:
         facts.append(_listed(Counter(filled)))

@@ -3,10 +3,10 @@
 import re
 from decimal import Decimal
 
-from graph_agent.data.tables.columns import DATE, is_value
+from graph_agent.data.tables.columns import DAY, is_value
 
 MONEY = r"[-−]?[$€£]?\d{1,3}(?:[.,']?\d{3})*[.,]\d\d(?:-| ?[CD]R)?"
-ROW = re.compile(rf"(?P<day>{DATE.pattern}) +(?P<text>.*?)(?: +(?P<amount>{MONEY}))? +(?P<balance>{MONEY})")
+ROW = re.compile(rf"(?P<day>{DAY.pattern}) +(?P<text>.*?)(?: +(?P<amount>{MONEY}))? +(?P<balance>{MONEY})")
 OPENING = re.compile(rf".*[^\W\d].* (?P<balance>{MONEY})")
 LEAST_ROWS = 3
 

@@ -166,6 +166,9 @@ class Table:
                 survey.add(cells)
         for at, survey in enumerate(surveys):  # a label in a column of dates or numbers says nothing of its type
             survey.add([row[at] for row in self.suspects.values() if is_value(row[at]) or not survey.filled] or [""])
+        if len(orders := {survey.sure_order for survey in surveys} - {""}) == 1:  # a file writes its dates one way
+            for survey in surveys:
+                survey.orders = survey.orders & orders or survey.orders
         marks = {mark for survey in surveys if survey.numbers == survey.filled for mark in survey.marks()}
         return [survey.reading(self.sheet.delimiter, marks) for survey in surveys]
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from graph_agent.tools.base import Conversion, Found, quantity, read_only_tool
+from graph_agent.tools.base import Found, quantity, read_only_tool
 from graph_agent.tools.builtin.notation import UNIT_PAIR
 from graph_agent.tools.builtin.unit_names import Unit, examples, find_unit, mixed_units
 
@@ -59,11 +59,11 @@ def _reads(expression: str) -> dict[str, Any] | None:
     return {"value": float(call[1].replace(",", "")), "from_unit": call[2], "to_unit": call[3]}
 
 
-def _conversions(text: str) -> list[Conversion]:
+def _conversions(text: str) -> list[str]:
     pairs = [pair for names in mixed_units(text) for pair in permutations(names[:4], 2)]
     pairs = [(one, other) for one, other in pairs if find_unit(one).kind != "temperature"]
     pairs += [(f"square {one}", f"square {other}") for one, other in pairs if find_unit(one).kind == "length"]
-    return [Conversion(one, f"convert({{}}, '{one}', '{other}')") for one, other in pairs]
+    return [f"convert(1, '{one}', '{other}')" for one, other in pairs]
 
 
 convert_units = read_only_tool(convert, "convert_units", computes=True, reads_equation=_reads, conversions=_conversions)

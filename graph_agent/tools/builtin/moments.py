@@ -138,6 +138,14 @@ def _nth_weekday(month: Value, nth: Value, weekday: Value) -> Time:
     return _at(day)
 
 
+def _age(born: Value, day: Value) -> Fraction:
+    """In whole years."""
+    from dateutil import relativedelta
+
+    first, last = sorted([_day(born), _day(day)])
+    return Fraction(relativedelta.relativedelta(last, first).years)
+
+
 WEEKDAYS = {name: Fraction(at) for at, name in enumerate(times.WEEKDAYS)}
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     # The first four are how notation.py spells a time.
@@ -150,6 +158,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "minutes_between": _between,
     "add_days": lambda date, days: _later(date, days, DAY),
     "add_minutes": lambda time, minutes: _later(time, minutes, 1),
+    "age": _age,
     "workdays": _workdays,
     "add_workdays": _add_workdays,
     "nth_weekday": _nth_weekday,

@@ -1,0 +1,47 @@
+"""A second opinion on a sum. Its arithmetic is checked, so two solutions that differ have different methods."""
+
+import re
+
+from graph_agent import prompts
+from graph_agent.checks.verdicts import Recall, SolveAgain
+from graph_agent.checks.working import is_a_sum
+from graph_agent.turn import Turn
+from graph_agent.working.evidence import Evidence, vouches
+from graph_agent.working.numbers import Figure, find_figures
+from graph_agent.working.questions import needs_a_method
+
+
+def _conclusion(answer: str) -> str:
+    last = answer.strip().rpartition("\n")[2].rpartition("=")[2]
+    return re.sub(r"^\W*Answer:\W*?(?=[-\w$€£])", "", last).strip()
+
+
+def _found(turn: Turn, answer: str) -> list[Figure]:
+    """The figures of its conclusion, without those that only repeat the question."""
+    figures, asked = list(find_figures(_conclusion(answer))), Evidence("question", turn.question)
+    return [figure for figure in figures if not vouches(asked, figure)] or figures
+
+
+def _agree(turn: Turn, one: str, other: str) -> bool:
+    """Either may be the more rounded, or say more."""
+
+    def is_within(short: str, full: str) -> bool:
+        figures, said = _found(turn, short), Evidence("tool", _conclusion(full))
+        return bool(figures) and all(vouches(said, figure, either_sign=True) for figure in figures)
+
+    return is_within(one, other) or is_within(other, one)
+
+
+def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
+    """The first answer that another confirms stands. If none is confirmed, the first stands with a warning."""
+    earlier, allowed = turn.opinions, min(turn.setup.attempts, 1 + len(prompts.OPENINGS))
+    if not earlier:
+        is_all_working = bool(turn.results) and all("equation" in result for result in turn.results)
+        is_worth_it = is_all_working and not turn.passages and is_a_sum(turn, text) and needs_a_method(turn.question)
+        return SolveAgain(prompts.OPENINGS[0], "to see if the method holds") if is_worth_it and allowed > 1 else None
+    if confirmed := next((each for each in earlier if _agree(turn, each["answer"], text)), None):
+        return Recall(confirmed)
+    if len(earlier) + 1 < allowed:
+        return SolveAgain(prompts.OPENINGS[len(earlier)], "two solutions differ")
+    others = " / ".join(_conclusion(answer)[:200] for answer in (*(each["answer"] for each in earlier[1:]), text))
+    return Recall(earlier[0], f"The method is in doubt. Solved again, it came to: {others}")

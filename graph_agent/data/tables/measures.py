@@ -1,0 +1,87 @@
+"""Amounts that a table holds as text or in two columns: 12.5 km, 1h 30m, a shift from 09:00 to 17:30."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from graph_agent.data.names import in_words, quoted
+from graph_agent.data.tables.sample import Column, Sample
+from graph_agent.parsing import times
+
+WITH_A_UNIT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)? ?((?!st|nd|rd|th|[ap]m)[a-z]\w{0,7}?|L|°?[CF])s?")
+DURATION = re.compile(r"duration|dauer|duree|elapsed|length|(moving|total|worked|logged) time|time (spent|worked)")
+HOURS = re.compile(r"\b(hours|hrs|stunden)\b")
+LENGTH = re.compile(r"(?:(\d+(?:\.\d+)?) ?h[a-z]*)?,? ?(?:(\d+) ?m(?:in\w*)?)? ?(?:(\d+) ?s[a-z]*)?", re.IGNORECASE)
+STARTS = re.compile(r"\b(start\w*|in|from|begin\w*|von)\b")
+ENDS = re.compile(r"\b(end\w*|finish\w*|out|to|until|bis)\b")
+BREAK = re.compile(r"\b(breaks?|lunch|pause)\b")
+
+
+def hours_in(cell: Any) -> float | None:
+    """Of 1h 30m, of 1:30:00, or since midnight at 1:30 pm."""
+    text = str(cell)[:40]
+    if re.fullmatch(rf"(?i){times.CLOCK}|\d+:\d\d:\d\d", text):
+        return float(times.read_clock(text) / 60)
+    found = LENGTH.fullmatch(text) if text else None
+    return found and sum(float(part or 0) / 60**at for at, part in enumerate(found.groups()))
+
+
+def _is_a_length(column: Column, cells: list[str]) -> bool:
+    """4:32 may be minutes and seconds, and 5 m may be metres, so the heading or other cells must say."""
+    words = in_words(column.name)
+    if not cells or any(hours_in(cell) is None for cell in cells):
+        return False
+    if all(":" in cell for cell in cells):
+        return bool(HOURS.search(words) or (DURATION.search(words) and all(cell.count(":") == 2 for cell in cells)))
+    return any(re.search(r"(?i)\d ?(h|min)", cell) for cell in cells)
+
+
+def _clock_column(sample: Sample, heading: re.Pattern[str]) -> Column | None:
+    for column in (column for column in sample.of_kind("text") if heading.search(in_words(column.name))):
+        cells = sample.filled(column)
+        if cells and all(re.fullmatch(times.CLOCK, str(cell), re.IGNORECASE) for cell in cells):
+            return column
+    return None
+
+
+def _shift(sample: Sample) -> Iterator[Column]:
+    """It may run past midnight. A break is in minutes if any is above 4."""
+    if not (start := _clock_column(sample, STARTS)) or not (end := _clock_column(sample, ENDS)):
+        return
+    span = f"hours_in({quoted(end.name)}) - hours_in({quoted(start.name)})"
+    sql, about = f"{span} + 24 * ({span} < 0)", f"from {start.name} to {end.name}"
+    for rest in [column for column in sample.columns if BREAK.search(in_words(column.name))][:1]:
+        name, cells = quoted(rest.name), sample.filled(rest)
+        hours = f"hours_in({name})" if rest.kind == "text" else f"{name} / 60.0" if max(cells) > 4 else name
+        sql, about = f"{sql} - coalesce({hours}, 0)", f"{about}, less {rest.name}"
+    yield Column("hours", sql=sql, about=about, role="amount")
+
+
+def _hours(sample: Sample) -> Iterator[Column]:
+    for column in (column for column in sample.columns if not BREAK.search(in_words(column.name))):
+        name = quoted(column.name)
+        if column.kind in ("whole", "real") and re.search(r"\bmin(ute)?s?$", in_words(column.name)):
+            yield Column("hours", sql=f"{name} / 60.0", role="amount", is_shown=False)
+        elif column.kind == "text" and _is_a_length(column, [*map(str, sample.filled(column))]):
+            column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
+            yield Column(column.summed_as, sql=f"hours_in({name})", about=f"the {column.name}", role="amount")
+    if not any(HOURS.search(in_words(column.name)) for column in sample.columns):
+        yield from _shift(sample)
+
+
+def _without_units(sample: Sample) -> Iterator[Column]:
+    """Where every cell has the same one. A few values that repeat, such as sizes, stay labels too."""
+    for column in (column for column in sample.of_kind("text") if not column.summed_as):
+        cells = set(map(str, sample.filled(column)))
+        units = {found and found[1] for found in map(WITH_A_UNIT.fullmatch, cells)}
+        if len(cells) > 2 and len(units) == 1 and (unit := units.pop()):
+            column.is_shown = 2 * len(cells) < len(sample.filled(column)) and len(cells) < 6
+            column.summed_as = f"{column.name}_{unit.strip('°').lower()}"
+            sql = f"CAST(replace({quoted(column.name)}, ',', '') AS REAL)"
+            yield Column(column.summed_as, sql=sql, role="amount")
+
+
+def measure_columns(sample: Sample) -> Iterator[Column]:
+    if hours := next(_hours(sample), None):
+        yield hours
+    yield from _without_units(sample)

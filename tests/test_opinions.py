@@ -1,0 +1,99 @@
+"""A sum that takes a method is solved again, and the answers are compared."""
+
+import pytest
+from rig import sent, warned
+
+from graph_agent import Agent
+from graph_agent.testing import ScriptedModel
+
+GYM = "The gym is 42 a month, or 399 a year plus a fee of 25. What do I save by the year?"
+RIGHT = "The saving is 42 * 12 - 399 - 25 = 80\nAnswer: You save 80."
+RIGHT_AGAIN = (
+    "By the month it is 42 * 12 = 504\nThat less both is 504 - 399 - 25 = 80\nAnswer: 80.00 a year, over 12 months."
+)
+WITHOUT_THE_FEE = "The saving is 42 * 12 - 399 = 105\nAnswer: You save 105."
+WITH_IT_ADDED = "The saving is 42 * 12 - 399 + 25 = 130\nAnswer: You save 130."
+
+
+def solve(question, *replies, attempts=3):
+    model = ScriptedModel(list(replies))
+    return Agent(model, attempts=attempts).ask(question), model
+
+
+@pytest.mark.parametrize(
+    ("replies", "shown"),
+    [
+        ([RIGHT, RIGHT_AGAIN], RIGHT),
+        ([RIGHT, WITHOUT_THE_FEE, RIGHT_AGAIN], RIGHT),
+        ([WITHOUT_THE_FEE, RIGHT, RIGHT_AGAIN], RIGHT),
+    ],
+)
+def test_answer_that_another_confirms_stands_unwarned(replies, shown):
+    result, model = solve(GYM, *replies)
+    assert result.answer.endswith(shown)
+    assert (warned(result), len(model.requests), result.iterations) == (False, len(replies), 1)
+    assert all(result.answer.startswith(each["number"], each["start"]) for each in result.numbers)
+
+
+def test_three_different_answers_are_all_shown():
+    result, _ = solve(GYM, RIGHT, WITHOUT_THE_FEE, WITH_IT_ADDED)
+    assert result.answer == RIGHT
+    assert result.notes == ["The method is in doubt. Solved again, it came to: You save 105. / You save 130."]
+
+
+def test_two_attempts_that_differ_are_a_warning_where_no_third_is_allowed():
+    result, _ = solve(GYM, RIGHT, WITHOUT_THE_FEE, attempts=2)
+    assert (result.answer, "105" in result.notes[0]) == (RIGHT, True)
+
+
+def test_second_solution_does_not_see_the_first_nor_stay_in_the_thread():
+    model = ScriptedModel([RIGHT, WITHOUT_THE_FEE, RIGHT_AGAIN, "Hello."])
+    agent = Agent(model, attempts=3)
+    agent.ask("Thanks!", thread=agent.ask(GYM).thread)
+    assert not any("42 * 12" in message.text for request in model.requests[:3] for message in request)
+    assert "105" not in "".join(message.text for message in model.requests[3][-4:])
+
+
+def test_guess_in_a_second_solution_is_not_sent_back_and_does_not_mark_the_first():
+    result, model = solve(GYM, RIGHT, "That is 437 - 357 = 80\nAnswer: 80.")
+    assert (result.answer, warned(result), len(model.requests)) == (RIGHT, False, 2)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "attempts"),
+    [
+        (GYM, RIGHT, 1),
+        ("What is 17 * 23?", "17 * 23 = 391", 3),
+        ("How many km is 5 miles?", "convert(5, 'mile', 'km') = 8.04672", 3),
+        ("Which came first, 1066 or 1215?", "1066.", 3),
+    ],
+)
+def test_one_attempt_where_there_is_no_method_to_doubt_or_none_is_allowed(question, reply, attempts):
+    result, model = solve(question, reply, attempts=attempts)
+    assert (warned(result), len(model.requests)) == (False, 1)
+
+
+def test_model_object_gets_one_attempt_unless_asked():
+    assert Agent(ScriptedModel([RIGHT])).ask(GYM).answer == RIGHT
+
+
+def test_invented_input_is_answered_with_a_question():
+    asking = "I need to know what you earn. How much is it?"
+    result, model = solve("I spent 130 of my wage. How much is left?", "It is 875 - 130 = 745\nAnswer: 745.", asking)
+    assert (result.answer, warned(result), "I never gave you 875" in sent(model)) == (asking, False, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "is_marked"),
+    [
+        ("A 450 g jar is 2.88. What is that per kg?", "2.88 / 0.45 = 6.4", False),
+        ("A 2.2 kW kettle runs for 45 minutes. How many kWh?", "2.2 * 0.75 = 1.65", False),
+        ("A 2.2 kW kettle runs for 45 minutes. How many kWh?", "2.2 * 0.45 = 0.99", True),
+        ("I drove 240 km. What did the fuel cost?", "Assuming 10 km a litre, it is 240 / 10 = 24", True),
+        ("I spend 17 a day. How much is that in a month?", "Assuming 30 days, it is 17 * 30 = 510", False),
+        ("450 jars cost 2.88 each. What is the total?", "2.88 / 0.45 = 6.4", True),
+    ],
+)
+def test_input_may_be_in_another_unit_but_not_made_up(question, line, is_marked):
+    result, _ = solve(question, line, line, attempts=1)
+    assert bool(result.unverified) == is_marked
