@@ -119,7 +119,7 @@ def test_row_that_did_not_happen_is_told_by_its_words(status, total, tmp_path):
         ("How many lines of stock have I?", "SELECT count(*) FROM stock", [[4]]),
         ("How many days does a job take?", "SELECT avg(labour) FROM tickets WHERE job = 'Wheel'", [[3]]),
         ("What is my labour on a flat tyre?", "SELECT avg(labour) FROM tickets WHERE job = 'Puncture'", [[9]]),
-        ("What profit did our fair make?", "SELECT sum(money_in) FROM cash_book WHERE event = 'Fair'", [[60]]),
+        ("What did our fair make?", "SELECT sum(money_in - money_out) FROM cash_book WHERE event = 'Fair'", [[60]]),
         ("How much cash did we take?", "SELECT sum(money_in) FROM cash_book", [[90]]),
         ("What have I paid for insurance?", "SELECT money_out FROM bank WHERE payee LIKE 'insurance%'", [[120.3]]),
         (

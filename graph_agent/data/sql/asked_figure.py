@@ -116,14 +116,6 @@ def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield "the question asks for days"
 
 
-def _profit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    result = only_result(select)
-    is_of_one_side = isinstance(result, exp.Sum) and result.this.name == "money_in" and table.column("money_out")
-    if result and is_of_one_side and re.search(r"\b(profit|surplus)\b", question.text.lower()):
-        result.replace(expression("sum(money_in) - sum(money_out)"))
-        yield "a profit is what came in less what went out"
-
-
 def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Shown a list of amounts, a model gives the first."""
     result, asked = only_result(select), question.text.lower()
@@ -317,7 +309,6 @@ FIGURE_FITS = (
     _how_many,
     _how_much,
     _how_long,
-    _profit,
     _two_compared,
     _by_month,
     _months_across,
