@@ -65,6 +65,7 @@ def test_guess_in_a_second_solution_is_not_sent_back_and_does_not_mark_the_first
         (GYM, RIGHT, 1),
         ("What is 17 * 23?", "17 * 23 = 391", 3),
         ("How many km is 5 miles?", "convert(5, 'mile', 'km') = 8.04672", 3),
+        ("I have 90. Can I afford 3 tickets at 28?", "They cost 3 * 28 = 84\nAnswer: Yes, you can.", 3),
         ("Which came first, 1066 or 1215?", "1066.", 3),
     ],
 )

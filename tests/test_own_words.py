@@ -189,3 +189,9 @@ def test_working_on_the_ends_of_a_range_is_sent_back_for_a_query(desk):
 def test_question_for_a_name_that_gets_only_a_figure_is_warned(sql, is_warned, desk):
     query = f"SELECT {sql} FROM trips GROUP BY month ORDER BY sum(fare) DESC LIMIT 1"
     assert warned(ask("Which month had my best fares?", block(query), "That one.", workspace=desk)) == is_warned
+
+
+def test_kind_that_the_user_has_said_to_count_stays_in_the_query(desk):
+    sql = "SELECT sum(labour) FROM tickets WHERE job = 'Wheel'"
+    result = ask("What is my total labour?", block(sql), "It is 20.", workspace=desk, system="I only do wheel jobs.")
+    assert result.table["rows"] == [[20]]

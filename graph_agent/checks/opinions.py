@@ -38,7 +38,9 @@ def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
     if not earlier:
         is_all_working = bool(turn.results) and all("equation" in result for result in turn.results)
         is_worth_it = is_all_working and not turn.passages and is_a_sum(turn, text) and needs_a_method(turn.question)
-        return SolveAgain(prompts.OPENINGS[0], "to see if the method holds") if is_worth_it and allowed > 1 else None
+        if is_worth_it and allowed > 1 and _found(turn, text):  # a bare yes or no cannot be compared
+            return SolveAgain(prompts.OPENINGS[0], "to see if the method holds")
+        return None
     if confirmed := next((each for each in earlier if _agree(turn, each["answer"], text)), None):
         return Recall(confirmed)
     if len(earlier) + 1 < allowed:

@@ -27,9 +27,8 @@ SAYS_LESS = re.compile(
 )
 SAYS_MORE = re.compile(r"\b(profit|gain|earn|receiv|income|surplus|saved|ahead|in credit)", re.IGNORECASE)
 ASSUMING = re.compile(r"\b(assum\w+|suppos\w+|let's say)\b[^\n]{0,200}\Z", re.IGNORECASE)
-FIXED_COUNT = re.compile(
-    r"[157]|12|24|28|3[01]|52|60|100|365(\.25)?|1,?000|1,?024|3\.14\d*"
-)  # of a week, a year, a unit
+# Of the calendar and of units, which may be assumed.
+FIXED_COUNT = re.compile(r"[157]|12|24|28|3[01]|52|60|100|365(\.25)?|1,?000|1,?024|3\.14\d*")
 ROW_NUMBER = re.compile(r"\brows? #|first # rows")  # with # for the figure
 LIST_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
 

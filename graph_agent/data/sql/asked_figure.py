@@ -7,124 +7,38 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import named_values, schema_words
+from graph_agent.data.finding.mentions import named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted
-from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL, as_conditions, is_a_period
+from graph_agent.data.sql.asked_measure import AN_EXTREME, MEASURE_FITS, what_is_counted
+from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
-from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, keep_only, only_result, written
+from graph_agent.data.sql.syntax import (
+    Schema,
+    aggregates,
+    column_named,
+    conditions_of,
+    expression,
+    keep_only,
+    names_in,
+    only_result,
+    written,
+)
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
 EACH_MONTH = re.compile(r"\b(average|typical|usual) month\b|\b(a|per|each) month\b|\bmonthly\b")
-AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
-COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
-PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
-RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
-IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b")
-IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")
-DAYS = re.compile(r"\bhow (many days|long)\b")
-A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|total|altogether)\b|\btotal\b")
-ONE_BY_ONE = re.compile(r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|last time|latest|first)\b")
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
-
-
-def _column(name: str) -> exp.Expr:
-    return exp.column(name, quoted=quoted(name) != name)
-
-
-def _names_in(nodes: list[exp.Expr]) -> set[str]:
-    return {column.name.lower() for node in nodes for column in node.find_all(exp.Column)}
-
-
-def _counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:
-    """What the question counts, where that is not rows: a column holds those things, or only some rows are one."""
-    if not (found := COUNTED.search(question)):
-        return None
-    noun, tested = stems(found[1]), [table.column(name) for name in _names_in(conditions_of(select))]
-    if any(not column or (column.kind in ("whole", "real") and column.role != "period") for column in tested):
-        return None
-    own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
-    for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
-        return exp.Sum(this=_column(column.name))
-    quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
-    goods = stems(
-        " ".join(value for c in table.columns if len(c.values) >= SEVERAL and not c.voids for value in c.values)
-    )
-    if quantity and noun and noun <= goods - schema_words(table) and not RECORDS.search(found[0]):
-        return exp.Sum(this=_column(quantity.name))
-    key = next((column for column in table.columns if column.role == "key"), None)
-    is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
-    if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
-        return exp.Count(this=exp.Distinct(expressions=[_column(key.name)]))
-    is_of_one_kind = len(own) == 1 and own[0].has_gaps and own[0].kind == "date" and own[0] not in tested
-    in_step = [column for column in table.columns if column.has_gaps and not column.sql]
-    return exp.Count(this=_column(own[0].name)) if is_of_one_kind and len(in_step) > 3 else None
-
-
-def _as_a_condition(select: exp.Expr, result: exp.Expr | None) -> exp.Expr | None:
-    """The one total of sum(CASE WHEN a THEN b END), as that of b with a in the WHERE."""
-    case = result.this if isinstance(result, exp.Sum) else None
-    if not (result and isinstance(case, exp.Case) and len(case.args["ifs"]) == 1 and not case.this):
-        return result
-    branch, otherwise = case.args["ifs"][0], case.args.get("default")
-    if isinstance(branch.args["true"], exp.Column) and (not otherwise or otherwise.name == "0"):
-        keep_only(select, [*conditions_of(select), branch.this])
-        case.replace(branch.args["true"])
-    return result
-
-
-def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    own = COUNTED.search(question.text.lower())
-    if select.args.get("limit") or A_SHARE.search(question.whole):
-        return
-    result = _as_a_condition(select, only_result(select)) if own else only_result(select)
-    counted = _counted(select, table, own[0] if own else question.whole)
-    summed = schema.column(result.this) if isinstance(result, exp.Sum) else None
-    is_money = summed and IS_MONEY.search(summed.name) and own and not IN_MONEY.search(question.text.lower())
-    if not result or not (counted := counted or (expression("count(*)") if is_money else None)) or result == counted:
-        return
-    counts_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
-    lists_them = isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order")
-    asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(_names_in([counted]))))
-    if counts_rows or lists_them or is_money or (summed and counted.find(exp.Distinct) and asks_for_records):
-        select.set("expressions", [counted])
-        yield f"the question asks for {written(counted)}"
-
-
-def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """Days are asked for, and the table has them only as the time between two dates."""
-    result, spans = only_result(select), [column for column in table.columns if column.role == "span"]
-    if not isinstance(result, exp.Avg | exp.Max | exp.Min) or len(spans) != 1 or not DAYS.search(question.whole):
-        return
-    column = schema.column(result.this)
-    has_its_own = any(
-        re.search(r"day|night|hour|hrs|min|time|week", c.name) for c in table.columns if c.role == "amount"
-    )
-    if column and column.role == "amount" and not has_its_own:
-        result.set("this", _column(spans[0].name))
-        yield "the question asks for days"
-
-
-def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """Shown a list of amounts, a model gives the first."""
-    result, asked = only_result(select), question.text.lower()
-    column = schema.column(result) if result else None
-    is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
-    is_for_a_total = A_TOTAL.search(asked) and not ONE_BY_ONE.search(asked) and not AN_EXTREME.search(asked)
-    if result and column and column.name.startswith("money_") and is_a_bare_list and is_for_a_total:
-        result.replace(exp.Sum(this=result.copy()))
-        yield "the question asks for a total"
 
 
 def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
@@ -147,8 +61,8 @@ def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr |
     if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
         return named[-1]
     conditions = [*conditions_of(select), *(branch.this for branch in select.find_all(exp.If))]
-    of_the_whole = _names_in(as_conditions(named_values(whole, [table])))
-    others = [test for test in conditions if not _names_in([test]) & {*of_the_whole, "month", "quarter", "year"}]
+    of_the_whole = names_in(as_conditions(named_values(whole, [table])))
+    others = [test for test in conditions if not names_in([test]) & {*of_the_whole, "month", "quarter", "year"}]
     return others[0] if len(others) == 1 else None
 
 
@@ -162,13 +76,13 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
     part = _part_of(select, table, question)
     if not part or not is_one_measure or re.search("percent|pct|share", written(next(iter(amounts), part))):
         return
-    counted = _counted(select, table, question.whole) or expression("count(*)")
+    counted = what_is_counted(select, table, question.whole) or expression("count(*)")
     whole = exp.Sum(this=amounts.pop()) if amounts else counted
     of_the_part = exp.Filter(this=whole.copy(), expression=exp.Where(this=part.copy()))
     select.set("expressions", [expression(f"100.0 * {written(of_the_part)} / {written(whole)} AS percent")])
-    others = [test for test in conditions_of(select) if not _names_in([test]) & _names_in([part])]
+    others = [test for test in conditions_of(select) if not names_in([test]) & names_in([part])]
     named = as_conditions(named_values(question.text, [table]))
-    keep_only(select, others + [test for test in named if not _names_in([test]) & _names_in([*others, part])])
+    keep_only(select, others + [test for test in named if not names_in([test]) & names_in([*others, part])])
     yield "a share is of all the rows"
 
 
@@ -183,14 +97,14 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     if len(pairs) != 1 or len(set(totals)) != 1 or is_involved:
         return
     name = pairs[0][0].name
-    if group and (_names_in([group]) != {name.lower()} or not select.args.get("limit")):
+    if group and (names_in([group]) != {name.lower()} or not select.args.get("limit")):
         return
-    label = _column(name)
+    label = column_named(name)
     select.set("expressions", [label, exp.alias_(totals[0].copy(), totals[0].key)])
     select.set("group", exp.Group(expressions=[label.copy()]))
     select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True, nulls_first=False)]))
     select.set("limit", None)
-    others = [test for test in conditions_of(select) if name.lower() not in _names_in([test])]
+    others = [test for test in conditions_of(select) if name.lower() not in names_in([test])]
     keep_only(select, [*others, *as_conditions([*pairs[0]])])
     yield f"the question compares two values of {name}"
 
@@ -199,7 +113,7 @@ def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     group = select.args.get("group")
     days = [key for key in (group.expressions if group else ()) if (c := schema.column(key)) and c.kind == "date"]
     is_by_month = "month" in question.whole and not re.search(r"day|daily|date|week|when", question.whole)
-    if group and days and is_by_month and "month" in _names_in([group]):
+    if group and days and is_by_month and "month" in names_in([group]):
         for node in [node for node in select.find_all(exp.Column) if node in days]:
             holder = node.parent if isinstance(node.parent, exp.Ordered | exp.Alias) else node
             if isinstance(holder.parent, exp.Group | exp.Order | exp.Select):
@@ -215,10 +129,10 @@ def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Q
     is_a_sum = result and all(
         isinstance(n, exp.Sum | exp.Add | exp.Paren | exp.Column | exp.Identifier) for n in result.walk()
     )
-    if not (asked and result and is_a_sum) or not _names_in([result]) <= {*months, "total"}:
+    if not (asked and result and is_a_sum) or not names_in([result]) <= {*months, "total"}:
         return
-    tests = [test for test in conditions_of(select) if "month" not in _names_in([test]) or table.column("month")]
-    if _names_in([result]) != set(asked) or tests != conditions_of(select):
+    tests = [test for test in conditions_of(select) if "month" not in names_in([test]) or table.column("month")]
+    if names_in([result]) != set(asked) or tests != conditions_of(select):
         result.replace(expression(f"sum({' + '.join(f'coalesce({quoted(name)}, 0)' for name in asked)})"))
         keep_only(select, tests)
         yield f"the question names {', '.join(asked)}"
@@ -235,7 +149,7 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
         not asked
         and table.files
         and result
-        and not stems(in_words(" ".join(_names_in([result])))) & stems(question.text)
+        and not stems(in_words(" ".join(names_in([result])))) & stems(question.text)
     ):
         asked = A_THING.search(question.text.lower())  # the dearest thing, and not the highest price
     if not asked or not isinstance(result, exp.Max | exp.Min) or not (column := schema.column(result.this)):
@@ -246,7 +160,7 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
         key=lambda label: (not stems(label.name) & stems(question.text), not _has_names(label), -len(label.values))
     )
     if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
-        select.set("expressions", [*(_column(label.name) for label in labels[:3]), *select.expressions])
+        select.set("expressions", [*(column_named(label.name) for label in labels[:3]), *select.expressions])
         yield "the question asks which one that is"
 
 
@@ -306,9 +220,7 @@ FIGURE_FITS = (
     _share,
     _each_month,
     _latest_balance,
-    _how_many,
-    _how_much,
-    _how_long,
+    *MEASURE_FITS,
     _two_compared,
     _by_month,
     _months_across,

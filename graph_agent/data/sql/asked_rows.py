@@ -54,10 +54,11 @@ def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator
 def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """One kind among several is picked, where each word of the question is a heading or says how to count."""
     left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE
+    said = f"{question.whole} {question.told}"
     for test in conditions_of(select) if not left and IN_ENGLISH.search(question.whole) else ():
         column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None
         is_a_kind = column and column.kind == "text" and not column.role and len(column.values) >= SEVERAL
-        if is_a_kind and not re.search(rf"\b{re.escape(test.expression.name.lower()[:3])}", question.whole):
+        if is_a_kind and not re.search(rf"\b{re.escape(test.expression.name[:3])}", said, re.IGNORECASE):
             keep_only(select, [other for other in conditions_of(select) if other is not test])
             yield f"the question does not name {test.expression.name}"
 

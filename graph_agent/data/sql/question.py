@@ -8,6 +8,7 @@ class Question(NamedTuple):
     table: str = ""  # the first that the model was shown
     before: str = ""  # the questions that it follows on from
     query: str = ""  # behind the answer that it follows on from
+    told: str = ""  # what the user has said that the data means
 
     @property
     def whole(self) -> str:

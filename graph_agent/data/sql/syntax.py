@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import sqlglot
 from sqlglot import exp
 
+from graph_agent.data.names import quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 
@@ -28,6 +29,14 @@ def written(tree: exp.Expr) -> str:
 
 def expression(sql: str) -> exp.Expr:
     return sqlglot.parse_one(sql, read="sqlite")
+
+
+def column_named(name: str) -> exp.Expr:
+    return exp.column(name, quoted=quoted(name) != name)
+
+
+def names_in(nodes: list[exp.Expr]) -> set[str]:
+    return {column.name.lower() for node in nodes for column in node.find_all(exp.Column)}
 
 
 def is_total(node: exp.Expr | None) -> bool:

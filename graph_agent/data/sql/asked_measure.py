@@ -1,0 +1,116 @@
+"""Holding what a query measures to a question's how many, how much or how long. Each is shown as a repair."""
+
+import re
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from graph_agent.data.finding.mentions import schema_words
+from graph_agent.data.names import in_words
+from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL
+from graph_agent.data.sql.question import Question
+from graph_agent.data.sql.syntax import (
+    Schema,
+    column_named,
+    conditions_of,
+    expression,
+    keep_only,
+    names_in,
+    only_result,
+    written,
+)
+from graph_agent.data.tables.profile import Profile
+from graph_agent.parsing.words import stems
+
+COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
+PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
+RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
+IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b")
+IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")
+DAYS = re.compile(r"\bhow (many days|long)\b")
+A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|total|altogether)\b|\btotal\b")
+ONE_BY_ONE = re.compile(r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|last time|latest|first)\b")
+AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
+
+
+def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:
+    """What the question counts, where that is not rows: a column holds those things, or only some rows are one."""
+    if not (found := COUNTED.search(question)):
+        return None
+    noun, tested = stems(found[1]), [table.column(name) for name in names_in(conditions_of(select))]
+    if any(not column or (column.kind in ("whole", "real") and column.role != "period") for column in tested):
+        return None
+    own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
+    for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
+        return exp.Sum(this=column_named(column.name))
+    quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
+    goods = stems(
+        " ".join(value for c in table.columns if len(c.values) >= SEVERAL and not c.voids for value in c.values)
+    )
+    if quantity and noun and noun <= goods - schema_words(table) and not RECORDS.search(found[0]):
+        return exp.Sum(this=column_named(quantity.name))
+    key = next((column for column in table.columns if column.role == "key"), None)
+    is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
+    if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
+        return exp.Count(this=exp.Distinct(expressions=[column_named(key.name)]))
+    is_of_one_kind = len(own) == 1 and own[0].has_gaps and own[0].kind == "date" and own[0] not in tested
+    in_step = [column for column in table.columns if column.has_gaps and not column.sql]
+    return exp.Count(this=column_named(own[0].name)) if is_of_one_kind and len(in_step) > 3 else None
+
+
+def _as_a_condition(select: exp.Expr, result: exp.Expr | None) -> exp.Expr | None:
+    """The one total of sum(CASE WHEN a THEN b END), as that of b with a in the WHERE."""
+    case = result.this if isinstance(result, exp.Sum) else None
+    if not (result and isinstance(case, exp.Case) and len(case.args["ifs"]) == 1 and not case.this):
+        return result
+    branch, otherwise = case.args["ifs"][0], case.args.get("default")
+    if isinstance(branch.args["true"], exp.Column) and (not otherwise or otherwise.name == "0"):
+        keep_only(select, [*conditions_of(select), branch.this])
+        case.replace(branch.args["true"])
+    return result
+
+
+def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    own = COUNTED.search(question.text.lower())
+    if select.args.get("limit") or A_SHARE.search(question.whole):
+        return
+    result = _as_a_condition(select, only_result(select)) if own else only_result(select)
+    counted = what_is_counted(select, table, own[0] if own else question.whole)
+    summed = schema.column(result.this) if isinstance(result, exp.Sum) else None
+    is_money = summed and IS_MONEY.search(summed.name) and own and not IN_MONEY.search(question.text.lower())
+    if not result or not (counted := counted or (expression("count(*)") if is_money else None)) or result == counted:
+        return
+    counts_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
+    lists_them = isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order")
+    asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(names_in([counted]))))
+    if counts_rows or lists_them or is_money or (summed and counted.find(exp.Distinct) and asks_for_records):
+        select.set("expressions", [counted])
+        yield f"the question asks for {written(counted)}"
+
+
+def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Days are asked for, and the table has them only as the time between two dates."""
+    result, spans = only_result(select), [column for column in table.columns if column.role == "span"]
+    if not isinstance(result, exp.Avg | exp.Max | exp.Min) or len(spans) != 1 or not DAYS.search(question.whole):
+        return
+    column = schema.column(result.this)
+    has_its_own = any(
+        re.search(r"day|night|hour|hrs|min|time|week", c.name) for c in table.columns if c.role == "amount"
+    )
+    if column and column.role == "amount" and not has_its_own:
+        result.set("this", column_named(spans[0].name))
+        yield "the question asks for days"
+
+
+def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Shown a list of amounts, a model gives the first."""
+    result, asked = only_result(select), question.text.lower()
+    column = schema.column(result) if result else None
+    is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
+    is_for_a_total = A_TOTAL.search(asked) and not ONE_BY_ONE.search(asked) and not AN_EXTREME.search(asked)
+    if result and column and column.name.startswith("money_") and is_a_bare_list and is_for_a_total:
+        result.replace(exp.Sum(this=result.copy()))
+        yield "the question asks for a total"
+
+
+MEASURE_FITS = (_how_many, _how_much, _how_long)
