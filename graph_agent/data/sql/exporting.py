@@ -34,7 +34,8 @@ def _column_for_csv(cells: Sequence[Any]) -> Iterable[Any]:
 
 
 def _csv(path: Path, batches: Iterable[Batch]) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\ufeff")  # which tells Excel the encoding. The codec that adds it is slow
         for batch in batches:
             csv.writer(file).writerows(zip(*map(_column_for_csv, zip(*batch, strict=True)), strict=True))
 
