@@ -195,3 +195,14 @@ def test_kind_that_the_user_has_said_to_count_stays_in_the_query(desk):
     sql = "SELECT sum(labour) FROM tickets WHERE job = 'Wheel'"
     result = ask("What is my total labour?", block(sql), "It is 20.", workspace=desk, system="I only do wheel jobs.")
     assert result.table["rows"] == [[20]]
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_warned"),
+    [
+        ("SELECT avg(received) AS median FROM rents", True),
+        ("SELECT received FROM rents ORDER BY 1 LIMIT 2 OFFSET 1", False),
+    ],
+)
+def test_average_does_not_pass_for_a_median(sql, is_warned, desk):
+    assert warned(ask("What is my median rent received?", block(sql), "That is it.", workspace=desk)) == is_warned

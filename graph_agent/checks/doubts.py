@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 KINDS = [
     ("a share", r"\b(what|which) (percent\w*|%|share|proportion|fraction)", {"/", "mean"}, "percent|pct|share|rate"),
     ("an average", r"\b(average|typical)\b", {"/", "mean"}, "avg|mean|average"),
+    ("a median", r"\bmedian\b", {"skip", "rank"}, "median"),
     (
         "a difference",
         r"\bhow (much|many|far) (more|less|fewer|over|under|short|off)\b|\bdifference\b|^by how much",
@@ -73,7 +74,7 @@ def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
 
 
 def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
-    """A share, an average, a difference, money or a name was asked for, and nothing gave one."""
+    """A share, an average, a median, a difference, money or a name was asked for, and nothing gave one."""
     if not turn.last_query or not (shape := _shape(turn)) or any("equation" in result for result in turn.results):
         return None
     rows, lacking = turn.last_query["data"]["rows"], []
