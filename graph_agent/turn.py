@@ -119,6 +119,16 @@ class Turn:
         return bool(following) and is_allowed and self.calls_left >= needs
 
     @property
+    def has_only_working(self) -> bool:
+        """Something ran, and all of it was an equation."""
+        return bool(self.results) and all("equation" in result for result in self.results)
+
+    @property
+    def told(self) -> list[str]:
+        """The user's instructions, and what they have said about the tables that are shown."""
+        return [self.setup.system, *(fact for passage in self.passages for fact in passage.get("told", []))]
+
+    @property
     def last_query(self) -> Result | None:
         return next((result for result in reversed(self.queries) if "reading" in result), None)
 

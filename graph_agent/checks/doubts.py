@@ -98,9 +98,8 @@ def invented_constant(turn: Turn, text: str) -> Note | None:
         return None
     turns = [turn, *turn.earlier_turns()]
     read = [passage["text"] for each in turns for passage in each.passages if "table" not in passage]
-    told = [line for passage in turn.passages for line in passage.get("told", [])]
     results = [result["output"] for each in turns for result in each.results if result is not turn.last_query]
-    given = held_in("\n".join([turn.setup.system, *(each.question for each in turns), *read, *told, *results])).values
+    given = held_in("\n".join([*turn.told, *(each.question for each in turns), *read, *results])).values
     forms = {form for value in given for form in (value, value / 100, 1 + value / 100)} | FACTORS
     if invented := [str(constant) for constant in shape.constants if constant not in forms and constant != 1]:
         return Note(f"The query works with {' and '.join(invented)}, which neither your question nor your notes give.")

@@ -36,8 +36,8 @@ def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
     """The first answer that another confirms stands. If none is confirmed, the first stands with a warning."""
     earlier, allowed = turn.opinions, min(turn.setup.attempts, 1 + len(prompts.OPENINGS))
     if not earlier:
-        is_all_working = bool(turn.results) and all("equation" in result for result in turn.results)
-        is_worth_it = is_all_working and not turn.passages and is_a_sum(turn, text) and needs_a_method(turn.question)
+        is_a_plain_sum = turn.has_only_working and not turn.passages and is_a_sum(turn, text)
+        is_worth_it = is_a_plain_sum and needs_a_method(turn.question)
         if is_worth_it and allowed > 1 and _found(turn, text):  # a bare yes or no cannot be compared
             return SolveAgain(prompts.OPENINGS[0], "to see if the method holds")
         return None

@@ -32,8 +32,7 @@ def _question(turn: Turn) -> Question:
     earlier = list(islice(turn.earlier_turns(), 2)) if is_a_follow_up(turn.question) else []
     last = earlier[0].last_query if earlier and GOES_ON.search(turn.question) else None
     before = " ".join(each.question[-500:] for each in earlier)
-    told = " ".join([turn.setup.system, *(fact for passage in turn.passages for fact in passage.get("told", []))])
-    return Question(turn.question[-500:], table, before, last["args"]["sql"] if last else "", told)
+    return Question(turn.question[-500:], table, before, last["args"]["sql"] if last else "", " ".join(turn.told))
 
 
 def _query_in(turn: Turn, text: str) -> re.Match[str] | None:

@@ -78,7 +78,7 @@ class Tracer:
         may_be_old = is_input or not is_a_sum(turn, self.text, on_its_own=True)
         if may_be_old and (old := next(self._vouching(earlier_evidence(turn), figure, is_operand=is_operand), None)):
             return old
-        is_aside = "\n" in self.text[figure.end :] and bool(turn.results) and all("equation" in r for r in turn.results)
+        is_aside = "\n" in self.text[figure.end :] and turn.has_only_working
         is_assumed = ASSUMING.search(self.text[: figure.start]) and not FIXED_COUNT.fullmatch(figure.text)
         is_brought_in = (is_conventional(figure, turn.question) and not is_assumed) or is_a_factor(turn, figure)
         if (is_input or is_aside) and is_brought_in:

@@ -38,3 +38,8 @@ def in_words(name: str) -> str:
 def in_quotes(name: str) -> str:
     """For SQL of our own that sqlglot reads, which has more keywords than SQLite."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def spelling(text: str) -> str:
+    """Its letters and digits, with one space wherever anything else stood."""
+    return " ".join(re.findall(r"[^\W_]+", text))

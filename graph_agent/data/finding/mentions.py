@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.names import in_words, literal, quoted, spelling
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
@@ -72,13 +72,9 @@ def columns_beside_the_point(question: str) -> list[str]:
     return ["money_in"] if SPENDING.search(question) and not RECEIVING.search(question) else []
 
 
-def _spelling(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text))
-
-
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:
     """Where the question has the whole value (Asia in Asian), two of its words, or one as a name."""
-    words = _spelling(value)
+    words = spelling(value)
     is_a_code = (words.isupper() and len(words) <= 3) or len(words) <= 2
     if not is_a_code:
         words, question = words.lower(), question.lower()
@@ -101,7 +97,7 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
 
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """In the question's order. A small model puts every one into its query, so each mention gives only its best."""
-    question, schema = _spelling(question), {word for table in tables for word in schema_words(table)}
+    question, schema = spelling(question), {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
     names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
     pairs = [f"{one} {other.removesuffix('s')}" for one, other in pairwise(question.lower().split())]
@@ -137,7 +133,7 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
         if taken.isdisjoint(place) and not is_denied:
             taken.update(place)
             is_the_only = (
-                len(_spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
+                len(spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
             )
             said = question[place.start : place.stop]
             pattern = f"%{said if said.lower() in value.lower() else said.removesuffix('s')}%"

@@ -105,4 +105,5 @@ def month_columns(table: Profile) -> dict[str, int]:
 
 
 def named_month_columns(question: str, table: Profile) -> list[str]:
-    return [name for name, number in month_columns(table).items() if number in _months_meant(question)]
+    meant = _months_meant(question)
+    return [name for name, number in month_columns(table).items() if number in meant]

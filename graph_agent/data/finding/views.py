@@ -135,16 +135,15 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
         return [View()]
     tables = [each for each in ranked if isinstance(each.source, Profile)]
     notes = [each for each in ranked if isinstance(each.source, Hit)]
-    views = _likeliest_first(question, ranked, tables, notes)
     is_all_there_is = len(ranked) == 1 == len(tables) and bool(
         ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
     )
     is_related = any(_is_related(each, is_advice=is_advice) for each in ranked)
     if is_related or ((is_personal or is_all_there_is) and not is_advice):
-        return views
+        return _likeliest_first(question, ranked, tables, notes)
     if is_advice:
         return [View()]
     if notes and notes[0].nearness >= FAINTLY_RELATED:
         near = View(passages=_passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS))
         return [near, View(), *([View(_tables(question, tables))] if tables else [])]
-    return [View(), *views]
+    return [View(), *_likeliest_first(question, ranked, tables, notes)]

@@ -1,6 +1,7 @@
 """What kind of thing a query works out, to be held against what was asked."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -29,6 +30,7 @@ def _is_a_constant(value: exp.Literal) -> bool:
     return is_an_operand and value.is_number and not (isinstance(value.parent, exp.Mul) and value.name == "1.0")
 
 
+@lru_cache(maxsize=8)  # several checks ask about one query
 def shape_of(sql: str) -> Shape | None:
     if not (tree := parse(sql)) or not isinstance(tree, exp.Query):
         return None

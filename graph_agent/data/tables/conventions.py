@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 from typing import Any
 
-from graph_agent.data.names import in_words, quoted
+from graph_agent.data.names import in_words, quoted, spelling
 from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
 from graph_agent.data.tables.money import money_columns
 from graph_agent.data.tables.records import record_columns
@@ -154,14 +154,9 @@ def _mark_voids(sample: Sample) -> None:
     for column in sample.of_kind("text", "whole"):
         counts = Counter(sample.cells[column.name])
         is_a_flag = any(VOID.fullmatch(word) for word in in_words(column.name).split())
-        voids = [
-            v
-            for v in counts
-            if (
-                str(v).lower() in YES if is_a_flag else VOID.fullmatch(" ".join(re.findall(r"[^\W_]+", str(v).lower())))
-            )
-        ]
-        has_an_opposite = any(str(value).lower().startswith("pass") for value in counts)  # a failed exam did happen
+        words = {value: str(value).lower() for value in counts}
+        voids = [v for v in counts if (words[v] in YES if is_a_flag else VOID.fullmatch(spelling(words[v])))]
+        has_an_opposite = any(word.startswith("pass") for word in words.values())  # a failed exam did happen
         if len(counts) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
             column.voids = voids
 

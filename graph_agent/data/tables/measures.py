@@ -50,7 +50,7 @@ def _shift(sample: Sample) -> Iterator[Column]:
         return
     span = f"hours_in({quoted(end.name)}) - hours_in({quoted(start.name)})"
     sql, about = f"{span} + 24 * ({span} < 0)", f"from {start.name} to {end.name}"
-    for rest in [column for column in sample.columns if BREAK.search(in_words(column.name))][:1]:
+    if rest := next((column for column in sample.columns if BREAK.search(in_words(column.name))), None):
         name, cells = quoted(rest.name), sample.filled(rest)
         hours = f"hours_in({name})" if rest.kind == "text" else f"{name} / 60.0" if max(cells) > 4 else name
         sql, about = f"{sql} - coalesce({hours}, 0)", f"{about}, less {rest.name}"
