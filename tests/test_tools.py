@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from graph_agent.tools.builtin.calculator import calculator
 from graph_agent.tools.builtin.convert_units import convert_units
 from graph_agent.tools.builtin.date_calculator import date_calculator
-from graph_agent.tools.builtin.processes import readable_processes
 from graph_agent.tools.builtin.service_status import check_service_status
 from graph_agent.tools.builtin.system_load import get_system_load, load_status
 from graph_agent.tools.builtin.unit_names import TABLE
@@ -257,11 +256,9 @@ def test_lookalikes_and_zombies_are_no_match(start):
     assert f"{name}-agent" in status_of(name)["evidence"]
 
 
-def test_process_that_cannot_be_read_is_passed_over(monkeypatch):
+def test_process_whose_name_is_refused_still_counts(monkeypatch):
     def name(self):
-        if self.pid != os.getpid():
-            raise OSError(87, "Invalid parameter")
-        return "python"
+        raise OSError(87, "Invalid parameter")
 
     monkeypatch.setattr(psutil.Process, "name", name)
-    assert [info["pid"] for info in readable_processes("name")] == [os.getpid()]
+    assert json.loads(get_system_load.invoke({}))["top_processes"][0]["name"].startswith("process ")

@@ -24,7 +24,11 @@ def _read_load() -> str:
     list(readable_processes("cpu_percent"))
     cpu = psutil.cpu_percent(interval=SAMPLE_SECONDS)
     processes = [
-        {"name": info["name"], "cpu_pct": round(info["cpu_percent"] or 0), "memory_mb": info["memory_info"].rss >> 20}
+        {
+            "name": info["name"] or f"process {info['pid']}",
+            "cpu_pct": round(info["cpu_percent"] or 0),
+            "memory_mb": info["memory_info"].rss >> 20,
+        }
         for info in readable_processes("name", "cpu_percent", "memory_info")
         if info["pid"] and info["memory_info"]
     ]
