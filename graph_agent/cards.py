@@ -38,6 +38,12 @@ CARDS = [
         "The days are 2024-06-09 - 2024-05-28 + 1 = 13\nAnswer: 13 days.",
     ),
     Card(
+        r"\b((mon|tues|wednes|thurs|fri|satur|sun)day\b,? (at )?\d.*){2}\bhow (long|many hours)",
+        "The power went on Saturday at 21:30 and came back on Monday at 8:10 am. How long was it off?",
+        "I take the start from the end, each with its day.\n"
+        "It was off for Monday 8:10 am - Saturday 21:30 = 2080 minutes (34 h 40 min)\nAnswer: 34 h 40 min.",
+    ),
+    Card(
         r"\b(hours?) (ahead|behind)|\b(utc|gmt)\b",
         "A ship sails at 21:15 and takes 6 h 20 min. The port is 2 hours behind. What is the local time on arrival?",
         "I add the journey, and then take off the hours that the port is behind.\n"

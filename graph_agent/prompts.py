@@ -236,6 +236,11 @@ def ask_for_it(figure: str) -> str:
     )
 
 
+def with_dates(question: str, dates: Iterable[tuple[str, datetime.date]]) -> str:
+    in_full = [f"{written} is {day}" for written, day in dict(dates).items() if written != str(day)]
+    return f"{question}\n({'; '.join(in_full)})" if in_full else question
+
+
 def with_passages(question: str, passages: Sequence[Passage]) -> str:
     found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
     has_notes = any("tool" not in passage for passage in passages)

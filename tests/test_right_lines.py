@@ -1,7 +1,11 @@
 """A right line is never made wrong."""
 
+import re
+
 import pytest
-from rig import ask, gives, run, warned
+from rig import ask, gives, run, stubborn, warned
+
+from graph_agent import Agent
 
 REWRITTEN = {
     "german thousands": ("Miete 1.200 € und 350 € Nebenkosten. Summe?", "1.200 € + 350 € = 1.550 €"),
@@ -80,6 +84,10 @@ def test_amount_meets_its_rate_in_the_rates_unit(line):
         ("Apples are 2.40 a kg. What do 3 kg cost?", "3 * 2.40 = 7.2"),
         ("My car does 14 km per litre. How much fuel for 350 km?", "350 / 14 = 25"),
         ("Rope is 2 a metre. I cut 8 metres into 2 parts. How long is each?", "8 / 2 = 4"),
+        ("I put 30 ml in 4 litres. How many ml per litre?", "30 / 4 = 7.5"),
+        ("Use 30 ml for 4 litres. How much for 9 litres?", "30 / 4 * 9 = 67.5"),
+        ("A shelf is 14 inches, and 1 inch is 2.54 cm. In cm?", "14 * 2.54 = 35.56"),
+        ("I earn 18 an hour, and worked 90 minutes. Pay?", "90 * 18 = 1620\n1620 / 60 = 27"),
     ],
 )
 def test_units_that_fit_are_left_alone(question, reply):
@@ -124,3 +132,101 @@ def test_clock_time_is_converted_between_places(line, output):
     assert (
         ask("It is 9:30 am here. What time is it there?", f"It is {line} = 11:11").trace[0]["output"].startswith(output)
     )
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "mended"),
+    [
+        ("A bed is 8 ft x 4 ft and 6 inches deep. Volume?", "8 * 4 * 6 inches = 192", "8 * 4 * 0.5 = 16 cubic feet"),
+        ("Fuel is 2 a litre, and I get 40 mpg (UK). Cost of 200 miles?", "200 / 40 = 5\n5 * 2 = 10", "= 45.4609"),
+        ("The dog eats 340 g a day, and 12 kg cost 54. And 30 days?", "340 * 30 / 12 * 54 = 45900", "= 45.9"),
+        ("How long do 850 MB take at 40 Mbps?", "850 / 40 = 21.25", "6800 / 40 = 170 seconds"),
+        ("It is 210 km at 84 km/h, with a 15 min stop. How long?", "210 / 84 + 15 = 17.5", "= 2.75 hours"),
+    ],
+)
+def test_factor_that_is_left_over_is_put_in_by_code(question, line, mended):
+    result = ask(question, f"{line}\nAnswer: that.", "Answer: as above.")
+    assert (mended in result.answer, warned(result)) == (True, False)
+
+
+def test_factor_that_cannot_be_put_in_is_warned_of():
+    result = ask("It does 40 mpg, and fuel is 2 a litre. What does a mile cost?", "2 / 40 = 0.05")
+    assert "taken for one unit" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "6:15 am - 2h47 = 3:28 am",
+        "7h45 + 8h20 = 16 h 5 min",
+        "1h 15m 9s / 13.5 = 5m 34s",
+        "1.10am - 7.25pm = 5 h 45 min",
+        "1:35pm + 3.5476 hours = 5:08 pm",
+        "1:35pm + 3.51 hours = 5:05 pm",
+        "noon - 2 h 15 min = 9:45 am",
+        "Sunday 06:25 - Friday 19:40 = 34 h 45 min",
+        "Saturday 19:40 + 30 hours = Monday 01:40",
+        "2027-03-07 06:25 - 2027-03-05 19:40 = 34 h 45 min",
+        "2027-03-05 19:40 + 30 hours = 2027-03-07 01:40",
+        "22:35 + 11:50 = 10:25",
+        "(17:05 - 8:20 - 45 minutes) * 18 = 144",
+        "convert(1 h 42 min, 'hours', 'minutes') = 102",
+        "9:20 + (7 * 25 + 6 * 10) minutes = 13:15",
+        "7:50 am + 6 1/2 hours = 2:20 pm",
+        "21:38 Uhr + 9 Stunden 47 Minuten = 07:25",
+        "2027-01-08 + (11 * 2) weeks = 2027-06-11",
+        "2026-08-31 + 3 * 6 months = 2028-02-29",
+        "2027-01-05 + 10 business days = 2027-01-19",
+        "2027-01-05 + 3 mois = 2027-04-05",
+        "2027-01-05 + 2 yrs = 2029-01-05",
+        "2027-11-21 - 2027-05-03 = 28.86 weeks",
+        "2031-03-03 - 1988-11-17 = 42 years",
+        "2025-08-09 - 2025-03-14 + 1 day = 149 days",
+    ],
+)
+def test_right_line_on_times_is_run_and_stands(line):
+    result = ask(f"What is {line.partition(' = ')[0]}?", line)
+    assert (result.answer, [entry["status"] for entry in result.trace], warned(result)) == (line, ["ok"], False)
+
+
+@pytest.mark.parametrize("line", ["5 ft 10 in * 2.54 = 177.8", "2031-03-03 - 1988-11-17 = 42 years 3 months"])
+def test_line_that_cannot_be_read_whole_is_not_run_in_part(line):
+    result = ask("Tell me about it.", line)
+    assert (result.answer, result.trace) == (line, [])
+
+
+def test_unknown_length_of_time_is_not_taken_for_days():
+    assert "no length of time" in run("date_calculator", {"date": "2027-01-05 + 2 quarters"})["output"]
+
+
+@pytest.mark.parametrize(
+    ("question", "expression", "value"),
+    [
+        ("Two songs are 3:47 and 4:12. How long are both?", "3:47 + 4:12", "7 min 59 s"),
+        ("I hold 5:23 per km. What do 21.1 km take?", "5:23 * 21.1", "1 h 53 min 35 s"),
+        ("I start at 7:15, and run 12 km at 5:00/km. When am I back?", "7:15 + 5:00 * 12", "08:15"),
+        ("Two shifts are 3:47 and 4:12. How long are both?", "3:47 + 4:12", "7 h 59 min"),
+    ],
+)
+def test_question_says_whether_a_time_is_minutes_and_seconds(question, expression, value):
+    assert value in ask(question, f"{expression} = ", "Done.").trace[0]["output"]
+
+
+@pytest.mark.parametrize(
+    ("question", "days"),
+    [
+        ("From the 27th of December 2026 to 6 January?", "2026-12-27 2027-01-06"),
+        ("Due jan 22 2027, back march 9.", "2027-01-22 2027-03-09"),
+        ("Wed on 18 Sept 2027. I wrote on 3 March.", "2027-09-18 2027-03-03"),
+        ("Between May 3rd and November 21st 2027?", "2027-05-03 2027-11-21"),
+        ("From 2/17/2024 to 10/5/2026?", "2024-02-17 2026-10-05"),
+        ("From 17/2/2024 to 10/5/2026?", "2024-02-17 2026-05-10"),
+        ("What weekday is 10/5/2026?", ""),
+        ("What weekday is 2026-05-10?", ""),
+    ],
+)
+def test_model_is_given_the_questions_dates_in_full(question, days):
+    with Agent(model := stubborn("Fine.")) as agent:
+        agent.ask(question)
+    added = model.requests[0][-1].text.removeprefix(question)
+    assert re.findall(r"\d{4}-\d\d-\d\d", added) == days.split()

@@ -1,11 +1,14 @@
 """Carrying the units, as a physics teacher would: an amount meets its rate in the rate's unit, and multiplies it."""
 
 import re
+from decimal import Decimal
+from itertools import product
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import GoOn, Note, watching
 from graph_agent.checks.working import Line, read_working, settled
 from graph_agent.turn import Turn
+from graph_agent.working.carrying import Carrier, Clash, unit_in_words
 from graph_agent.working.known import is_a_factor
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.units import Pairing, pairings
@@ -52,10 +55,52 @@ def _fault(turn: Turn, text: str) -> GoOn | None:
     return None
 
 
+def _converted(turn: Turn, carrier: Carrier, line: Line, clash: Clash) -> str:
+    """The line again, after one that converts a number of it. Empty if none of its numbers has that unit alone."""
+    toolbox, expression = turn.setup.toolbox, line.equation.expression
+    for figure, (unit, other) in product(reversed([*find_figures(expression)]), (clash, clash[::-1])):
+        known = carrier.known.get(figure.readings[0].value) if figure.readings else None
+        if not known or unit not in known.powers or len(known.powers) > 1 or known.powers[unit] < 0:
+            continue
+        names = [unit_in_words({each: known.powers[unit]}) for each in (unit, other)]
+        call = toolbox.call_for(f"convert({figure.text}, '{names[0]}', '{names[1]}')")
+        if call and (facts := toolbox.foresee(call).facts):
+            value = facts["data"]["value"].removesuffix(".0")
+            again = toolbox.call_for(
+                re.sub(rf"{_number(figure.text)}( ?(?!x|times)[A-Za-z]+[²³]?)?", value, expression)
+            )
+            carrier.take(call["equation"], [Decimal(value)])
+            if again and (carried := carrier.of(again["equation"])) and not carrier.clash_in(carried):
+                result = f"{toolbox.foresee(again).output} {unit_in_words(carried.powers)}".strip()
+                return prompts.in_the_unit(names[1], call["equation"], value) + prompts.next_step(
+                    again["equation"], result
+                )
+    return ""
+
+
+def _left_over(turn: Turn, text: str) -> GoOn | Note | None:
+    """Judged when the working is whole, since any later line may bring the factor."""
+    lines, fault = read_working(turn, text)
+    if fault or not lines or turn.passages or not all(line.holds for line in lines):
+        return None
+    factors = [figure.readings[0].value for figure in find_figures(turn.question) if is_a_factor(turn, figure)]
+    carrier, clashes = Carrier(turn.question[-1000:], text[lines[-1].equation.end :], factors), []
+    for line in lines:
+        written = [reading.value for reading in line.equation.claim.readings] if line.equation.claim else []
+        carried = carrier.take(line.equation.expression, [*line.result.held.values[:1], *written[:1]])
+        clashes.append(carrier.clash_in(carried) if carried else None)
+    if not (clash := clashes[-1]):
+        return None
+    first = next(line for line, each in zip(lines, clashes, strict=True) if each and {*each} == {*clash})
+    reason = f"{unit_in_words({clash.unit: 1})} and {unit_in_words({clash.other: 1})} were taken for one unit"
+    if mended := _converted(turn, carrier, first, clash):
+        return GoOn(text[: text.rfind("\n", 0, first.equation.start) + 1] + mended, reason)
+    return Note(f"The units do not fit: {reason}.")
+
+
 @watching(lambda turn, text: _fault(turn, settled(text)) is not None)
 def carried_units(turn: Turn, text: str) -> GoOn | Note | None:
-    """The line is taken back, and the model goes on from the one product whose units fit."""
-    fault = _fault(turn, text)
-    if fault and sum(verdict.get("retry", {}).get("fault") == "carried_units" for verdict in turn.verdicts) > 1:
-        return Note(f"The units do not fit: {fault.reason}.")
-    return fault
+    """The line is taken back, and the model goes on from one whose units fit."""
+    fault = _fault(turn, text) or _left_over(turn, text)
+    is_tired = sum(verdict.get("retry", {}).get("fault") == "carried_units" for verdict in turn.verdicts) > 1
+    return Note(f"The units do not fit: {fault.reason}.") if isinstance(fault, GoOn) and is_tired else fault

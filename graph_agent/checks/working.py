@@ -12,6 +12,7 @@ from graph_agent.state import Call
 from graph_agent.turn import Turn
 from graph_agent.working.equations import Equation, find_equations
 from graph_agent.working.evidence import Evidence, is_conventional, states
+from graph_agent.working.given_times import with_seconds
 from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
@@ -55,7 +56,7 @@ def _foreseen(turn: Turn, call: Call) -> tuple[bool, Evidence]:
 
 def _line(turn: Turn, equation: Equation) -> Line | None:
     toolbox = turn.setup.toolbox
-    if not (call := toolbox.call_for(equation.expression)):
+    if not (call := toolbox.call_for(with_seconds(equation.expression, turn.question[-1000:]))):
         return None
     runs, result = _foreseen(turn, call)
     same = [r for r in turn.results if r.get("equation") == equation.expression or turn.is_same(call, r)]
@@ -74,6 +75,8 @@ def _line(turn: Turn, equation: Equation) -> Line | None:
 
 def _as_meant(turn: Turn, equation: Equation, text: str) -> Line | None:
     """Under the reading that makes it right. None where it may be no sum, or has several readings and none is right."""
+    if equation.claim and not equation.claim.readings and not equation.claim.names:  # 2 years 3 months
+        return None
     plain = _line(turn, equation)
     if not plain or plain.holds or not equation.claim or equation.implied:
         return plain

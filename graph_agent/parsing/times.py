@@ -29,26 +29,39 @@ DATE = (
     r"|[0-3]?\d(?:\.[01]?\d\.|/[0-3]?\d/)(?:19|20)\d\d(?!\d))"
 )
 HALF_DAY = r" ?[ap](?:m\b|\.m\.)"
-CLOCK = rf"(?<![\d.:])(?:\d\d?:[0-5]\d(?::[0-5]\d)?(?!\d)(?:{HALF_DAY})?|1?\d{HALF_DAY})"
+CLOCK = rf"(?<![\d.:])(?:\d\d?:[0-5]\d(?::[0-5]\d)?(?!\d)(?:{HALF_DAY})?|1?\d(?:\.[0-5]\d)?{HALF_DAY})"
 WEEKDAY = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+MOMENT = rf"(?:{DATE}|{WEEKDAY}),? (?:at )?{CLOCK}"
 
-TIME_UNIT = r"(?:years?|months?|weeks?|days?|hours?|hrs?|h|minutes?|mins?|seconds?|secs?|s)(?![a-z/(])"
+# Each unit's minutes and calendar months, with its names.
+UNITS: dict[tuple[Fraction | int, int], str] = {
+    (0, 12): "year years yr yrs jahr jahre jahren ans année années año años",
+    (0, 1): "month months mo mos monat monate monaten mois mes meses",
+    (20160, 0): "fortnight fortnights",
+    (10080, 0): "week weeks wk wks woche wochen semaine semaines semana semanas",
+    (1440, 0): "day days tag tage tagen jour jours día días",
+    (60, 0): "hour hours hr hrs h stunde stunden std heure heures hora horas",
+    (1, 0): "minute minutes min mins minuten minuto minutos",
+    (Fraction(1, 60), 0): "second seconds sec secs s sekunden secondes segundos",
+}
+UNIT_SIZES = {name: size for size, names in UNITS.items() for name in names.split()}
+TIME_UNIT = rf"(?:{'|'.join(sorted(UNIT_SIZES, key=len, reverse=True))})(?![^\W\d]|[/(])"
 LENGTH = rf"\d{{1,12}}(?:\.\d{{1,30}})?[ -]?{TIME_UNIT}"
-COMPOUND_LENGTH = rf"(?<![\w.])(?:\d{{1,4}} ?h ?\d\d? ?m\b|{LENGTH}(?:(?:,? and |,? ?){LENGTH}){{1,3}})"
-MINUTES_IN: dict[str, Fraction | int] = {"w": 10080, "d": 1440, "h": 60, "m": 1, "s": Fraction(1, 60)}
+# Only beside hours or seconds is m a minute, as in 1h 15m, 3m47s and 2h47.
+SHORTHAND = r"(?:\d{1,4} ?h ?)?\d\d? ?m ?\d\d? ?s\b|\d{1,4} ?h ?\d\d? ?m\b|\d\d?h[0-5]\d\b(?! ?min)"
+COMPOUND_LENGTH = rf"(?<![\w.])(?:{SHORTHAND}|{LENGTH}(?:(?:,? (?:and|und|et|y) |,? ?){LENGTH}){{1,3}})"
 RELATIVE_DAYS = {"": 0, "today": 0, "now": 0, "tomorrow": 1, "yesterday": -1}
 
 
 def read_length(text: str) -> tuple[Fraction, Fraction, Fraction]:
     """Minutes, calendar months, and the minutes in one unit of the last digit written."""
     minutes = months = step = Fraction(0)
-    for digits, unit in re.findall(r"([\d.]+)[ -]?([a-z]+)", text.lower()):
-        if unit.startswith(("mo", "y")):
-            months += Fraction(digits) * (12 if unit[0] == "y" else 1)
-        else:
-            minutes += Fraction(digits) * MINUTES_IN[unit[0]]
-            step = Fraction(MINUTES_IN[unit[0]], 10 ** len(digits.partition(".")[2]))
+    for digits, unit in re.findall(r"([\d.]+)[ -]?([^\W\d]*)", text.lower()):
+        its_minutes, its_months = UNIT_SIZES.get(unit, UNIT_SIZES["minute"])
+        minutes += Fraction(digits) * its_minutes
+        months += Fraction(digits) * its_months
+        step = Fraction(its_minutes, 10 ** len(digits.partition(".")[2]))
     return minutes, months, step
 
 

@@ -14,7 +14,7 @@ from graph_agent.working.numbers import Figure, decimal_marks, find_figures, fra
 
 LONGEST_LINE = 2000
 KINDS = {
-    "t": rf"{times.DATE}|{times.CLOCK}|\btoday\b",
+    "t": rf"{times.MOMENT}|{times.DATE}|{times.CLOCK}|\b(?:today|noon|midday|midnight)\b",
     "l": times.COMPOUND_LENGTH,
     "q": r"""(?<!\w)'[^'\n]{1,40}'|(?<!\w)"[^"\n]{1,40}\"""",
     "z": r"\d+(?:\.\d+){2,}",  # a version or an address
@@ -44,6 +44,9 @@ EXPRESSION = re.compile(
     rf"(?!{OPENING}w){TERM}(?:(?:o{{1,2}}(?!{OPENING}w)|(?=m)|c|(?<=[ne])(?=b[nm])|(?<=e)(?=n)){TERM})*"
 )
 JOINING_WORD = re.compile(r"([\d%)]( \w+)? (of|de|von|at|@|by|per)|\b(half|third|quarter) of|\btwice)( the)? [$€£]?$")
+MEASURE_IN_PARTS = re.compile(  # from the first unit of 5 ft 10 in
+    r"((ft|f[eo]+t) [\d.]+ ?in(che?)?|(st|stone) [\d.]+ ?(lb|pound)|(lb|pound)s? [\d.]+ ?(oz|ounce))s?\b"
+)
 EQUALS = re.compile(r"(?<![=!<>:])=(?![=>])|≈|\\approx")
 IS = re.compile(r" is (?=(about |approximately )?\d)")  # as in 3 oz is 85 g
 # As in 395 minutes (6 h 35 min).
@@ -93,8 +96,11 @@ def _expression_ending(text: str) -> tuple[int, str] | None:
     before, lead = kinds[:first], text[: tokens[first].start()]
     in_formula = before.endswith(("o", "m", "f", "fb", "ob")) or JOINING_WORD.search(lead)
     in_date = re.search(r"\d\.? (de )?\w+,? (de )?$", lead) and re.fullmatch(r"(19|20)\d\d", tokens[first][0])
-    in_measure = before.endswith("nw") and kinds[first:] == "nw"  # 5 feet 11 inches
-    return None if in_formula or in_date or in_measure else (tokens[first].start(), kinds[first:])
+    in_measure = before.endswith("nw") and (
+        kinds[first:] == "nw" or MEASURE_IN_PARTS.match(text, tokens[first - 1].start())
+    )
+    in_time = before.endswith(("t", "l")) and kinds[first] in "tln" and not re.search(r"\S {2,}$", lead)
+    return None if in_formula or in_date or in_measure or in_time else (tokens[first].start(), kinds[first:])
 
 
 def _is_operation(kinds: str) -> bool:

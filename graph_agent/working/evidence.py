@@ -49,7 +49,7 @@ def held_in(text: str) -> Held:
 def _held_exactly(value: str, unit: str = "") -> Held:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         return held_in(f"{value} {datetime.date.fromisoformat(value):%A}")
-    if unit == "time":
+    if ":" in value:
         return held_in(value)
     number = Decimal(value)
     return Held([number, number / 60, number * 60] if unit == "minutes" else [number])

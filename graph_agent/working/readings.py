@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from graph_agent.parsing import times
 from graph_agent.working.equations import Equation
 from graph_agent.working.numbers import decimal_marks
 
@@ -35,9 +36,25 @@ def rival_readings(equation: Equation, text: str) -> Iterator[str]:
         yield rest[1]
 
 
+def _in_the_unit_said(expression: str, said: str) -> Iterator[str]:
+    """Two dates are so many days apart, and a length of time comes in minutes, whatever its writer counted in."""
+    dates = re.fullmatch(rf"(?i)\(?({times.DATE}) - ({times.DATE})\)?", expression)
+    unit = re.match(rf"[\d.]+ ?({times.TIME_UNIT})", said.lower())
+    minutes, months = times.UNIT_SIZES[unit[1]] if unit else (0, 0)
+    if dates and minutes:
+        yield f"({expression}) / 7" if minutes > 1440 else f"({expression}) * {1440 // minutes}"
+    elif dates and months:
+        yield f"months_between({dates[1]}, {dates[2]}) // {months}"
+        yield f"({expression}) * 12 / 365.25 / {months}"
+    elif re.search(rf"(?i){times.CLOCK}|{times.COMPOUND_LENGTH}", expression):
+        yield f"{expression} - 24 hours" if re.match(times.CLOCK, said) else f"({expression}) / 1 hour"
+
+
 def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
     """What its writer may have done besides, without saying so."""
     expression, after = equation.expression, text[equation.end : equation.end + 20]
+    if equation.claim:
+        yield from _in_the_unit_said(expression, equation.claim.text + after)
     if added := ADDED_PERCENT.fullmatch(expression):
         yield f"({added[1]}) * (1 {added[2]} {added[3]})"
     if (

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from graph_agent.tools.builtin.unit_names import Unit, find_unit
 
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
-NAME = r"(?:(?:square|sq|cubic|US|UK|imperial) )?[A-Za-z]+[²³]?"
+NAME = r"(?:(?:square|sq|cubic|US|UK|imperial) )?[A-Za-z]+[²³23]?"
 GIVEN = re.compile(
     rf"(?<![\w.,:])(?P<number>{NUMBER})(?:[ -]?(?P<unit>{NAME}))??"
-    rf"(?:(?: per | an? |/)(?:(?P<count>\d+) ?)?(?P<per>{NAME})|(?<=[A-Za-z²³]))(?!\w)"
+    rf"(?:(?: per | an? |/)(?:(?P<count>\d+) ?)?(?P<per>{NAME})|(?<=[A-Za-z²³])|(?<=m[23]))(?!\w)"
 )
 
 
@@ -38,21 +38,23 @@ class Pairing(NamedTuple):
         return "" if is_the_same else f"convert({self.amount.number}, '{self.amount.name}', '{self.rate.per_name}')"
 
 
-def _unit(name: str | None) -> Unit | None:
+def unit_named(name: str | None) -> Unit | None:
     with suppress(ValueError):
         return find_unit(name) if name and name not in ("in", "a") else None
     return None
 
 
-def _given(question: str) -> Iterator[Given]:
+def given_in(question: str) -> Iterator[Given]:
     for found in GIVEN.finditer(" ".join(question[-1000:].split())):
         name, per = found["unit"] or "", found["per"] or ""
-        yield Given(found["number"].replace(",", ""), name, _unit(name), per, _unit(per), found["count"] or "")
+        yield Given(
+            found["number"].replace(",", ""), name, unit_named(name), per, unit_named(per), found["count"] or ""
+        )
 
 
 def pairings(question: str) -> list[Pairing]:
     """Only where one amount, and no other, is of a rate's kind. Time is left out: a month or a day has many lengths."""
-    given, found = list(_given(question)), []
+    given, found = list(given_in(question)), []
     for rate in (each for each in given if each.per and each.per.kind != "time"):
         amounts = [
             each for each in given if each.unit and rate.per and each.unit.kind == rate.per.kind and not each.per

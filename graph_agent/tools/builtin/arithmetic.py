@@ -151,7 +151,9 @@ def _apply(name: str, arguments: list[Value], source: Source) -> Value | int:
     try:
         if name == "convert":
             units = source.units[int(_number(arguments[1]))]
-            if isinstance(time := arguments[0], Time) and time.kind in ("clock", "dial"):
+            if isinstance(time := arguments[0], Time) and time.kind == "length" and not time.months:
+                arguments, units = [time.minutes], ("minute", units[1])
+            elif isinstance(time, Time) and time.kind in ("clock", "dial"):
                 if all(map(is_a_unit, units)):
                     raise ValueError("that is a clock time, which has no unit. Write a length of time as 1 h 30 min.")
                 return in_another_zone(time, *units)

@@ -38,7 +38,11 @@ def _calculate(
 
 
 def _reads(expression: str) -> dict[str, Any] | None:
-    return {"date": expression} if re.search(rf"{DATE}|{CLOCK}|\btoday\b", expression, re.IGNORECASE) else None
+    return (
+        {"date": expression}
+        if re.search(rf"{DATE}|{CLOCK}|\b(today|noon|midday|midnight)\b", expression, re.IGNORECASE)
+        else None
+    )
 
 
 date_calculator = read_only_tool(_calculate, "date_calculator", computes=True, reads_equation=_reads)

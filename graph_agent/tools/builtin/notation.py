@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
-from graph_agent.parsing import times
+from graph_agent.tools.builtin.time_notation import with_times
 from graph_agent.tools.builtin.unit_names import find_unit
 
 PERCENT = "percent"
@@ -76,35 +76,6 @@ def with_decimal_points(expression: str) -> str:
     return re.sub(r"(?<![\d.,])(0(?=,)|\d+(?=,(?!\d{3}(?!\d))\d)),(\d+)(?![\d.,])", r"\1.\2", expression)
 
 
-def _time(match: re.Match[str]) -> str:
-    if match["date"]:
-        return f"at_date({times.read_date(match['date']).toordinal()})"
-    if clock := match["clock"]:
-        return f"at_{'clock' if 'm' in clock.lower() else 'dial'}({times.read_clock(clock)})"
-    minutes, months, _ = times.read_length(match[0])
-    return f"lasting({minutes}, {months})"
-
-
-def _range(match: re.Match[str]) -> str:
-    """A hyphen with no spaces may be a minus or a "to". The shorter time is meant, if it is under half a day."""
-    minutes = times.read_clock(match[2]) - times.read_clock(match[1])
-    if abs(minutes) > 720:
-        raise ValueError(f"{match[0]} has two readings. Write {match[1]} to {match[2]}, or spaces around the minus.")
-    return f"({match[1]} to {match[2]})" if minutes > 0 else f"({match[1]} - {match[2]})"
-
-
-def _with_times(text: str) -> str:
-    """In 9 hours * 365 days the units are only labels. They count beside a date or a clock, and where they differ."""
-    moment = rf"(?P<date>{times.DATE}|\btoday\b)|(?P<clock>{times.CLOCK})"
-    added = re.findall(rf"(?i)({times.TIME_UNIT})\)? ?[-+] ?\(?(?=[\d.]+ ?({times.TIME_UNIT}))", text)
-    differ = any(one[:2].lower() != other[:2].lower() for one, other in added)
-    if not differ and not re.search(rf"(?i){moment}|{times.COMPOUND_LENGTH}|^{times.LENGTH}$", text):
-        return text
-    text = re.sub(rf"(?i)({times.CLOCK})-({times.CLOCK})", _range, re.sub("['\"]", "", text))
-    text = re.sub(rf"(?i){moment}|{times.COMPOUND_LENGTH}|(?<![\w.]){times.LENGTH}", _time, text)
-    return re.sub(r"(at_\w+\([\d/]+\)) (?:to|until) (at_\w+\([\d/]+\))", r"between(\1, \2)", text)
-
-
 def _with_angles(text: str) -> str:
     """Beside sin, cos or tan, degrees are made radians. Anywhere else the mark is only a label."""
     if re.search(r"\b(sin|cos|tan)\b", text) and "radians" not in text:
@@ -150,7 +121,7 @@ def to_python(expression: str) -> Source:
     text = re.sub(r"(?<![\d./])(\d+) (\d/\d\d?)(?![\d./])", r"(\1 + \2)", text)
     text = re.sub(rf"({NUMBER})(k|M|bn)\b", lambda m: f"({m[1]} * {SCALES[m[2]]})", text)
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: f"^({power[0].translate(SUPERSCRIPTS)})", text)
-    text = _with_times(re.sub("[−–]", "-", text))
+    text = with_times(re.sub("[−–]", "-", text))
     _refuse_mixed_units(text)
     text = _without_separators(" ".join(text.lower().translate(SYMBOLS).split()))
     for pattern, replacement in RESPELLINGS:
