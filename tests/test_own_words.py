@@ -98,6 +98,7 @@ def test_nothing_is_added_where_the_cells_may_mean_something_else(content, colum
     ("status", "total"),
     [
         *((status, 3) for status in ("rider_cancelled", "Late Cxl", "No-show", "Estimate declined", "Refunded")),
+        ("Draft - not sent", 3),
         *((status, 7) for status in ("Draft beer", "Failed payment fee", "Not cancelled", "Refund", "Pending")),
     ],
 )

@@ -33,7 +33,7 @@ MONEY = re.compile(
 )
 NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|nights|days))?")
 WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
-FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
+FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
 def _shape(turn: Turn) -> "Shape | None":

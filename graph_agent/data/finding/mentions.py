@@ -26,7 +26,7 @@ SPENDING = re.compile(
 RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
 LEAVING_OUT = re.compile(
     r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|before|ignor\w+|without)"
-    r" (\w+ )?$",
+    r" (\w+ )?((\w+ )?(and|or) (the )?)?$",
     re.IGNORECASE,
 )
 DENYING = re.compile(r"(\bnot|n t|\bnever|\bto be|\bnon)( been| yet| get| be)? $", re.IGNORECASE)
@@ -44,11 +44,11 @@ class Named(NamedTuple):
     @property
     def name(self) -> str:
         """Of its column, without the table."""
-        return self.column.rpartition(".")[2].strip('"')
+        return re.sub(r"^date\((.*)\)$", r"\1", self.column).rpartition(".")[2].strip('"')
 
     def __str__(self) -> str:
         if self.until:
-            return f"{self.column} BETWEEN {literal(self.value)} AND {literal(self.until)}"
+            return f"{self.column} {self.operator} {literal(self.value)} AND {literal(self.until)}"
         return f"{self.column} {self.operator} {literal(self.value)}"
 
 

@@ -1,41 +1,33 @@
 """The months and quarters that a question names, as a table has them: in its rows, or as its columns."""
 
-import calendar
 import datetime
 import re
+from functools import lru_cache
 
 from graph_agent.data.finding.mentions import Named
+from graph_agent.data.finding.spans import DAY, Calendar, Period, Span
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
 
-ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
-QUARTER = re.compile(rf"\bq([1-4])\b|\b({'|'.join(ORDINALS)}) quarter", re.IGNORECASE)
-MONTH = rf"{times.MONTH}( \d{{4}})?"
-RANGE = re.compile(rf"{MONTH} ?(to|through|until|till|-|–) ?{MONTH}|between {MONTH} and {MONTH}", re.IGNORECASE)
-PAIR = re.compile(rf"{MONTH},? (or|and|vs\.?|than) (in )?{MONTH}", re.IGNORECASE)
-SINCE = re.compile(rf"\bsince (the start of )?{MONTH}", re.IGNORECASE)
-OPEN_ENDED = re.compile(rf"\b(since|before|after|until|till|from|by|up to)( \w+){{0,3}} {MONTH}", re.IGNORECASE)
-ENGLISH = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept")}
+
+@lru_cache(maxsize=256)  # the tables of a folder often have the same months
+def _period(question: str, months: tuple[str, ...], today: datetime.date) -> Period:
+    return Calendar(months, today).period_in(question)
 
 
-def _month_numbers(question: str) -> list[int]:
-    words = map(str.lower, re.findall(r"(?<!^)\bMay\b|(?<=in )may\b|\b(?![Mm]ay\b)\w+", question))
-    months = (word for word in words if word in times.MONTH_NUMBERS and (len(word) > 4 or word in ENGLISH))
-    return list(dict.fromkeys(times.MONTH_NUMBERS[word] for word in months))
-
-
-def _quarters(question: str) -> list[int]:
-    return [int(digit) if digit else ORDINALS[word.lower()] for digit, word in QUARTER.findall(question)]
+def _is_of_whole_months(span: Span) -> bool:
+    return (not span.first or span.first.day == 1) and (not span.last or (span.last + DAY).day == 1)
 
 
 def _months_meant(question: str) -> list[int]:
-    numbers, quarters = _month_numbers(question), _quarters(question)
-    if len(numbers) == 2 and RANGE.search(question):
-        return [(numbers[0] + step - 1) % 12 + 1 for step in range((numbers[1] - numbers[0]) % 12 + 1)]
-    if OPEN_ENDED.search(question):
+    """For a table that has no dates, and so no years."""
+    spans, is_denied = _period(question, (), datetime.date.today())
+    if is_denied or not all(span.first and span.last and _is_of_whole_months(span) for span in spans):
         return []
-    return [3 * quarters[0] - back for back in (2, 1, 0)] if len(quarters) == 1 and not numbers else numbers
+    ends = [(first.month, last.month) for first, last in spans if first and last]
+    return [(first + step - 1) % 12 + 1 for first, last in ends for step in range((last - first) % 12 + 1)]
 
 
 def _month_word(label: str) -> str:
@@ -64,35 +56,47 @@ def _named_month_labels(question: str, table: Profile) -> list[Named]:
     return named
 
 
-def named_periods(question: str, table: Profile, today: datetime.date) -> list[Named]:
-    """A month without a year is the latest such month that the table has."""
+def _as_a_comparison(span: Span, name: str, form: str, *, is_denied: bool) -> Named:
+    first, last = (f"{day:{form}}" if day else "" for day in span)
+    if first == last:
+        return Named(name, first, "!=" if is_denied else "=")
+    if first and last:
+        return Named(name, first, "NOT BETWEEN" if is_denied else "BETWEEN", last)
+    return Named(name, first or last, ">=" if first else "<=")
+
+
+def named_periods(
+    question: str, table: Profile, today: datetime.date, *, of: Column | None = None, even_if_all: bool = False
+) -> list[Named]:
+    """On the table's months, or on the dates `of` another column. The year of a table that has no other is left out."""
     month = table.column("month")
     if not month or month.role != "period":
         return _named_month_labels(question, table)
-    if not month.values or re.search(times.DATE, question, re.IGNORECASE):
+    months = tuple(sorted(value for value in month.values if re.fullmatch(r"[12]\d{3}-(0[1-9]|1[0-2])", value)))
+    spans, is_denied = _period(question, months, today) if months else Period()
+    if not spans or (not even_if_all and spans == [_whole_year(months[0])] == [_whole_year(months[-1])]):
         return []
-    years = re.findall(r"\b(?:19|20)\d\d\b", question)
+    if not of and all(map(_is_of_whole_months, spans)):
+        if (
+            all(map(_is_a_quarter, spans))
+            and not is_denied
+            and (spans[1:] or not re.search(times.MONTH, question, re.I))
+        ):
+            return [Named("quarter", f"{last.year}-Q{last.month // 3}") for _, last in spans if last]
+        return [_as_a_comparison(span, "month", "%Y-%m", is_denied=is_denied) for span in spans]
+    if not (day := of or table.column(month.part_of)):
+        return []
+    name = f"date({quoted(day.name)})" if day.has_times else quoted(day.name)
+    return [_as_a_comparison(span, name, "%Y-%m-%d", is_denied=is_denied) for span in spans]
 
-    def year_of(number: int) -> str:
-        having = [value for value in month.values if int(value[5:]) == number]
-        return years[0] if len(years) == 1 else max(having or month.values)[:4]
 
-    numbers, quarters = _month_numbers(question), _quarters(question)
-    months = [f"{year_of(number)}-{number:02}" for number in numbers]
-    if found := re.search(r"\b(this|last) month", question, re.IGNORECASE):
-        months.append(f"{today if found[1].lower() == 'this' else today.replace(day=1) - datetime.timedelta(1):%Y-%m}")
-    if len(numbers) == 2 == len(months) and RANGE.search(question):
-        first_year = years[0] if years[1:] else int(months[1][:4]) - (numbers[0] > numbers[1])
-        return [
-            Named(
-                "month", f"{first_year}-{numbers[0]:02}", until=f"{years[1]}{months[1][4:]}" if years[1:] else months[1]
-            )
-        ]
-    if len(months) == 1 and SINCE.search(question):
-        return [Named("month", months[0], ">=")]
-    if not years[1:] and not OPEN_ENDED.search(question) and len(months) == 1 + bool(PAIR.search(question)):
-        return [Named("month", each) for each in months]
-    return [Named("quarter", f"{year_of(3 * quarter - 1)}-Q{quarter}") for quarter in quarters if len(quarters) == 1]
+def _whole_year(month: str) -> Span:
+    return Span(datetime.date(int(month[:4]), 1, 1), datetime.date(int(month[:4]), 12, 31))
+
+
+def _is_a_quarter(span: Span) -> bool:
+    first, last = span
+    return bool(first and last and first.year == last.year and first.month % 3 == 1 and last.month == first.month + 2)
 
 
 def month_columns(table: Profile) -> dict[str, int]:

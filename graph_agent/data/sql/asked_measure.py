@@ -74,8 +74,9 @@ def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     own = COUNTED.search(question.text.lower())
     if select.args.get("limit") or A_SHARE.search(question.whole):
         return
-    result = _as_a_condition(select, only_result(select)) if own else only_result(select)
-    counted = what_is_counted(select, table, own[0] if own else question.whole)
+    mended = select.copy()
+    result = _as_a_condition(mended, only_result(mended)) if own else only_result(mended)
+    counted = what_is_counted(mended, table, own[0] if own else question.whole)
     summed = schema.column(result.this) if isinstance(result, exp.Sum) else None
     is_money = summed and IS_MONEY.search(summed.name) and own and not IN_MONEY.search(question.text.lower())
     if not result or not (counted := counted or (expression("count(*)") if is_money else None)) or result == counted:
@@ -85,6 +86,7 @@ def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(names_in([counted]))))
     if counts_rows or lists_them or is_money or (summed and counted.find(exp.Distinct) and asks_for_records):
         select.set("expressions", [counted])
+        keep_only(select, conditions_of(mended))
         yield f"the question asks for {written(counted)}"
 
 

@@ -9,11 +9,21 @@ from sqlglot import exp
 
 from graph_agent.data.finding.mentions import Named, named_values, schema_words
 from graph_agent.data.finding.periods import named_periods
+from graph_agent.data.finding.spans import PERIOD
 from graph_agent.data.finding.strangers import OF_ANY_TABLE
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
-from graph_agent.data.sql.syntax import Schema, conditions_of, expression, keep_only, parse, written
+from graph_agent.data.sql.syntax import (
+    Schema,
+    aggregates,
+    conditions_of,
+    expression,
+    keep_only,
+    names_in,
+    parse,
+    written,
+)
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
@@ -22,7 +32,12 @@ A_TIME = re.compile(
     rf"\d|{MONTH}|\b(may|last|this|next|past|since|ago|until|before|after|during|now|current|recent|late|early|first|end"
     r"|so far|yet|due|overdue|spring|summer|autumn|fall|winter|christmas|easter|half)|day|week|month|quarter|year"
 )
-A_YEAR = r"\b(?:in|for|during|of) ((?:19|20)\d\d)\b"
+# Beside a period that code has read, these make it only a part of what is meant.
+ANOTHER_TIME = re.compile(
+    r"(?<!each )(?<!per )(?<!by )(?<!\ba )(?<!which )(?<!what )(?<!many )\b(day|week|month|quarter|year)s?\b"
+    r"|\b(previous|following|prior|ago|same|balance|chang|ris[ei]|rose|up\b(?! to)|down|increas|due|overdue|more|less"
+    r"|spring|summer|autumn|fall|winter|christmas|easter|season|term\b)"
+)
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
 POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
 A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
@@ -38,17 +53,25 @@ def is_a_period(test: exp.Expr, schema: Schema) -> bool:
 
 def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator[str]:
     periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
-    others, years = [test for test in conditions_of(select) if test not in periods], re.findall(A_YEAR, question)
-    if not periods or not IN_ENGLISH.search(question):
-        return
-    if not A_TIME.search(question):
-        keep_only(select, others)
+    if periods and IN_ENGLISH.search(question) and not A_TIME.search(question):
+        keep_only(select, [test for test in conditions_of(select) if test not in periods])
         yield "the question names no period"
-    elif len(years) == 1 and not A_TIME.search(re.sub(rf"{A_YEAR}|\b(last|this|the) year\b", "", question)):
-        month = next((test.this for test in periods if isinstance(test, exp.EQ) and test.this.name == "month"), None)
-        if month and (table := schema.home(month)) and table.column("year"):
-            keep_only(select, [*others, expression(f"year = {years[0]}")])
-            yield "the question names a year, and no month"
+
+
+def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Code reads a period better than a small model does. Which date it is a period of stays the model's choice."""
+    periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
+    is_a_plain_total = aggregates(select) and not select.find(exp.Case, exp.Filter, exp.Subquery)
+    rest = PERIOD.sub(lambda period: period["unit"] or "", question.text)  # "last month" may be the table's last
+    if not periods or not is_a_plain_total or ANOTHER_TIME.search(rest.lower()):
+        return
+    usual = month.part_of if (month := table.column("month")) else ""
+    dates = [c for name in names_in(periods) - {usual.lower()} if (c := table.column(name)) and c.kind == "date"]
+    named = named_periods(question.text, table, datetime.date.today(), of=next(iter(dates), None), even_if_all=True)
+    is_as_named = [written(test.transform(_unqualified)) for test in periods] == [*map(written, as_conditions(named))]
+    if named and not is_as_named and (not dates or len(names_in(periods)) == 1):
+        keep_only(select, [*(test for test in conditions_of(select) if test not in periods), *as_conditions(named)])
+        yield f"the question names {' or '.join(map(str, named))}"
 
 
 def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -106,9 +129,11 @@ def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str)
 def as_conditions(named: list[Named]) -> list[exp.Expr]:
     """One for each column, with its values as alternatives."""
     conditions: list[exp.Expr] = []
-    for _, of_one_column in groupby(named, key=lambda each: (each.column, each.operator)):
+    for _, of_one_column in groupby(named, key=lambda each: (each.column, each.operator.replace("BETWEEN", "="))):
         each = [expression(str(one)).transform(_unqualified) for one in of_one_column]
-        conditions.append(exp.and_(*each) if re.search("!=|NOT LIKE", written(each[0])) else exp.or_(*each))
+        conditions.append(
+            exp.and_(*each) if each[0].find(exp.NEQ, exp.Not) or each[0].args.get("negate") else exp.or_(*each)
+        )
     return conditions
 
 
@@ -131,6 +156,7 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 
 def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    yield from _asked_period(select, table, schema, question)
     yield from _left_out(select, table, schema, question)
     yield from _wider_name(select, table, schema, question)
     yield from _unasked_kind(select, table, schema, question)

@@ -83,6 +83,14 @@ def _dates(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield "strftime gives text, with two digits or more"
 
 
+def _days_with_times(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.LTE, exp.GT, exp.Between)):
+        column, day = schema.column(test.this), test.args.get("high") or test.expression
+        if column and column.has_times and isinstance(day, exp.Literal) and _is_a_date(day, schema):
+            test.set("this", expression(f"date({written(test.this)})"))
+            yield f"{column.name} has times of day, which come after the bare date"
+
+
 def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in reversed(list(tree.find_all(exp.Func))):
         name = (node.name if isinstance(node, exp.Anonymous) else node.key).lower()
@@ -261,6 +269,7 @@ Mend = Callable[[exp.Expr, Schema], Iterator[str]]
 SURE: tuple[Mend, ...] = (
     _other_dialects,
     _dates,
+    _days_with_times,
     _counted_conditions,
     _whole_division,
     _fee_taken_twice,

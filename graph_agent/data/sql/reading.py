@@ -79,6 +79,8 @@ def _value(node: exp.Expr) -> str:
     match node:
         case exp.Alias() | exp.Paren() | exp.TsOrDsToTimestamp() | exp.Collate():
             return _value(node.this)
+        case exp.Date() if isinstance(node.this, exp.Column) and not any(map(node.args.get, ("zone", "expressions"))):
+            return _value(node.this)
         case exp.Star():
             return "all columns"
         case exp.Column():

@@ -23,7 +23,8 @@ UNDONE = (
 # Such a word may have who or why beside it, as in rider_cancelled. A draft beer and a failed payment's fee are real.
 VOID = re.compile(
     rf"(?!(not|never) )(\w+ ){{0,2}}({UNDONE})(?!.*\b(fee|charge))( .*)?"
-    r"|(quoted?|quotation|estimate|draft)( (only|sent|\d.*))?|dna|refunded|(late )?cancel(lation)?"
+    r"|(quoted?|quotation|estimate|draft)( (only|(not )?(sent|issued|approved|accepted)|unsent|invoice|\d.*))?"
+    r"|dna|refunded|(late )?cancel(lation)?"
 )
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
@@ -50,7 +51,7 @@ def _periods(sample: Sample, date: Column, day: str) -> Iterator[Column]:
     of = f"of {date.name}" if sample.of_kind("date")[1:] else ""
     quarter = f"substr({day}, 1, 5) || 'Q' || ((substr({day}, 6, 2) + 2) / 3)"
     names = " ".join(f"WHEN '{number}' THEN '{name}'" for number, name in enumerate(WEEKDAYS.split()))
-    yield Column("month", sql=f"substr({day}, 1, 7)", about=of, role="period")
+    yield Column("month", sql=f"substr({day}, 1, 7)", about=of, role="period", part_of=date.read_as or date.name)
     yield Column("quarter", sql=quarter, about=of, role="period", is_shown=False)
     yield Column("year", sql=f"CAST(substr({day}, 1, 4) AS INTEGER)", about=of, role="period", is_shown=False)
     yield Column("weekday", sql=f"CASE strftime('%w', {day}) {names} END", about=of, is_shown=False)

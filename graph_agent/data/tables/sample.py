@@ -25,6 +25,8 @@ class Column:
     after: str = ""  # the fee that has been taken off it
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
+    part_of: str = ""  # the date that a month is taken from
+    has_times: bool = False  # of day, after its dates
     has_gaps: bool = False
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False

@@ -62,7 +62,10 @@ def _reads(expression: str) -> dict[str, Any] | None:
 def _conversions(text: str) -> list[str]:
     pairs = [pair for names in mixed_units(text) for pair in permutations(names[:4], 2)]
     pairs = [(one, other) for one, other in pairs if find_unit(one).kind != "temperature"]
-    pairs += [(f"square {one}", f"square {other}") for one, other in pairs if find_unit(one).kind == "length"]
+    lengths = [pair for pair in pairs if find_unit(pair[0]).kind == "length"]
+    pairs += [(f"{power} {one}", f"{power} {other}") for one, other in lengths for power in ("square", "cubic")]
+    if re.search(r"(?i)\blit(re|er)s?\b", text):
+        pairs += [(f"cubic {one}", "litre") for one in dict(lengths)]
     return [f"convert(1, '{one}', '{other}')" for one, other in pairs]
 
 

@@ -1,0 +1,85 @@
+"""Code reads the period of a question, and holds the query to it."""
+
+import datetime
+
+import pytest
+from rig import ask, folder
+from test_queries import block
+
+from graph_agent.data.finding.spans import Calendar
+
+MONTHS = [f"{2025 + month // 12}-{month % 12 + 1:02}" for month in range(3, 21)]  # April 2025 to September 2026
+CALENDAR = Calendar(MONTHS, today=datetime.date(2026, 12, 29))
+SALES = (
+    "Sold,Paid,Who,Units\n2026-01-05 09:00,2026-02-01,Ann,1\n2026-03-15 17:30,2026-03-20,Bo,2\n"
+    "2026-03-31 12:00,2026-04-02,Cy,4\n2026-04-10 08:00,2026-06-01,Ann,8\n2026-07-01 10:00,2026-07-02,Di,16\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "spans"),
+    [
+        ("in November", "2025-11-01 2025-11-30"),
+        ("spending for may?", "2026-05-01 2026-05-31"),
+        ("the first half of March", "2026-03-01 2026-03-15"),
+        ("the last week of June", "2026-06-24 2026-06-30"),
+        ("the second half of 2025", "2025-07-01 2025-12-31"),
+        ("the last quarter of 2025", "2025-10-01 2025-12-31"),
+        ("the first three months of the year", "2026-01-01 2026-03-31"),
+        ("before April", "None 2026-03-31"),
+        ("after April", "2026-05-01 None"),
+        ("since 1 April", "2026-04-01 None"),
+        ("up to the end of May", "None 2026-05-31"),
+        ("from March onwards", "2026-03-01 None"),
+        ("from November to February", "2025-11-01 2026-02-28"),
+        ("from Dec 2025 to March", "2025-12-01 2026-03-31"),
+        ("between 3 March and 9 April", "2026-03-03 2026-04-09"),
+        ("from 1 to 15 March", "2026-03-01 2026-03-15"),
+        ("the difference between March and April", "2026-03-01 2026-03-31 2026-04-01 2026-04-30"),
+        ("Q1 or Q2", "2026-01-01 2026-03-31 2026-04-01 2026-06-30"),
+        ("in 2025, what did June cost", "2025-06-01 2025-06-30"),
+        ("June last year", "2025-06-01 2025-06-30"),
+        ("the last 30 days", "2026-11-30 2026-12-29"),
+    ],
+)
+def test_period_is_read(words, spans):
+    assert [str(day) for span in CALENDAR.period_in(words).spans for day in span] == spans.split()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "May I ask what I spent",
+        "orders over 2000",
+        "last quarter",
+        "the tax year 2025/26",
+        "the year ending March 2026",
+        "the 6 months to June",
+        "mid March",
+        "in March 26",
+        "on 03/04/2026",
+        "on 31 June",
+        "the March invoice, paid in April",
+    ],
+)
+def test_period_with_two_readings_is_left_to_the_model(words):
+    assert not CALENDAR.period_in(words).spans
+
+
+@pytest.mark.parametrize(
+    ("question", "where", "units"),
+    [
+        ("How many units in the first half of March?", "month = '2026-03'", 2),
+        ("How many units in the second quarter?", "month BETWEEN '2026-01' AND '2026-06'", 8),
+        ("How many units before April?", "month <= '2026-04'", 7),
+        ("How many units outside of March?", "month = '2026-03'", 25),
+        ("How many units in 2026?", "month = '2026-07'", 31),
+        ("How many units were paid for in April?", "paid >= '2026-04-01'", 4),
+        ("How many units up to Easter?", "sold <= '2026-03-31'", 7),
+        ("How many units went to anyone except Ann and Cy?", "1", 18),
+        ("How many units in April and the month before?", "month IN ('2026-03', '2026-04')", 14),
+    ],
+)
+def test_query_is_held_to_the_period(question, where, units, tmp_path):
+    sql, desk = f"SELECT sum(units) FROM sales WHERE {where}", folder(tmp_path, {"sales.csv": SALES})
+    assert ask(question, block(sql), "That is it.", workspace=desk).table["rows"] == [[units]]
