@@ -217,6 +217,14 @@ def at_the_rate(unit: str, product: str, value: str) -> str:
     return f"{f'The {unit} come' if unit else 'At that rate it comes'} to {product} = {value}\n"
 
 
+def in_working_days(expression: str, value: str) -> str:
+    return f"Only working days count, so it is {expression} = {value}\n"
+
+
+def with_both_ends(expression: str, value: str) -> str:
+    return f"With both ends counted, the days are {expression} = {value}\n"
+
+
 def next_step(expression: str, value: str) -> str:
     return f"Then {expression} = {value}\n"
 
@@ -236,9 +244,8 @@ def ask_for_it(figure: str) -> str:
     )
 
 
-def with_dates(question: str, dates: Iterable[tuple[str, datetime.date]]) -> str:
-    in_full = [f"{written} is {day}" for written, day in dict(dates).items() if written != str(day)]
-    return f"{question}\n({'; '.join(in_full)})" if in_full else question
+def with_respellings(question: str, respellings: dict[str, str]) -> str:
+    return f"{question}\n({'; '.join(f'{written} is {plain}' for written, plain in respellings.items())})"
 
 
 def with_passages(question: str, passages: Sequence[Passage]) -> str:

@@ -6,6 +6,7 @@ import pytest
 from rig import ask, gives, run, stubborn, warned
 
 from graph_agent import Agent
+from graph_agent.working.respelling import respellings
 
 REWRITTEN = {
     "german thousands": ("Miete 1.200 € und 350 € Nebenkosten. Summe?", "1.200 € + 350 € = 1.550 €"),
@@ -85,6 +86,12 @@ def test_amount_meets_its_rate_in_the_rates_unit(line):
         ("My car does 14 km per litre. How much fuel for 350 km?", "350 / 14 = 25"),
         ("Rope is 2 a metre. I cut 8 metres into 2 parts. How long is each?", "8 / 2 = 4"),
         ("I put 30 ml in 4 litres. How many ml per litre?", "30 / 4 = 7.5"),
+        ("Oats are 380 kcal per 100 g. And my 50 g?", "50 * 380 = 19000\n19000 / 100 = 190"),
+        ("Days from 2027-01-09 to 2027-01-30 inclusive?", "2027-01-30 - 2027-01-09 = 21\n21 + 1 = 22"),
+        ("Days from 2027-01-09 to 2027-01-30?", "2027-01-30 - 2027-01-09 = 21"),
+        ("What is 5.8 l/100 km in mpg?", "5.8 l/100 km = 40.55 mpg"),
+        ("Double 2 3/4 cups, please. How much is it?", "2.75 * 2 = 5.5"),
+        ("I have done 5 h 37 min. How many minutes is that?", "5 * 60 + 37 = 337"),
         ("Use 30 ml for 4 litres. How much for 9 litres?", "30 / 4 * 9 = 67.5"),
         ("A shelf is 14 inches, and 1 inch is 2.54 cm. In cm?", "14 * 2.54 = 35.56"),
         ("I earn 18 an hour, and worked 90 minutes. Pay?", "90 * 18 = 1620\n1620 / 60 = 27"),
@@ -142,9 +149,14 @@ def test_clock_time_is_converted_between_places(line, output):
         ("The dog eats 340 g a day, and 12 kg cost 54. And 30 days?", "340 * 30 / 12 * 54 = 45900", "= 45.9"),
         ("How long do 850 MB take at 40 Mbps?", "850 / 40 = 21.25", "6800 / 40 = 170 seconds"),
         ("It is 210 km at 84 km/h, with a 15 min stop. How long?", "210 / 84 + 15 = 17.5", "= 2.75 hours"),
+        ("Oats are 380 kcal per 100 g. And my 50 g?", "50 * 380 = 19000", "50 * 380 / 100 = 190"),
+        ("I worked 8:30 to 17:00 at 20 an hour. Pay?", "17:00 - 8:30 = 510 minutes\n510 * 20 = 10200", "= 170"),
+        ("It ships 7 business days after 17 December 2027. When?", "2027-12-17 + 7 days = 2027-12-24", "2027-12-28"),
+        ("Days from 9 to 30 Jan, so 2027-01-09 to 2027-01-30 inclusive?", "2027-01-30 - 2027-01-09 = 21", "+ 1 = 22"),
+        ("I pour 47 glasses of 150 ml. How many cl?", "47 * 150 = 7050\n7050 ml = 70.5 cl", "= 705"),
     ],
 )
-def test_factor_that_is_left_over_is_put_in_by_code(question, line, mended):
+def test_what_the_units_or_the_calendar_lack_is_put_in_by_code(question, line, mended):
     result = ask(question, f"{line}\nAnswer: that.", "Answer: as above.")
     assert (mended in result.answer, warned(result)) == (True, False)
 
@@ -230,3 +242,16 @@ def test_model_is_given_the_questions_dates_in_full(question, days):
         agent.ask(question)
     added = model.requests[0][-1].text.removeprefix(question)
     assert re.findall(r"\d{4}-\d\d-\d\d", added) == days.split()
+
+
+@pytest.mark.parametrize(
+    ("question", "plain"),
+    [
+        ("I am 13 stone 6. In kg?", ["(13 * 14 + 6) lb"]),
+        ("I am 5'11\". In cm?", ["(5 * 12 + 11) inches"]),
+        ("From 6.30am, at 8:47 a mile.", ["6:30 am", "8 min 47 s"]),
+        ("A room is 9 ft 8 ft high, and I leave at 8:47.", []),
+    ],
+)
+def test_measure_in_two_parts_is_respelled(question, plain):
+    assert [*respellings(question).values()] == plain

@@ -1,5 +1,6 @@
 """The checks that `validate` runs, in order. Each is a pure function of the turn and a call or an answer."""
 
+from graph_agent.checks.days import counted_days
 from graph_agent.checks.doubts import invented_constant, other_kind_of_figure, second_choice, unmatched_subject
 from graph_agent.checks.non_answers import (
     announced_call,
@@ -41,6 +42,7 @@ CHECKS: tuple[Check, ...] = (
     leftover_markup,
     going_round,
     carried_units,
+    counted_days,
     checked_working,
     announced_call,
     imagined_call,

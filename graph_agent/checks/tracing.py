@@ -231,7 +231,9 @@ def untraced_number(turn: Turn, text: str) -> SendBack | GoOn | Mark | None:
     has_results = computed or turn.attempts or turn.passages
     nudge = prompts.show_the_step(first_guess.text, computed[-1:]) if has_results else prompts.SHOW_THE_WORKING
     reason = f"no tool gave {first_guess.text}"
-    if first_guess.text in operands and not turn.passages and not turn.attempts:
+    # Said of any other figure, this makes a model plead that it lacks a fact which the question gives.
+    opens_the_working = first_guess.text in operands and not lines and re.fullmatch(r"[\d,]+", first_guess.text)
+    if (opens_the_working or ASSUMING.search(text[: first_guess.start])) and not turn.passages and not turn.attempts:
         return SendBack(prompts.ask_for_it(first_guess.text), reason, otherwise=mark, kept=kept if lines else "")
     has_looked = turn.queries or turn.attempts or turn.sources_of(kept)
     if not has_looked and any("table" in passage for passage in turn.passages):

@@ -8,7 +8,7 @@ from graph_agent import prompts
 from graph_agent.checks.verdicts import GoOn, Note, watching
 from graph_agent.checks.working import Line, read_working, settled
 from graph_agent.turn import Turn
-from graph_agent.working.carrying import Carrier, Clash, unit_in_words
+from graph_agent.working.carrying import HUNDRED, Carrier, Clash, unit_in_words
 from graph_agent.working.known import is_a_factor
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.units import Pairing, pairings
@@ -43,7 +43,7 @@ def _fault(turn: Turn, text: str) -> GoOn | None:
         converted = facts["data"]["value"] if facts else pairing.amount.number
         for line in read_working(turn, text).lines if facts or not pairing.conversion else ():
             if reason := _misuse(turn, pairing, line, converted):
-                kept = text[: text.rfind("\n", 0, line.equation.start) + 1]
+                kept = line.before(text)
                 if pairing.conversion and converted[:5] not in kept:
                     kept += prompts.in_the_unit(pairing.rate.per_name, pairing.conversion, converted)
                 product = f"{converted} * {pairing.rate.number}" + (
@@ -78,24 +78,43 @@ def _converted(turn: Turn, carrier: Carrier, line: Line, clash: Clash) -> str:
     return ""
 
 
+def _per_hundred(turn: Turn, carrier: Carrier, line: Line) -> str:
+    expression = line.equation.expression
+    for figure in find_figures(expression):
+        known = carrier.known.get(figure.readings[0].value) if figure.readings else None
+        divided = re.sub(_number(figure.text), f"{figure.text} / 100", expression)
+        if known and HUNDRED in known.powers and (call := turn.setup.toolbox.call_for(divided)):
+            return prompts.at_the_rate("", divided, turn.setup.toolbox.foresee(call).output)
+    return ""
+
+
+def _carry(carrier: Carrier, line: Line) -> Clash | None:
+    data = line.result.facts.get("data") if line.result.facts else None
+    if not data or not re.fullmatch(r"-?[\d.]+", data.get("value", "")):
+        return None
+    gives_minutes = data["unit"] == "minutes"
+    claimed = [] if gives_minutes or not line.equation.claim else [r.value for r in line.equation.claim.readings[:1]]
+    carried = carrier.take(line.equation.expression, [Decimal(data["value"]), *claimed], gives_minutes=gives_minutes)
+    return carrier.clash_in(carried) if carried else None
+
+
 def _left_over(turn: Turn, text: str) -> GoOn | Note | None:
     """Judged when the working is whole, since any later line may bring the factor."""
     lines, fault = read_working(turn, text)
     if fault or not lines or turn.passages or not all(line.holds for line in lines):
         return None
-    factors = [figure.readings[0].value for figure in find_figures(turn.question) if is_a_factor(turn, figure)]
-    carrier, clashes = Carrier(turn.question[-1000:], text[lines[-1].equation.end :], factors), []
-    for line in lines:
-        written = [reading.value for reading in line.equation.claim.readings] if line.equation.claim else []
-        carried = carrier.take(line.equation.expression, [*line.result.held.values[:1], *written[:1]])
-        clashes.append(carrier.clash_in(carried) if carried else None)
+    factors = [f.readings[0].value for f in find_figures(turn.question[-1000:]) if is_a_factor(turn, f)]
+    carrier = Carrier(turn.question[-1000:], text[lines[-1].equation.end :], factors)
+    clashes = [_carry(carrier, line) for line in lines]
     if not (clash := clashes[-1]):
         return None
     first = next(line for line, each in zip(lines, clashes, strict=True) if each and {*each} == {*clash})
-    reason = f"{unit_in_words({clash.unit: 1})} and {unit_in_words({clash.other: 1})} were taken for one unit"
-    if mended := _converted(turn, carrier, first, clash):
-        return GoOn(text[: text.rfind("\n", 0, first.equation.start) + 1] + mended, reason)
-    return Note(f"The units do not fit: {reason}.")
+    if clash.unit == HUNDRED:
+        mended, reason = _per_hundred(turn, carrier, first), "a rate per 100 was taken for a rate per 1"
+    else:
+        mended = _converted(turn, carrier, first, clash)
+        reason = f"{unit_in_words({clash.unit: 1})} and {unit_in_words({clash.other: 1})} were taken for one unit"
+    return GoOn(first.before(text) + mended, reason) if mended else Note(f"The units do not fit: {reason}.")
 
 
 @watching(lambda turn, text: _fault(turn, settled(text)) is not None)

@@ -12,11 +12,11 @@ from graph_agent.state import Call
 from graph_agent.turn import Turn
 from graph_agent.working.equations import Equation, find_equations
 from graph_agent.working.evidence import Evidence, is_conventional, states
-from graph_agent.working.given_times import with_seconds
 from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
 from graph_agent.working.readings import is_no_sum, lenient_readings, rival_readings
+from graph_agent.working.respelling import with_seconds
 
 MAX_LINES = 40
 
@@ -32,6 +32,9 @@ class Line(NamedTuple):
     @property
     def output(self) -> str:
         return self.result.text
+
+    def before(self, text: str) -> str:
+        return text[: text.rfind("\n", 0, self.equation.start) + 1]
 
 
 class Working(NamedTuple):
@@ -114,14 +117,23 @@ def _with_true_value(text: str, line: Line) -> str:
     return f"{text[: line.equation.equals].rstrip()} = {line.output}{unit[0] if unit and is_near else ''}\n"
 
 
-def _is_meant_as_working(turn: Turn, line: Line) -> bool:
+def _misplaces_the_point(line: Line, earlier: list[Line]) -> bool:
+    """In converting a value that it has just worked out."""
+    digits = {value.normalize().as_tuple().digits for value in line.result.held.values}
+    is_of_a_result = any(_values(each.output) & _values(line.equation.expression) for each in earlier)
+    claimed = _values(line.equation.claim.text if line.equation.claim else "")
+    return is_of_a_result and any(value.normalize().as_tuple().digits in digits for value in claimed)
+
+
+def _is_meant_as_working(turn: Turn, line: Line, earlier: list[Line]) -> bool:
     """5 kg = 12 pounds may be a price, and 1 GB = 1024 MB is the model's choice of meaning."""
     claim = line.equation.claim
     if not line.runs or not is_a_sum(turn, ""):
         return False
     if not claim or not line.equation.expression.startswith("convert"):
         return True
-    return line.holds or (_is_near(line, Decimal("1.25")) and not is_conventional(claim, ""))
+    is_a_slip = _is_near(line, Decimal("1.25")) and not is_conventional(claim, "")
+    return line.holds or is_a_slip or _misplaces_the_point(line, earlier)
 
 
 def read_working(turn: Turn, text: str) -> Working:
@@ -130,11 +142,10 @@ def read_working(turn: Turn, text: str) -> Working:
         if not (line := _as_meant(turn, equation, text)):
             continue
         is_known = line.holds and any(earlier.output == line.output for earlier in lines)
-        if equation.implied and (is_known or not _is_meant_as_working(turn, line)):
+        if equation.implied and (is_known or not _is_meant_as_working(turn, line, lines)):
             continue
-        start = text.rfind("\n", 0, equation.start) + 1
         if len(lines) >= MAX_LINES:
-            return Working(lines, GoOn(text[:start], "the working is too long"))
+            return Working(lines, GoOn(line.before(text), "the working is too long"))
         for index, earlier in enumerate(lines):
             if _carries_rounding(earlier, equation, turn.question):
                 return Working(
@@ -143,14 +154,14 @@ def read_working(turn: Turn, text: str) -> Working:
         lines.append(line)
         if line.runs and not line.holds:
             if any(earlier.call["args"] == line.call["args"] for earlier in lines[:-1]):
-                return Working(lines, GoOn(text[:start], "a line was written again, wrongly"))
+                return Working(lines, GoOn(line.before(text), "a line was written again, wrongly"))
             wrote = f"the model wrote {equation.claim.text}" if equation.claim else "the model left it out"
             return Working(
                 lines, GoOn(_with_true_value(text, line), f"{equation.expression} is {line.output}; {wrote}")
             )
         if not line.runs and turn.may_send_back("checked_working") and not line.call["guarded"]:
             nudge = prompts.cannot_run(equation.expression, line.output)
-            return Working(lines, SendBack(nudge, f"{equation.expression} cannot be run", kept=text[:start]))
+            return Working(lines, SendBack(nudge, f"{equation.expression} cannot be run", kept=line.before(text)))
     return Working(lines)
 
 

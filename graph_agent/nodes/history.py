@@ -9,9 +9,9 @@ from graph_agent import prompts
 from graph_agent.state import Passage, Result, messages_added
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
-from graph_agent.working.given_times import dates_in
+from graph_agent.working.respelling import respellings
 
-SHORT_QUESTION = 1000  # a longer one brings material, whose dates are not for working
+SHORT = 1000  # a longer question brings material, whose dates are not for working
 
 
 def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
@@ -44,15 +44,10 @@ def _as_written(message: BaseMessage, written: dict[str, Result]) -> BaseMessage
     return message
 
 
-def _with_dates(question: HumanMessage) -> HumanMessage:
-    """Left to itself, a model subtracts the days of two months, or takes the year from an example."""
-    text = question.text
-    dated = (
-        prompts.with_dates(text, dates_in(text))
-        if len(text) < SHORT_QUESTION and isinstance(question.content, str)
-        else text
-    )
-    return question if dated == text else HumanMessage(dated)
+def _respelled(message: BaseMessage) -> BaseMessage:
+    is_short = isinstance(message, HumanMessage) and isinstance(message.content, str) and len(message.text) < SHORT
+    plain = respellings(message.text) if is_short else {}
+    return HumanMessage(prompts.with_respellings(message.text, plain)) if plain else message
 
 
 def conversation(turn: Turn) -> list[BaseMessage]:
@@ -60,9 +55,8 @@ def conversation(turn: Turn) -> list[BaseMessage]:
     steps = turn.state.get("steps", [])
     results = (result for step in steps if step["node"] == "execute" for result in step["results"])
     written = {result["id"]: result for result in results if "written" in result}
-    messages: list[BaseMessage | None] = [_as_written(message, written) for message in turn.messages]
-    if len(turn.setup.toolbox.equation_readers) > 2 and not turn.setup.toolbox.has_data:
-        messages = [_with_dates(message) if isinstance(message, HumanMessage) else message for message in messages]
+    said = map(_respelled, turn.messages) if turn.setup.toolbox.is_for_sums else turn.messages
+    messages: list[BaseMessage | None] = [_as_written(message, written) for message in said]
     found, asked_at, reply = list[Passage](), 0, ""
 
     def show(view: int) -> None:

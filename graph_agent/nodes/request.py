@@ -115,8 +115,7 @@ class Requests:
 
     def _card(self, turn: Turn) -> list[BaseMessage]:
         """For a thread's first question, so that it stands between the prompt's fixed start and all that follows."""
-        has_the_tools = len(self.toolbox.equation_readers) > 2 and not self.toolbox.has_data
-        card = card_for(turn.messages[0].text) if self.examples and has_the_tools and turn.messages else None
+        card = card_for(turn.messages[0].text) if self.examples and self.toolbox.is_for_sums and turn.messages else None
         return [HumanMessage(card.question), AIMessage(card.working)] if card else []
 
     def next_in(self, turn: Turn) -> Request:

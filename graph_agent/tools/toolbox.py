@@ -61,6 +61,7 @@ class Toolbox:
         self.offered = [d for tool, d in zip(listed, self.definitions, strict=True) if not traits(tool).get("aside")]
         readers = [(tool.name, reads) for tool in listed if (reads := traits(tool).get("reads_equation"))]
         self.equation_readers = sorted(readers, key=lambda reader: reader[1]("1 + 1") is not None)  # the general last
+        self.is_for_sums = len(readers) > 2 and not self.has_data  # of numbers, units and dates
 
     def check(self, raw: RawCall) -> Call:
         """Repairs its form, and holds it to the allowlist and the schema."""

@@ -18,8 +18,11 @@ from graph_agent.working.numbers import find_figures
 from graph_agent.working.units import NAME, given_in, unit_named
 
 KINDS = {name: kind for kind in ("length", "mass", "volume", "time", "data") for name in TABLE[kind]}
-COUNTS = {"day", "week", "month", "year"}  # 12 minutes a day is no ratio of two times
+# Carried as plain numbers. 12 minutes a day is no ratio of two times.
+COUNTS = {"day", "week", "month", "year", "kilocalorie", "kilojoule"}
 SPOKEN_RATIO = re.compile(rf"(?=\b({NAME})(?: per | an? | ?/ ?| (?:to|for|in) (?:the|each|every|an?|one|1) )({NAME}))")
+
+HUNDRED = "hundred"  # of a rate per 100 g or per 100 km, which is left over if nothing divides by 100
 
 Powers = dict[str, int]
 
@@ -48,7 +51,7 @@ def _powers(unit: Unit | None, question: str) -> Powers | None:
         name, _, power = part.partition(" ** ")
         if name == "gallon" and re.search(r"(?i)\b(uk|imperial)\b|£", question) and "US" not in question:
             name = "imperial_gallon"
-        if name not in KINDS or "*" in name:
+        if "*" in name or (name not in KINDS and name not in COUNTS):
             return None
         if name not in COUNTS:
             powers[name] = int(power or 1) * (-1 if at else 1)
@@ -60,12 +63,14 @@ def _of_the_question(question: str) -> Iterator[tuple[Decimal, Powers | None]]:
     for each in given:
         may_be_money = each.name.lower().startswith("pound")
         own, per = None if may_be_money else _powers(each.unit, question), _powers(each.per, question)
-        if each.per_count:
-            yield from ((Decimal(each.number), own), (Decimal(each.per_count), per))
+        if own is None or per is None or each.per_count not in ("", "100"):
+            yield Decimal(each.number), None
         else:
-            yield Decimal(each.number), None if own is None or per is None else _product(own, per, -1)
+            yield Decimal(each.number), _product(own, per, -1) | ({HUNDRED: 1} if each.per_count else {})
+        if each.per_count:
+            yield Decimal(each.per_count), {HUNDRED: 1} if each.per_count == "100" else None
     with_units = {Decimal(number) for each in given for number in (each.number, each.per_count) if number}
-    bare = {reading.value for figure in find_figures(question) for reading in figure.readings[:1]}
+    bare = {reading.value for figure in find_figures(question) if not figure.names for reading in figure.readings[:1]}
     yield from ((value, {}) for value in bare - with_units)
 
 
@@ -85,13 +90,14 @@ class Carrier:
         self.known[value] = carried if self.known.get(value, carried) == carried else None
 
     def clash_in(self, carried: Carried) -> Clash | None:
-        powers = carried.powers
+        powers = {unit: power for unit, power in carried.powers.items() if unit != HUNDRED}
         for unit, other in permutations(sorted(powers, key=lambda unit: (abs(powers[unit]), -powers[unit])), 2):
             is_a_ratio = powers[unit] * powers[other] < 0 and {unit, other} not in self.ratios
             is_an_area = KINDS[unit] == "length" and powers[unit] * powers[other] > 0
             if KINDS[unit] == KINDS[other] and (is_a_ratio or is_an_area):
                 return carried.clash or Clash(unit, other)
-        return carried.clash
+        has_met_an_amount = carried.powers.get(HUNDRED, 0) > 0 and min(powers.values(), default=0) >= 0
+        return carried.clash or (Clash(HUNDRED, "") if has_met_an_amount else None)
 
     def _sum(self, left: Carried, right: Carried) -> Carried | None:
         if left.powers == right.powers:
@@ -129,9 +135,9 @@ class Carrier:
         source = to_python(expression)
         return self._of(parse_python(source.text), source)
 
-    def take(self, expression: str, values: Sequence[Decimal]) -> Carried | None:
+    def take(self, expression: str, values: Sequence[Decimal], *, gives_minutes: bool = False) -> Carried | None:
         """One more line, with its value as it came out and as it was written."""
-        carried = self.of(expression)
+        carried = Carried({"minute": 1}) if gives_minutes else self.of(expression)
         for value in {*values}:
             self._learn(value, carried)
         return carried
@@ -140,7 +146,7 @@ class Carrier:
 def unit_in_words(powers: Powers) -> str:
     """Only a plain one."""
     names = {1: "", 2: "square ", 3: "cubic "}
-    if len(powers) != 1 or (power := next(iter(powers.values()))) not in names:
+    if len(powers) != 1 or HUNDRED in powers or (power := next(iter(powers.values()))) not in names:
         return ""
     unit = next(iter(powers)).replace("_", " ")
     return names[power] + {"foot": "feet", "inch": "inches"}.get(unit, f"{unit}s")

@@ -21,6 +21,7 @@ CONVENTIONS = (
     "1000000000 0.5 0.25 0.75 1.5 0.1 0.01 0.001 1.8 273.15 3.14 3.1416 3.14159"
 )
 METRIC = r"[km]?[gmlLW]|k?Wh|[MGT]B|(kilo|milli)?(gram|met(re|er)|lit(re|er)|watt)s?"
+MIXED_NUMBER = re.compile(r"\b(\d{1,9})(?: (\d)/([1-9]\d?)\b| and a half| ?½)")
 CROWD = 5  # with this many values within ten steps of it, any guess would be found
 
 
@@ -39,8 +40,10 @@ def held_in(text: str) -> Held:
         values |= {reading.value / 100 for reading in figure.readings if figure.percent}
         names |= figure.names | {name[5:] for name in figure.names if re.fullmatch(r"\d{4}-\d\d-\d\d", name)}
         names |= {f"any year-{name}" for name in figure.names if re.fullmatch(r"\d\d-\d\d", name)}
-        if figure.names:  # a date has parts
+        if figure.names or re.search(r"[^\W\d] ?\d", figure.text):  # a date has parts, and so has 5 h 37 min
             values |= set(map(Decimal, re.findall(r"\d+", figure.text)))
+    for whole, part, of in MIXED_NUMBER.findall(text):
+        values.add(int(whole) + (Decimal(part) / int(of) if part else Decimal("0.5")))
     for line in re.findall(r"^.*\S,\S.*,.*$|^.*[^\d\s],\d.*$", text, re.MULTILINE):  # in a CSV, 100,200 is two cells
         values |= {Decimal(cell) for cell in line.split(",") if re.fullmatch(r"-?\d+(\.\d+)?", cell)}
     return Held(sorted(values), frozenset(names))

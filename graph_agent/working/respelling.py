@@ -1,4 +1,4 @@
-"""What a question's own words settle about its dates and times, which a line of working no longer shows."""
+"""A question's dates, times and measures in a form that can be worked with, as far as its own words settle them."""
 
 import datetime
 import re
@@ -15,6 +15,13 @@ TIME_OF_DAY = re.compile(
     r"(?i)\b(at|by|from|to|until|left|leaves?|start\w*) (\d\d?:\d\d)(?! ?(min)?(/| per | an? |pace))"
 )
 UNTIL = re.compile(r"(?i)\b(to|until|till|through|thru|out|bis|au|et|hasta)\b|^ ?[-–] ?$")
+DOTTED_CLOCK = re.compile(rf"(?i)\b(1?\d)\.([0-5]\d)({times.HALF_DAY})")
+# A measure in two parts: its shape, how many of the second make the first, and the second's name.
+IN_PARTS = [
+    (r"""\b(\d) ?(?:['’] ?|(?:ft|foot|feet) )(1[01]|\d)(?: ?(?:"|”|in(?:ch|ches)?\b))?""", 12, "inches"),
+    (r"\b(\d\d?) ?(?:st|stone) (1[0-3]|\d)(?: ?(?:lb|pound)s?\b)?", 14, "lb"),
+    (r"\b(\d\d?) ?(?:lb|pound)s? (1[0-5]|\d) ?(?:oz|ounces?)\b", 16, "oz"),
+]
 LONG_BEFORE = datetime.timedelta(270)
 
 
@@ -40,7 +47,7 @@ def _one_reading(written: str, day_first: bool | None) -> datetime.date | None:
     return days.pop() if len(days) == 1 else None
 
 
-def dates_in(question: str) -> Iterator[tuple[str, datetime.date]]:
+def _dates(question: str) -> Iterator[tuple[str, str]]:
     """Each as written, and in full. One with no year takes that of the date beside it, or else this year."""
     found = list(re.finditer(times.DATE, question, re.IGNORECASE))
     day_first = _day_first([date[0] for date in found])
@@ -55,5 +62,19 @@ def dates_in(question: str) -> Iterator[tuple[str, datetime.date]]:
             comes_after = UNTIL.search(question[end : date.start()]) or (before and before - day > LONG_BEFORE)
             if before and day < before and comes_after:
                 day = day.replace(year=year + 1)
-        yield date[0], day
+        yield date[0], str(day)
         year, before, end = day.year, day, date.end()
+
+
+def _measures(question: str) -> Iterator[tuple[str, str]]:
+    for shape, size, unit in IN_PARTS:
+        for found in re.finditer(rf"{shape}(?![\d/]|\.\d| ?(ft|f[eo]+t|['’]))", question):
+            yield found[0], f"({found[1]} * {size} + {found[2]}) {unit}"
+
+
+def respellings(question: str) -> dict[str, str]:
+    """Left to itself, a small model subtracts the days of two months, or takes 8:47 for 8.47."""
+    clocks = [(found[0], f"{found[1]}:{found[2]} {found[3].strip()}") for found in DOTTED_CLOCK.finditer(question)]
+    lengths = [(dial[0], with_seconds(dial[0], question)) for dial in DIAL.finditer(question)]
+    pairs = [*_dates(question), *clocks, *lengths, *_measures(question)]
+    return {written: plain for written, plain in pairs if plain != written}
