@@ -79,7 +79,7 @@ CARDS = [
         "The seconds are 24000 / 40 = 600\nThe minutes are 600 / 60 = 10\nAnswer: 10 minutes.",
     ),
     Card(
-        r"^(?=.*(mpg|miles (per|to the|a) gallon))(?=.*\b100 ?k)(?!(\D*\d[\d.]*){3})",
+        r"^(?=.*(mpg|miles (per|to the|a) gallon))(?=.*\b100 ?k)(?!(\D*+[\d.]++){3})",
         "What is 6.4 litres per 100 km in US mpg, and 52 UK mpg in litres per 100 km?",
         "In mpg it is convert(6.4, 'l/100km', 'mpg') = 36.75\n"
         "In litres per 100 km it is convert(52, 'uk mpg', 'l/100km') = 5.43\nAnswer: 36.75 mpg, and 5.43 litres.",

@@ -90,6 +90,7 @@ def test_invented_input_is_answered_with_a_question():
         ("A 450 g jar is 2.88. What is that per kg?", "2.88 / 0.45 = 6.4", False),
         ("A 2.2 kW kettle runs for 45 minutes. How many kWh?", "2.2 * 0.75 = 1.65", False),
         ("A 2.2 kW kettle runs for 45 minutes. How many kWh?", "2.2 * 0.45 = 0.99", True),
+        ("I run a mile in 8:47. And 6 miles?", "8.47 * 6 = 50.82", True),
         ("I drove 240 km. What did the fuel cost?", "Assuming 10 km a litre, it is 240 / 10 = 24", True),
         ("I spend 17 a day. How much is that in a month?", "Assuming 30 days, it is 17 * 30 = 510", False),
         ("450 jars cost 2.88 each. What is the total?", "2.88 / 0.45 = 6.4", True),

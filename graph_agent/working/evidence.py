@@ -176,6 +176,8 @@ def _given_in(units: str, question: str) -> list[Decimal]:
 
 def is_conventional(figure: Figure, question: str) -> bool:
     """Whether a method may bring this number in: 60 minutes, 0.65 for 35% off, 0.45 for 450 g, or 7 for 47 less 40."""
+    if re.fullmatch(r"\d+\.\d\d", figure.text) and re.search(rf"\b{figure.text.replace('.', ':')}(?<!00)\b", question):
+        return False  # 8:47 is not 8.47
     given = held_in(question).values
     shares = [number.readings[0].value for number in find_figures(question) if number.percent and number.readings]
     forms = {form for p in shares for form in (1 + p / 100, 1 - p / 100, 100 + p, 100 - p)}

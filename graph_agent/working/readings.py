@@ -7,8 +7,9 @@ from graph_agent.parsing import times
 from graph_agent.working.equations import Equation
 from graph_agent.working.numbers import decimal_marks
 
-# Between the unit of an expression and that of its value: money, time, the metric system, dozens, percent.
-FACTORS = (100, 60, 1000, 12, 24, 7)
+# Between the unit of an expression and that of its value: time; and money, the metric system, dozens, percent.
+TIME_FACTORS = (60, 24, 7, 12)
+FACTORS = (100, 1000, *TIME_FACTORS)
 IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
 ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
 AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
@@ -68,4 +69,5 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
     has_a_unit = re.search(r"[\d)] ?[^\W\d]{2}|[$€£]", expression)
     is_another = unit[1].rstrip("s") not in expression if unit else re.search(r"cent|pence|\dp\b", expression)
     if has_a_unit and is_another:
-        yield from (f"({expression}) {operator} {factor}" for factor in FACTORS for operator in "/*")
+        factors = TIME_FACTORS if unit and unit[1].lower() in times.UNIT_SIZES else FACTORS
+        yield from (f"({expression}) {operator} {factor}" for factor in factors for operator in "/*")
