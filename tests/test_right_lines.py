@@ -201,7 +201,9 @@ def test_right_line_on_times_is_run_and_stands(line):
     assert (result.answer, [entry["status"] for entry in result.trace], warned(result)) == (line, ["ok"], False)
 
 
-@pytest.mark.parametrize("line", ["5 ft 10 in * 2.54 = 177.8", "2031-03-03 - 1988-11-17 = 42 years 3 months"])
+@pytest.mark.parametrize(
+    "line", ["5 ft 10 in * 2.54 = 177.8", "1'250 + 300 = 1'550", "2031-03-03 - 1988-11-17 = 42 years 3 months"]
+)
 def test_line_that_cannot_be_read_whole_is_not_run_in_part(line):
     result = ask("Tell me about it.", line)
     assert (result.answer, result.trace) == (line, [])
@@ -255,3 +257,25 @@ def test_model_is_given_the_questions_dates_in_full(question, days):
 )
 def test_measure_in_two_parts_is_respelled(question, plain):
     assert [*respellings(question).values()] == plain
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "12 ÷ 3/4 = 16",
+        "1-1/2 cups × 2 = 3 cups",
+        "91.5 * 15% + 78.4 * 20% = 29.405",
+        "1850 W * 5.5 h = 10.175 kWh",
+        "86.4 GB / 73 Mbps = 9468 seconds",
+        "2 kg / 250 g = 8",
+        "2 hours / 15 minutes = 8",
+        "90 minutes × 60 km/h = 90 km",
+        "45 min * $20/hour = $15",
+        "$2 + 50 cents = $2.50",
+        "1200 - 1450 = $250 over",
+        "19.85 / 1.64 = 13 (rounded up)",
+    ],
+)
+def test_right_line_with_units_or_fractions_is_run_and_stands(line):
+    result = ask(f"What is {line.partition(' = ')[0]}?", line)
+    assert (result.answer, [entry["status"] for entry in result.trace], warned(result)) == (line, ["ok"], False)

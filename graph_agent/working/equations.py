@@ -99,8 +99,11 @@ def _expression_ending(text: str) -> tuple[int, str] | None:
     in_measure = before.endswith("nw") and (
         kinds[first:] == "nw" or MEASURE_IN_PARTS.match(text, tokens[first - 1].start())
     )
+    in_number = re.search(r"\d['’]$", lead)  # 1'250
     in_time = before.endswith(("t", "l")) and kinds[first] in "tln" and not re.search(r"\S {2,}$", lead)
-    return None if in_formula or in_date or in_measure or in_time else (tokens[first].start(), kinds[first:])
+    return (
+        None if in_formula or in_date or in_measure or in_time or in_number else (tokens[first].start(), kinds[first:])
+    )
 
 
 def _is_operation(kinds: str) -> bool:

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from graph_agent.parsing import times
 from graph_agent.working.equations import Equation
 from graph_agent.working.numbers import decimal_marks
+from graph_agent.working.units import unit_named
 
 # Between the unit of an expression and that of its value: time; and money, the metric system, dozens, percent.
 TIME_FACTORS = (60, 24, 7, 12)
 FACTORS = (100, 1000, *TIME_FACTORS)
+RESPELLINGS = [
+    (r"(?:(?<=÷)|(?<=÷ )|(?<= / ))(\d+/\d+)\b", r"(\1)"),  # 12 ÷ 3/4
+    (r"(?<![\d.])(\d+)-(\d/\d)\b", r"(\1 + \2)"),  # 1-1/2 cups
+    (r"(?<=[-+/] )(\d+) ?(?:cents?|pence|p)\b(?! ?[*×x/])", r"(\1 / 100)"),  # $2 + 50 cents
+]
+SAYS_ITS_SIGN = re.compile(r" (short|over|under|less|more|fewer|loss|owed|down|behind)\b")
 IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
 ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
 AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
@@ -31,6 +39,9 @@ def rival_readings(equation: Equation, text: str) -> Iterator[str]:
     expression, line = equation.expression, text[text.rfind("\n", 0, equation.start) + 1 : equation.end]
     if "," in decimal_marks(line) and re.search(r"\d\.\d{3}(?!\d)|\d,\d{3}(?!\d)", expression):
         yield _in_comma_notation(expression)
+    for shape, meant in RESPELLINGS:
+        if re.search(shape, expression):
+            yield re.sub(shape, meant, expression)
     if IN_DEGREES.search(expression):
         yield IN_DEGREES.sub(r"\1(radians(\2))", expression)
     if re.search(r"\b[A-Z]\w+ $", text[: equation.start]) and (rest := AFTER_A_LABEL.fullmatch(expression)):
@@ -62,12 +73,25 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
         re.search("[/÷]", expression)
         and equation.claim
         and equation.claim.text.isdigit()
-        and re.match(r" ?[^\W\d]", after)
+        and re.match(r" ?\(?[^\W\d]", after)
     ):
         yield from (f"floor({expression})", f"ceil({expression})")
-    unit = re.match(r" ?([^\W\d]{2,})", after)
-    has_a_unit = re.search(r"[\d)] ?[^\W\d]{2}|[$€£]", expression)
-    is_another = unit[1].rstrip("s") not in expression if unit else re.search(r"cent|pence|\dp\b", expression)
+    if "-" in expression and SAYS_ITS_SIGN.match(after):
+        yield f"-({expression})"
+    yield from (f"({expression}) {operator} {factor}" for factor in _factors(expression, after) for operator in "/*")
+
+
+def _factors(expression: str, after: str) -> Iterator[str]:
+    """Those that its units call for, which the calculator takes for labels: 2 kg / 250 g is 8."""
+    names = re.findall(r"(?<=[\d)]) ?([^\W\d]+)|(?<=/)([^\W\d]+)", expression)
+    units = {name: unit for name in map("".join, names) if (unit := unit_named(name))}
+    for (one, its), (other, others) in combinations(units.items(), 2):
+        if its.kind == others.kind != "temperature" and its.definition != others.definition:
+            yield f"convert(1, '{one}', '{other}')"
+        elif {its.kind, others.kind} == {"data", "data rate"}:
+            yield from ("8", "(8 * 1000)", "(8 * 1000 / 60)")
+    said = re.match(r" ?([^\W\d]{2,})", after)
+    has_a_unit = units or re.search(r"[\d)] ?[^\W\d]{2}|[$€£]", expression)
+    is_another = said[1].rstrip("s") not in expression if said else re.search(r"cent|pence|\dp\b", expression)
     if has_a_unit and is_another:
-        factors = TIME_FACTORS if unit and unit[1].lower() in times.UNIT_SIZES else FACTORS
-        yield from (f"({expression}) {operator} {factor}" for factor in factors for operator in "/*")
+        yield from map(str, TIME_FACTORS if said and said[1].lower() in times.UNIT_SIZES else FACTORS)

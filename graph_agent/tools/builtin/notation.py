@@ -49,7 +49,7 @@ RESPELLINGS = [
 ]
 # Words that change a number's value are no units, and nor is a letter that could be a variable.
 NOT_A_UNIT = (
-    r"(?!(?:mil+(?:io|ia)\w*|mil|mio|bn|dozen|hundred|trillion|half|halves|thirds?|quarters?|and|less|off|pi"
+    r"(?!(?:mil+(?:io|ia)\w*|mil|mio|bn|dozen|lakhs?|crores?|hundred|trillion|half|halves|thirds?|quarters?|and|less|off|pi"
     r"|a(?! [a-z])|[a-z](?<![acfghlmstw]))\b)"
 )
 WORD = rf"{NOT_A_UNIT}[^\W\d_]+[23]?\b(?!\()"
@@ -57,7 +57,10 @@ UNIT = (
     rf"(?<=[\d)%])(?!e[-+]?\d)(?: ?°? ?| ?/ ?(?=[a-z]{{2}}|h)){WORD}(?:[ /]{WORD}){{0,3}}| \([a-z ]{{3,}}\)(?<!\(pi\))"
 )
 REFUSALS = [
-    (r"\d% ?[-+] ?[\d.]+(?![\d.]*%)", "% has two readings before + or -. Write 200 * (1 + 10%) - 5, or 10 % (-5)."),
+    (
+        r"(?<![\d.*])(?<!\* )[\d.]+% ?[-+] ?[\d.]+(?![\d.]*%)",
+        "% has two readings before + or -. Write 200 * (1 + 10%) - 5, or 10 % (-5).",
+    ),
     (r"/ ?([\d.]+|\([^()]*\)) ?\(", "an operator is missing beside a bracket, which has two readings after /."),
     (r"[^ -~]|[#\\]|\d_|\b0[box]\w", "it holds something other than decimal numbers, operators and functions."),
 ]
