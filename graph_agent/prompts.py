@@ -173,7 +173,7 @@ CHARTED = "Here is that result again, with a chart if it has labels and numbers.
 COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
 
 WRITE_THE_QUERY = "Do not guess. Write the query."
-GO_ON = "That value is right. Go on from the next line."
+GO_ON = "That value is right. Go on from the next line, up to the answer."
 GO_ON_SOLVING = "Go on."
 # Each begins another solution of the same question, for a second opinion and a third.
 OPENINGS = [

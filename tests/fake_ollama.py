@@ -36,6 +36,7 @@ class FakeOllama(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models = {"tiny:1b": ["completion", "tools"], "embedder": ["embedding"]}
         self.shown = {}  # what /api/show says of a model, beyond the above
+        self.props = {}  # what llama.cpp says of its template
         self.embedded = []
         self.requests, self.replies = [], list(replies)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -94,7 +95,9 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
 
     def do_GET(self):
-        self.send(200, {"version": "0.24.0", "models": [{"name": name} for name in self.server.models]})
+        self.send(
+            200, {"version": "0.24.0", "models": [{"name": name} for name in self.server.models]} | self.server.props
+        )
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -223,6 +223,19 @@ def test_parser_failure_in_new_words_is_asked_again(ollama):
     assert Agent().ask("Hi").answer == "Hello."
 
 
+@pytest.mark.parametrize(
+    ("can", "is_native"),
+    [({}, True), ({"supports_tools": False}, False), ({"supports_tools": True, "supports_tool_calls": False}, False)],
+)
+def test_tools_go_in_the_prompt_where_llama_cpp_would_drop_them_or_their_calls(can, is_native, ollama, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{ollama.url}/v1")
+    ollama.props = {"chat_template_caps": can}
+    ollama.script("Hello.")
+    Agent("openai:m").ask("Hi")
+    request = ollama.requests[0]
+    assert ("tools" in request, "Functions:" in request["messages"][0]["content"]) == (is_native, not is_native)
+
+
 def test_option_that_a_server_refuses_is_left_out(ollama, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{ollama.url}/v1")
     ollama.script(failure(400, "chat_template is not supported for Mistral tokenizers."), "Hello.")

@@ -33,10 +33,14 @@ class OpenAIChat(ChatOpenAI, Adaptive):
     known: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)
 
     def ask_about_the_model(self) -> Abilities:
-        # llama.cpp drops the tools where the template has no place for them, and tells only here.
+        # llama.cpp drops what a template has no place for, and tells only here. Shown results with no calls before
+        # them, a model makes results up.
         props = {} if self._is_hosted else ask_server(self._url.removesuffix("/v1"), "/props") or {}
+        can = props.get("chat_template_caps") or {}
+        lacking = [name for name in ("tools", "tool_calls") if not can.get(f"supports_{name}", True)]
+        self.known["fault_with_tools"] = f"its template leaves out {lacking[0].replace('_', ' ')}" if lacking else ""
         return Abilities(
-            native_tools=(props.get("chat_template_caps") or {}).get("supports_tools", True),
+            native_tools=not lacking,
             schemas=not self._is_hosted,  # OpenAI's own API takes no anyOf at a schema's root
             always_thinks=family_of(self.model_name).always_thinks,
         )
