@@ -100,8 +100,12 @@ def _table(*lines: str) -> list[Passage]:
     return [Passage(text="\n".join(lines), sources=[], tool="query_database", table="example")]
 
 
+def own_query(sql: str) -> str:
+    return f"```sql\n{sql.strip()}\n```"
+
+
 def _query(sql: str, *result: list[Any]) -> tuple[str, str]:
-    return f"```sql\n{sql}\n```", "\n".join(map(json.dumps, result))
+    return own_query(sql), "\n".join(map(json.dumps, result))
 
 
 LOANS = (
@@ -301,16 +305,8 @@ def query_result(output: str, *, is_ok: bool) -> str:
     return f"{result}\n{'Answer my question from that.' if is_ok else 'Write the query again.'}"
 
 
-def own_query(sql: str) -> str:
-    return f"```sql\n{sql.strip()}\n```"
-
-
 def is_own_query(question: str) -> bool:
     return bool(re.fullmatch(r"(?is)\s*```sql\s+(select|with)\b((?!```).)*```\s*", question))
-
-
-def use_the_values(values: list[str]) -> str:
-    return f"That leaves out {' and '.join(values)}, which my question names. Write the query again."
 
 
 def mended_query(sql: str, faults: list[str]) -> str:

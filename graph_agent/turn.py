@@ -41,9 +41,8 @@ def decisions_in(steps: Iterable[StepRecord]) -> Iterator[Decision]:
 
 
 def kept_by(retry: Retry | None) -> str:
-    """The start of the next reply. A query that is sent back is shown to the model, but is no part of its next."""
-    kept = retry.get("kept", "") if retry else ""
-    return "" if kept.endswith("```") else kept
+    """The start of the next reply."""
+    return retry.get("kept", "") if retry else ""
 
 
 def joined(kept: str, rest: str) -> str:

@@ -90,6 +90,8 @@ def test_amount_meets_its_rate_in_the_rates_unit(line):
         ("Days from 2027-01-09 to 2027-01-30 inclusive?", "2027-01-30 - 2027-01-09 = 21\n21 + 1 = 22"),
         ("Days from 2027-01-09 to 2027-01-30?", "2027-01-30 - 2027-01-09 = 21"),
         ("What is 5.8 l/100 km in mpg?", "5.8 l/100 km = 40.55 mpg"),
+        ("How many days from 2025-12-01 to Christmas Eve?", "2025-12-24 - 2025-12-01 = 23"),
+        ("What is 85 ft-lb in Nm?", "convert(85, 'ft-lb', 'Nm') = 115.24"),
         ("Double 2 3/4 cups, please. How much is it?", "2.75 * 2 = 5.5"),
         ("I have done 5 h 37 min. How many minutes is that?", "5 * 60 + 37 = 337"),
         ("Use 30 ml for 4 litres. How much for 9 litres?", "30 / 4 * 9 = 67.5"),

@@ -1,11 +1,10 @@
 """Counting days as the question says to. It must say so in English."""
 
 import re
-from collections.abc import Callable
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import GoOn
-from graph_agent.checks.working import Line, read_working
+from graph_agent.checks.working import read_working
 from graph_agent.parsing.times import DATE
 from graph_agent.turn import Turn
 
@@ -15,33 +14,25 @@ BOTH_ENDS = re.compile(
     r"|\bboth (of )?(\w+ )?(days|dates|ends) (are )?(included|counted|charged|count)\b",
     re.IGNORECASE,
 )
-TWO_DATES = re.compile(rf"(?:\w*\()?({DATE})(?: -| to|,) ({DATE})\)?", re.IGNORECASE)
-
-
-def _instead(
-    turn: Turn, text: str, line: Line, expression: str, say: Callable[[str, str], str], why: str
-) -> GoOn | None:
-    call = turn.setup.toolbox.call_for(expression)
-    outcome = turn.setup.toolbox.foresee(call) if call else None
-    return (
-        GoOn(line.before(text) + say(expression, outcome.output), why) if outcome and outcome.status == "ok" else None
-    )
+TWO_DATES = re.compile(rf"(?:(?:sum|(?:days_)?between)?\()?{DATE}(?: -| to|,) {DATE}\)?", re.IGNORECASE)
+DATE_AND_DAYS = re.compile(rf"({DATE} [-+] (?P<count>\d+))( days?)?", re.IGNORECASE)
+ADDS_ONE = re.compile(r"\+ ?1\b(?!\.\d)|\b1 ?\+")
 
 
 def counted_days(turn: Turn, text: str) -> GoOn | None:
     """Working days were added as plain days, or the last day was to count and nothing adds it."""
     lines, fault = read_working(turn, text)
-    has_run = any(verdict.get("retry", {}).get("fault") == "counted_days" for verdict in turn.verdicts)
-    if fault or turn.passages or (has_run and not turn.opinions):
+    if fault or turn.passages:
         return None
-    counts, said = WORKING_DAYS.findall(turn.question), " ".join(line.equation.expression for line in lines)
+    toolbox, said = turn.setup.toolbox, " ".join(line.equation.expression for line in lines)
     for line in lines:
         expression = line.equation.expression
-        moved = re.fullmatch(rf"(?i)({DATE} [-+] )(?P<count>\d+)( days?)?", expression)
-        if moved and moved["count"] in counts and len(lines) == 1:
-            again = f"{moved[1]}{moved['count']} working days"
-            return _instead(turn, text, line, again, prompts.in_working_days, "weekends were counted")
-        is_a_gap = TWO_DATES.fullmatch(expression) and not re.match("work|age|month", expression)
-        if is_a_gap and BOTH_ENDS.search(turn.question) and not re.search(r"\+ ?1\b(?!\.\d)|\b1 ?\+", said):
-            return _instead(turn, text, line, f"{expression} + 1", prompts.with_both_ends, "one end was left out")
+        moved = DATE_AND_DAYS.fullmatch(expression)
+        is_of_working_days = moved and moved["count"] in WORKING_DAYS.findall(turn.question) and len(lines) == 1
+        if moved and is_of_working_days and (found := toolbox.foresee_sum(again := f"{moved[1]} working days")):
+            return GoOn(line.before(text) + prompts.in_working_days(again, found.text), "weekends were counted")
+        lacks_an_end = BOTH_ENDS.search(turn.question) and not ADDS_ONE.search(said)
+        if lacks_an_end and TWO_DATES.fullmatch(expression) and (found := toolbox.foresee_sum(f"{expression} + 1")):
+            mended = prompts.with_both_ends(f"{expression} + 1", found.text)
+            return GoOn(line.before(text) + mended, "one end was left out")
     return None

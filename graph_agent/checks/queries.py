@@ -46,7 +46,7 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
 
 
 @watching(lambda turn, text: _query_in(turn, text) is not None)
-def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | None:
+def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
     """A query in a code block is a call. Its sure faults are mended, and each mend is shown as a repair."""
     if turn.replies[-1].get("by_code"):  # the user's own runs as written
         own = BLOCK.search(text) if not turn.results else None
@@ -67,24 +67,7 @@ def written_query(turn: Turn, text: str) -> Run | SendBack | TryAgain | Say | No
     same = [result for result in turn.queries if turn.is_same(call, result)]
     if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
         return _without_an_answer(turn, turn.queries[-1])
-    unused = _unused_values(turn, sql)
-    if unused and not turn.queries and turn.may_send_back("written_query") and turn.calls_left > 1:
-        return SendBack(
-            prompts.use_the_values(unused), f"the query leaves out {', '.join(unused)}", kept=call["written"]
-        )
     return Run([call])
-
-
-def _unused_values(turn: Turn, sql: str) -> list[str]:
-    """Those that the question names and the query has nothing of. A month may be written in many ways."""
-    if re.search(r"(?i)GROUP BY", sql) and not re.search(r"(?i)\bLIMIT\b", sql):  # it may have a row for each
-        return []
-    words = stems(sql)
-    named = [value for passage in turn.passages for value in passage.get("named", [])]
-    parts = re.findall(r"'%?([^'%]{3,})%'", sql.lower())
-    named = [value for value in named if not any(part in value.lower() for part in parts)]
-    has_a_period = re.search(r"\d{4}|strftime|\bmonth\b|\bquarter\b", sql, re.IGNORECASE)
-    return [value for value in named if not (has_a_period if re.match(r"\d{4}-", value) else stems(value) & words)]
 
 
 def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from itertools import product
-from typing import cast
 
 from graph_agent import prompts
 from graph_agent.checks.non_answers import handed_over_call, imagined_call
 from graph_agent.checks.verdicts import Check, GoOn, Mark, SendBack, name_of
 from graph_agent.checks.working import Line, is_a_sum, read_working
 from graph_agent.parsing import prose, times
-from graph_agent.state import Call, Source
+from graph_agent.state import Source
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import Evidence, as_text, held_in, is_conventional, states, vouches
 from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
@@ -149,8 +148,8 @@ def _solves_its_equation(turn: Turn, text: str) -> bool:
     if not asked or not found:
         return False
     difference = re.sub(rf"(?<![a-z]){asked[2]}\b", f"({found[-1]})", f"({asked[1]}) - ({asked[3]})")
-    call = turn.setup.toolbox.call_for(difference)
-    return bool(call) and turn.setup.toolbox.foresee(cast("Call", call)).output == "0"
+    left_over = turn.setup.toolbox.foresee_sum(difference)
+    return left_over is not None and left_over.value == "0"
 
 
 def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]]:
@@ -196,11 +195,10 @@ def _step_done_in_the_head(turn: Turn, guess: Figure, lines: list[Line], said: s
     forms = ["{last} / {given}", "{last} * {given}", *(["{last} - {given}", "{given} - {last}"] if rows else [])]
     steps = []
     for given, form in product(givens, forms):
-        call = turn.setup.toolbox.call_for(form.format(last=last, given=given))
-        if call and (facts := turn.setup.toolbox.foresee(call).facts):
-            value = Decimal(facts["data"]["value"])
+        if found := turn.setup.toolbox.foresee_sum(step := form.format(last=last, given=given)):
+            value = Decimal(found.value)
             if abs(value - guess.readings[0].value) <= abs(value) / 200:
-                steps.append(prompts.next_step(call["equation"], facts["data"]["value"]))
+                steps.append(prompts.next_step(step, found.value))
     return steps[0] if len(steps) == 1 else ""
 
 

@@ -35,56 +35,47 @@ def _misuse(turn: Turn, pairing: Pairing, line: Line, converted: str) -> str:
     return ""
 
 
-def _fault(turn: Turn, text: str) -> GoOn | None:
+def _at_its_rate(turn: Turn, text: str) -> GoOn | None:
     toolbox = turn.setup.toolbox
     for pairing in pairings(turn.question):
-        call = toolbox.call_for(pairing.conversion) if pairing.conversion else None
-        facts = toolbox.foresee(call).facts if call else None
-        converted = facts["data"]["value"] if facts else pairing.amount.number
-        for line in read_working(turn, text).lines if facts or not pairing.conversion else ():
-            if reason := _misuse(turn, pairing, line, converted):
+        rate, conversion = pairing.rate, pairing.conversion
+        found = toolbox.foresee_sum(conversion) if conversion else None
+        amount = found.value if found else pairing.amount.number
+        for line in read_working(turn, text).lines if found or not conversion else ():
+            if reason := _misuse(turn, pairing, line, amount):
                 kept = line.before(text)
-                if pairing.conversion and converted[:5] not in kept:
-                    kept += prompts.in_the_unit(pairing.rate.per_name, pairing.conversion, converted)
-                product = f"{converted} * {pairing.rate.number}" + (
-                    f" / {pairing.rate.per_count}" if pairing.rate.per_count else ""
-                )
-                worked = toolbox.call_for(product)
-                value = toolbox.foresee(worked).output if worked else ""
-                return GoOn(kept + prompts.at_the_rate(pairing.rate.name, product, value), reason)
+                if conversion and amount[:5] not in kept:
+                    kept += prompts.in_the_unit(rate.per_name, conversion, amount)
+                step = f"{amount} * {rate.number}" + (f" / {rate.per_count}" if rate.per_count else "")
+                worked = toolbox.foresee_sum(step)
+                return GoOn(kept + prompts.at_the_rate(rate.name, step, worked.text if worked else ""), reason)
     return None
 
 
-def _converted(turn: Turn, carrier: Carrier, line: Line, clash: Clash) -> str:
+def _converted(turn: Turn, carrier: Carrier, expression: str, clash: Clash) -> str:
     """The line again, after one that converts a number of it. Empty if none of its numbers has that unit alone."""
-    toolbox, expression = turn.setup.toolbox, line.equation.expression
+    toolbox = turn.setup.toolbox
     for figure, (unit, other) in product(reversed([*find_figures(expression)]), (clash, clash[::-1])):
-        known = carrier.known.get(figure.readings[0].value) if figure.readings else None
-        if not known or unit not in known.powers or len(known.powers) > 1 or known.powers[unit] < 0:
+        powers = carrier.powers_of(figure)
+        if [*powers] != [unit] or powers[unit] < 0:
             continue
-        names = [unit_in_words({each: known.powers[unit]}) for each in (unit, other)]
-        call = toolbox.call_for(f"convert({figure.text}, '{names[0]}', '{names[1]}')")
-        if call and (facts := toolbox.foresee(call).facts):
-            value = facts["data"]["value"].removesuffix(".0")
-            again = toolbox.call_for(
-                re.sub(rf"{_number(figure.text)}( ?(?!x|times)[A-Za-z]+[²³]?)?", value, expression)
-            )
-            carrier.take(call["equation"], [Decimal(value)])
-            if again and (carried := carrier.of(again["equation"])) and not carrier.clash_in(carried):
-                result = f"{toolbox.foresee(again).output} {unit_in_words(carried.powers)}".strip()
-                return prompts.in_the_unit(names[1], call["equation"], value) + prompts.next_step(
-                    again["equation"], result
-                )
+        source, target = (unit_in_words({each: powers[unit]}) for each in (unit, other))
+        if not (found := toolbox.foresee_sum(conversion := f"convert({figure.text}, '{source}', '{target}')")):
+            continue
+        value = found.value.removesuffix(".0")
+        carrier.take(conversion, [Decimal(value)])
+        again = re.sub(rf"{_number(figure.text)}( ?(?!x|times)[A-Za-z]+[²³]?)?", value, expression)
+        if (worked := toolbox.foresee_sum(again)) and (carried := carrier.of(again)) and not carrier.clash_in(carried):
+            result = f"{worked.text} {unit_in_words(carried.powers)}".strip()
+            return prompts.in_the_unit(target, conversion, value) + prompts.next_step(again, result)
     return ""
 
 
-def _per_hundred(turn: Turn, carrier: Carrier, line: Line) -> str:
-    expression = line.equation.expression
+def _per_hundred(turn: Turn, carrier: Carrier, expression: str) -> str:
     for figure in find_figures(expression):
-        known = carrier.known.get(figure.readings[0].value) if figure.readings else None
         divided = re.sub(_number(figure.text), f"{figure.text} / 100", expression)
-        if known and HUNDRED in known.powers and (call := turn.setup.toolbox.call_for(divided)):
-            return prompts.at_the_rate("", divided, turn.setup.toolbox.foresee(call).output)
+        if HUNDRED in carrier.powers_of(figure) and (worked := turn.setup.toolbox.foresee_sum(divided)):
+            return prompts.at_the_rate("", divided, worked.text)
     return ""
 
 
@@ -110,16 +101,19 @@ def _left_over(turn: Turn, text: str) -> GoOn | Note | None:
         return None
     first = next(line for line, each in zip(lines, clashes, strict=True) if each and {*each} == {*clash})
     if clash.unit == HUNDRED:
-        mended, reason = _per_hundred(turn, carrier, first), "a rate per 100 was taken for a rate per 1"
+        mended, reason = (
+            _per_hundred(turn, carrier, first.equation.expression),
+            "a rate per 100 was taken for a rate per 1",
+        )
     else:
-        mended = _converted(turn, carrier, first, clash)
+        mended = _converted(turn, carrier, first.equation.expression, clash)
         reason = f"{unit_in_words({clash.unit: 1})} and {unit_in_words({clash.other: 1})} were taken for one unit"
     return GoOn(first.before(text) + mended, reason) if mended else Note(f"The units do not fit: {reason}.")
 
 
-@watching(lambda turn, text: _fault(turn, settled(text)) is not None)
+@watching(lambda turn, text: _at_its_rate(turn, settled(text)) is not None)
 def carried_units(turn: Turn, text: str) -> GoOn | Note | None:
     """The line is taken back, and the model goes on from one whose units fit."""
-    fault = _fault(turn, text) or _left_over(turn, text)
+    fault = _at_its_rate(turn, text) or _left_over(turn, text)
     is_tired = sum(verdict.get("retry", {}).get("fault") == "carried_units" for verdict in turn.verdicts) > 1
     return Note(f"The units do not fit: {fault.reason}.") if isinstance(fault, GoOn) and is_tired else fault

@@ -72,9 +72,10 @@ def _model(resources: Resources, settings: Settings) -> str:
 
 def _search(resources: Resources, settings: Settings) -> str:
     if not (embed := resources.embedder(settings)) or not embed.name:
+        pull = "" if settings["model"].startswith(OPENAI_PREFIX) else f"run `ollama pull {SUGGESTED}` (46 MB), or "
         return (
-            "by words alone, so a question about your doctor misses a note about your GP. For search by meaning, run "
-            f"`ollama pull {SUGGESTED}` (46 MB), or name a model with --embedding-model."
+            "by words alone, so a question about your doctor misses a note about your GP. For search by meaning, "
+            f"{pull}name a model with --embedding-model."
         )
     try:
         embed(["A test."])

@@ -18,6 +18,11 @@ class Found(NamedTuple):
     text: str
     facts: Facts
 
+    @property
+    def value(self) -> str:
+        """Of a quantity."""
+        return self.facts["data"]["value"]
+
 
 def quantity(text: str, value: str, unit: str = "", also: Sequence[str] = ()) -> Found:
     facts = Facts(data=Quantity(value=value, unit=unit))

@@ -13,7 +13,7 @@ from graph_agent import prompts
 from graph_agent.errors import UsageError
 from graph_agent.parsing.arguments import find_problem, match_tool_name, repair_arguments
 from graph_agent.state import Call, RawCall, Refusal, Repair
-from graph_agent.tools.base import traits
+from graph_agent.tools.base import Found, traits
 from graph_agent.tools.builtin import default_tools
 from graph_agent.tools.running import Outcome
 
@@ -100,6 +100,12 @@ class Toolbox:
         except ValueError as error:
             return Outcome("failed", prompts.tool_failed(str(error)))
         return Outcome("ok", found) if isinstance(found, str) else Outcome("ok", *found[1])
+
+    def foresee_sum(self, expression: str) -> Found | None:
+        """The same for an expression of a check's own. None if no tool takes it, or it fails."""
+        call = self.call_for(expression)
+        outcome = self.foresee(call) if call else None
+        return Found(outcome.output, outcome.facts) if outcome and outcome.facts else None
 
     def conversions(self, text: str) -> list[str]:
         finders = filter(None, (traits(tool).get("conversions") for tool in self.tools.values()))

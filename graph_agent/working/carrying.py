@@ -14,7 +14,7 @@ from typing import NamedTuple
 from graph_agent.parsing.literals import parse_python
 from graph_agent.tools.builtin.notation import PERCENT, Source, to_python
 from graph_agent.tools.builtin.unit_names import TABLE, Unit
-from graph_agent.working.numbers import find_figures
+from graph_agent.working.numbers import Figure, find_figures
 from graph_agent.working.units import NAME, given_in, unit_named
 
 KINDS = {name: kind for kind in ("length", "mass", "volume", "time", "data") for name in TABLE[kind]}
@@ -88,6 +88,10 @@ class Carrier:
     def _learn(self, value: Decimal, carried: Carried | None) -> None:
         """A number that stands for two things decides nothing."""
         self.known[value] = carried if self.known.get(value, carried) == carried else None
+
+    def powers_of(self, figure: Figure) -> Powers:
+        known = self.known.get(figure.readings[0].value) if figure.readings else None
+        return known.powers if known else {}
 
     def clash_in(self, carried: Carried) -> Clash | None:
         powers = {unit: power for unit, power in carried.powers.items() if unit != HUNDRED}

@@ -22,6 +22,14 @@ CONVENTIONS = (
 )
 METRIC = r"[km]?[gmlLW]|k?Wh|[MGT]B|(kilo|milli)?(gram|met(re|er)|lit(re|er)|watt)s?"
 MIXED_NUMBER = re.compile(r"\b(\d{1,9})(?: (\d)/([1-9]\d?)\b| and a half| ?½)")
+NAMED_DAYS = {
+    "christmas eve": "12-24",
+    "christmas(?! eve)": "12-25",
+    "new year.?s eve": "12-31",
+    "new year(?!.?s eve)": "01-01",
+    "valentine": "02-14",
+    "halloween": "10-31",
+}
 CROWD = 5  # with this many values within ten steps of it, any guess would be found
 
 
@@ -42,6 +50,7 @@ def held_in(text: str) -> Held:
         names |= {f"any year-{name}" for name in figure.names if re.fullmatch(r"\d\d-\d\d", name)}
         if figure.names or re.search(r"[^\W\d] ?\d", figure.text):  # a date has parts, and so has 5 h 37 min
             values |= set(map(Decimal, re.findall(r"\d+", figure.text)))
+    names |= {f"any year-{day}" for name, day in NAMED_DAYS.items() if re.search(name, text, re.IGNORECASE)}
     for whole, part, of in MIXED_NUMBER.findall(text):
         values.add(int(whole) + (Decimal(part) / int(of) if part else Decimal("0.5")))
     for line in re.findall(r"^.*\S,\S.*,.*$|^.*[^\d\s],\d.*$", text, re.MULTILINE):  # in a CSV, 100,200 is two cells

@@ -62,12 +62,10 @@ def earlier_evidence(turn: Turn) -> Iterator[Evidence]:
 def is_a_factor(turn: Turn, figure: Figure) -> bool:
     """Whether it is the converter's own factor between two units that the question names."""
     toolbox = turn.setup.toolbox
-    for conversion in toolbox.conversions(turn.question[-1000:]):
-        call = toolbox.call_for(conversion)
-        if call and (facts := toolbox.foresee(call).facts):
-            true = Decimal(facts["data"]["value"])
-            if any(abs(value - true) <= true.scaleb(1 - FACTOR_DIGITS) / 2 for value, _ in figure.readings):
-                return True
+    for found in filter(None, map(toolbox.foresee_sum, toolbox.conversions(turn.question[-1000:]))):
+        true = Decimal(found.value)
+        if any(abs(value - true) <= true.scaleb(1 - FACTOR_DIGITS) / 2 for value, _ in figure.readings):
+            return True
     return False
 
 

@@ -31,7 +31,7 @@ LEAVING_OUT = re.compile(
 )
 DENYING = re.compile(r"(\bnot|n t|\bnever|\bto be|\bnon)( been| yet| get| be)? $", re.IGNORECASE)
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
-COMMON = stems("payment paid total money cost spend month year week time number only most")
+COMMON = stems("payment paid total money cost spend month year week time number only most monthly weekly daily")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 

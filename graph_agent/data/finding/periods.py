@@ -1,15 +1,16 @@
-"""The months and quarters that a question names, as a table has them: in its rows, or as its columns."""
+"""The periods that a question names, as a table has them: in its rows, or as its columns."""
 
 import datetime
 import re
 from functools import lru_cache
 
 from graph_agent.data.finding.mentions import Named
-from graph_agent.data.finding.spans import DAY, Calendar, Period, Span
+from graph_agent.data.finding.spans import DAY, PERIOD, Calendar, Period, Span
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
+from graph_agent.parsing.words import stems
 
 
 @lru_cache(maxsize=256)  # the tables of a folder often have the same months
@@ -65,6 +66,13 @@ def _as_a_comparison(span: Span, name: str, form: str, *, is_denied: bool) -> Na
     return Named(name, first or last, ">=" if first else "<=")
 
 
+def _date_spoken_of(question: str, table: Profile) -> Column | None:
+    """In "expire in January", the column of that name."""
+    period = PERIOD.search(question)
+    said = stems(" ".join(question[: period.start()].split()[-2:])) if period else set()
+    return next((column for column in table.columns if column.months and said & stems(in_words(column.name))), None)
+
+
 def named_periods(
     question: str, table: Profile, today: datetime.date, *, of: Column | None = None, even_if_all: bool = False
 ) -> list[Named]:
@@ -72,22 +80,18 @@ def named_periods(
     month = table.column("month")
     if not month or month.role != "period":
         return _named_month_labels(question, table)
-    months = tuple(sorted(value for value in month.values if re.fullmatch(r"[12]\d{3}-(0[1-9]|1[0-2])", value)))
-    spans, is_denied = _period(question, months, today) if months else Period()
-    if not spans or (not even_if_all and spans == [_whole_year(months[0])] == [_whole_year(months[-1])]):
+    usual = table.column(month.part_of)
+    if not (day := of or _date_spoken_of(question, table) or usual) or not day.months:
         return []
-    if not of and all(map(_is_of_whole_months, spans)):
-        if (
-            all(map(_is_a_quarter, spans))
-            and not is_denied
-            and (spans[1:] or not re.search(times.MONTH, question, re.I))
-        ):
-            return [Named("quarter", f"{last.year}-Q{last.month // 3}") for _, last in spans if last]
-        return [_as_a_comparison(span, "month", "%Y-%m", is_denied=is_denied) for span in spans]
-    if not (day := of or table.column(month.part_of)):
+    spans, is_denied = _period(question, tuple(day.months), today)
+    if not spans or (not even_if_all and spans == [_whole_year(day.months[0])] == [_whole_year(day.months[-1])]):
         return []
-    name = f"date({quoted(day.name)})" if day.has_times else quoted(day.name)
-    return [_as_a_comparison(span, name, "%Y-%m-%d", is_denied=is_denied) for span in spans]
+    if day is not usual or not all(map(_is_of_whole_months, spans)):
+        name = f"date({quoted(day.name)})" if day.has_times else quoted(day.name)
+        return [_as_a_comparison(span, name, "%Y-%m-%d", is_denied=is_denied) for span in spans]
+    if all(map(_is_a_quarter, spans)) and not is_denied and not re.search(times.MONTH, question, re.IGNORECASE):
+        return [Named("quarter", f"{last.year}-Q{last.month // 3}") for _, last in spans if last]
+    return [_as_a_comparison(span, "month", "%Y-%m", is_denied=is_denied) for span in spans]
 
 
 def _whole_year(month: str) -> Span:

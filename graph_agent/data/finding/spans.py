@@ -170,7 +170,9 @@ class Calendar:
         found = list(PERIOD.finditer(question))
         years = set(re.findall(YEAR, " ".join(each[0] for each in found)))
         year = int(years.pop()) if len(years) == 1 else None
-        found = [each for each in found if not each["year"]] or found if year else found
+        if year:  # it belongs to the months that are named, and settles which year "last year" is
+            found = [each for each in found if (each["unit"] or "").lower() != "year"]
+            found = [each for each in found if not each["year"]] or found
         if not found or INEXACT.search(PERIOD.sub(lambda each: each[0] if each["month"] else "", question)):
             return Period()
         before, between = question[: found[0].start()], [question[a.end() : b.start()] for a, b in pairwise(found)]

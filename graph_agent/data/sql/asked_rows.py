@@ -62,7 +62,8 @@ def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     """Code reads a period better than a small model does. Which date it is a period of stays the model's choice."""
     periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
     is_a_plain_total = aggregates(select) and not select.find(exp.Case, exp.Filter, exp.Subquery)
-    rest = PERIOD.sub(lambda period: period["unit"] or "", question.text)  # "last month" may be the table's last
+    # "Last month" may be the last that the table has.
+    rest = PERIOD.sub(lambda period: "month" if period["unit"] == "month" else "", question.text)
     if not periods or not is_a_plain_total or ANOTHER_TIME.search(rest.lower()):
         return
     usual = month.part_of if (month := table.column("month")) else ""

@@ -96,7 +96,9 @@ def _listed(counts: Counter[Any]) -> str:
 def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
     filled = [cell for cell in cells if cell is not None]
     column.kind, column.has_gaps = _kind(filled), len(filled) < len(cells)
-    column.has_times = column.kind == "date" and any(len(cell) > 10 for cell in filled)
+    if column.kind == "date":
+        column.months = sorted({cell[:7] for cell in filled if re.match(r"[12]\d{3}-(0[1-9]|1[0-2])", cell)})
+        column.has_times = any(len(cell) > 10 for cell in filled)
     facts = [column.about] if column.about else []
     if column.kind == "text":
         counts = Counter(filled)

@@ -26,6 +26,7 @@ class Column:
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
     part_of: str = ""  # the date that a month is taken from
+    months: list[str] = field(default_factory=list)  # of its dates, in order, as 2026-03
     has_times: bool = False  # of day, after its dates
     has_gaps: bool = False
     values: list[str] = field(default_factory=list)  # the commonest first

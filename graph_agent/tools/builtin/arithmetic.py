@@ -157,7 +157,7 @@ def _apply(name: str, arguments: list[Value], source: Source) -> Value | int:
                 if all(map(is_a_unit, units)):
                     raise ValueError("that is a clock time, which has no unit. Write a length of time as 1 h 30 min.")
                 return in_another_zone(time, *units)
-            return Fraction(convert(float(_number(arguments[0])), *units).facts["data"]["value"])
+            return Fraction(convert(float(_number(arguments[0])), *units).value)
         if name == "sum" and any(isinstance(argument, Time) for argument in arguments):
             return reduce(lambda total, time: moments.combine(total, ast.Add(), time), arguments)
         if name in moments.FUNCTIONS:

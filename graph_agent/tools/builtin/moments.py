@@ -201,7 +201,7 @@ def _describe_clock(minutes: Fraction) -> Found:
 def _describe_moment(time: Time) -> Found:
     day, clock = _date(time), _describe_clock(time.minutes)
     on = f"{day:%A}" if time.minutes < UNDATED else f"{day:%A} {day}"
-    value = f"{on} {clock.facts['data']['value']}"
+    value = f"{on} {clock.value}"
     return quantity(f"{on} {clock.text}", value, "time", also=clock.facts.get("also", []))
 
 

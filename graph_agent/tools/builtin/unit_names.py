@@ -145,6 +145,11 @@ TABLE = {
         "inHg": "inhg, in hg",
         "torr": "torr",
     },
+    "torque": {
+        "newton * meter": "Nm, n m, newton meter",
+        "force_pound * foot": "ft lb, lb ft, ft lbf, lbf ft, foot pound, pound foot, pound feet",
+        "force_pound * inch": "in lb, lb in, inch pound",
+    },
     "fuel use": {
         "mile / gallon": "mpg, mile/gallon, miles/gallon, mi/gal; US mpg",
         "0.01 * liter / kilometer": "l/100km, l/100 km, liters/100 km, liters/100km, liters/100 kilometer",
