@@ -40,17 +40,6 @@ CARDS = [
         "The days are 2024-06-09 - 2024-05-28 + 1 = 13\nAnswer: 13 days.",
     ),
     Card(
-        r"\bas (the )?(day (1|one)|first day)\b",
-        "A course has 40 days, and 6 May 2024 counts as day 1. When is the last?",
-        "The first day is one of them, so I add one day less.\n"
-        "The last is 2024-05-06 + 40 days - 1 day = 2024-06-14\nAnswer: On 14 June 2024.",
-    ),
-    Card(
-        r"\d (days?|weeks?|months?) (before|earlier|prior)\b",
-        "A show opens on 9 May 2024. What date is 6 weeks before that?",
-        "Before is back in time, so I subtract.\nIt is 2024-05-09 - 6 weeks = 2024-03-28\nAnswer: 28 March 2024.",
-    ),
-    Card(
         rf"^(?=.*\bhow many (\w+ )?months\b)(.*?{DATE}){{2}}",
         "How many months are there from 12 June 2021 to 3 March 2024?",
         "In whole months that is months_between(2021-06-12, 2024-03-03) = 32\nAnswer: 32 months.",

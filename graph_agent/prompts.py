@@ -221,12 +221,8 @@ def at_the_rate(unit: str, product: str, value: str) -> str:
     return f"{f'The {unit} come' if unit else 'At that rate it comes'} to {product} = {value}\n"
 
 
-def in_working_days(expression: str, value: str) -> str:
-    return f"Only working days count, so it is {expression} = {value}\n"
-
-
-def with_both_ends(expression: str, value: str) -> str:
-    return f"With both ends counted, the days are {expression} = {value}\n"
+def because(reason: str, expression: str, value: str) -> str:
+    return f"Since {reason}, it is {expression} = {value}\n"
 
 
 def next_step(expression: str, value: str) -> str:

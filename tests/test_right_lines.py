@@ -92,6 +92,7 @@ def test_amount_meets_its_rate_in_the_rates_unit(line):
         ("What is 5.8 l/100 km in mpg?", "5.8 l/100 km = 40.55 mpg"),
         ("How many days from 2025-12-01 to Christmas Eve?", "2025-12-24 - 2025-12-01 = 23"),
         ("What is 85 ft-lb in Nm?", "convert(85, 'ft-lb', 'Nm') = 115.24"),
+        ("2027-04-25 is 2 weeks before the race. When is it?", "2027-04-25 + 2 weeks = 2027-05-09"),
         ("Double 2 3/4 cups, please. How much is it?", "2.75 * 2 = 5.5"),
         ("I have done 5 h 37 min. How many minutes is that?", "5 * 60 + 37 = 337"),
         ("Use 30 ml for 4 litres. How much for 9 litres?", "30 / 4 * 9 = 67.5"),
@@ -155,6 +156,7 @@ def test_clock_time_is_converted_between_places(line, output):
         ("I worked 8:30 to 17:00 at 20 an hour. Pay?", "17:00 - 8:30 = 510 minutes\n510 * 20 = 10200", "= 170"),
         ("It ships 7 business days after 17 December 2027. When?", "2027-12-17 + 7 days = 2027-12-24", "2027-12-28"),
         ("Days from 9 to 30 Jan, so 2027-01-09 to 2027-01-30 inclusive?", "2027-01-30 - 2027-01-09 = 21", "+ 1 = 22"),
+        ("The race is on 2027-04-25. What is 2 weeks before?", "2027-04-25 + 2 weeks = 2027-05-09", "= 2027-04-11"),
         ("I pour 47 glasses of 150 ml. How many cl?", "47 * 150 = 7050\n7050 ml = 70.5 cl", "= 705"),
     ],
 )

@@ -15,24 +15,30 @@ BOTH_ENDS = re.compile(
     re.IGNORECASE,
 )
 TWO_DATES = re.compile(rf"(?:(?:sum|(?:days_)?between)?\()?{DATE}(?: -| to|,) {DATE}\)?", re.IGNORECASE)
-DATE_AND_DAYS = re.compile(rf"({DATE} [-+] (?P<count>\d+))( days?)?", re.IGNORECASE)
+MOVED_DATE = re.compile(rf"(?P<date>{DATE}) (?P<sign>[-+]) (?P<count>\d+)(?P<unit> \w+)?", re.IGNORECASE)
+GOING_BACK = re.compile(rf"\b(\d+) (?:day|week|month)s? (?:before|earlier|prior)(?= ?[.?]|$|(?: to)? {DATE})", re.I)
 ADDS_ONE = re.compile(r"\+ ?1\b(?!\.\d)|\b1 ?\+")
 
 
+def _as_asked(question: str, expression: str, all_working: list[str]) -> tuple[str, str] | None:
+    """The expression as the question has it, and what was wrong with it."""
+    moved = MOVED_DATE.fullmatch(expression) if len(all_working) == 1 else None
+    if moved and moved["count"] in WORKING_DAYS.findall(question) and moved["unit"] in (None, " day", " days"):
+        return f"{moved['date']} {moved['sign']} {moved['count']} working days", "only working days count"
+    if moved and moved["count"] in GOING_BACK.findall(question) and moved["sign"] == "+":
+        return expression.replace("+", "-"), "an earlier date is asked for"
+    if BOTH_ENDS.search(question) and TWO_DATES.fullmatch(expression) and not ADDS_ONE.search(" ".join(all_working)):
+        return f"{expression} + 1", "both ends count"
+    return None
+
+
 def counted_days(turn: Turn, text: str) -> GoOn | None:
-    """Working days were added as plain days, or the last day was to count and nothing adds it."""
+    """Working days were taken for plain days, a date was moved the wrong way, or a last day that counts was lost."""
     lines, fault = read_working(turn, text)
-    if fault or turn.passages:
-        return None
-    toolbox, said = turn.setup.toolbox, " ".join(line.equation.expression for line in lines)
-    for line in lines:
-        expression = line.equation.expression
-        moved = DATE_AND_DAYS.fullmatch(expression)
-        is_of_working_days = moved and moved["count"] in WORKING_DAYS.findall(turn.question) and len(lines) == 1
-        if moved and is_of_working_days and (found := toolbox.foresee_sum(again := f"{moved[1]} working days")):
-            return GoOn(line.before(text) + prompts.in_working_days(again, found.text), "weekends were counted")
-        lacks_an_end = BOTH_ENDS.search(turn.question) and not ADDS_ONE.search(said)
-        if lacks_an_end and TWO_DATES.fullmatch(expression) and (found := toolbox.foresee_sum(f"{expression} + 1")):
-            mended = prompts.with_both_ends(f"{expression} + 1", found.text)
-            return GoOn(line.before(text) + mended, "one end was left out")
+    expressions = [line.equation.expression for line in lines]
+    for line in () if fault or turn.passages else lines:
+        if asked := _as_asked(turn.question[-1000:], line.equation.expression, expressions):
+            expression, reason = asked
+            if found := turn.setup.toolbox.foresee_sum(expression):
+                return GoOn(line.before(text) + prompts.because(reason, expression, found.text), reason)
     return None
