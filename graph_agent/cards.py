@@ -6,8 +6,6 @@ The first whose cue is in the question is shown, as an earlier turn. The cues ar
 import re
 from typing import NamedTuple
 
-from graph_agent.parsing.times import DATE
-
 
 class Card(NamedTuple):
     cue: str
@@ -40,7 +38,7 @@ CARDS = [
         "The days are 2024-06-09 - 2024-05-28 + 1 = 13\nAnswer: 13 days.",
     ),
     Card(
-        rf"^(?=.*\bhow many (\w+ )?months\b)(.*?{DATE}){{2}}",
+        r"^(?=.*\bhow many (\w+ )?months\b)(.*?\b(19|20)\d\d\b){2}",
         "How many months are there from 12 June 2021 to 3 March 2024?",
         "In whole months that is months_between(2021-06-12, 2024-03-03) = 32\nAnswer: 32 months.",
     ),

@@ -3,10 +3,13 @@
 import datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from rig import ask, folder
 from test_queries import block
 
 from graph_agent.data.finding.spans import Calendar
+from graph_agent.working.respelling import respellings
 
 MONTHS = [f"{2025 + month // 12}-{month % 12 + 1:02}" for month in range(3, 21)]  # April 2025 to September 2026
 CALENDAR = Calendar(MONTHS, today=datetime.date(2026, 12, 29))
@@ -85,3 +88,16 @@ def test_period_with_two_readings_is_left_to_the_model(words):
 def test_query_is_held_to_the_period(question, where, units, tmp_path):
     sql, desk = f"SELECT sum(units) FROM sales WHERE {where}", folder(tmp_path, {"sales.csv": SALES})
     assert ask(question, block(sql), "That is it.", workspace=desk).table["rows"] == [[units]]
+
+
+WORDS = (
+    "in|since|before|after|from|to|and|between|the end of|outside of|first half of|last week of|last quarter|Q4|H2|"
+    "last year|this month|last 0 days|last 99 months of the year|March|Feb|may|29 Feb|31 Dec 9999|1 Jan 0001|0 May|"
+    "2025|1-15 March|30-2 May|2026-02-30|13/13/2026|5:23|pace|5'11|7.25pm"
+)
+
+
+@given(st.lists(st.sampled_from(WORDS.split("|")), max_size=6).map(" ".join))
+def test_no_question_breaks_the_calendar(words):
+    assert all(not first or not last or first <= last for first, last in CALENDAR.period_in(words).spans)
+    assert all(written in words for written in respellings(words))

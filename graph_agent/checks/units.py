@@ -1,4 +1,4 @@
-"""Carrying the units, as a physics teacher would: an amount meets its rate in the rate's unit, and multiplies it."""
+"""Carrying the units, as a physics teacher would: an amount multiplies its rate, and no factor is left over."""
 
 import re
 from decimal import Decimal
@@ -101,10 +101,8 @@ def _left_over(turn: Turn, text: str) -> GoOn | Note | None:
         return None
     first = next(line for line, each in zip(lines, clashes, strict=True) if each and {*each} == {*clash})
     if clash.unit == HUNDRED:
-        mended, reason = (
-            _per_hundred(turn, carrier, first.equation.expression),
-            "a rate per 100 was taken for a rate per 1",
-        )
+        mended = _per_hundred(turn, carrier, first.equation.expression)
+        reason = "a rate per 100 was taken for a rate per 1"
     else:
         mended = _converted(turn, carrier, first.equation.expression, clash)
         reason = f"{unit_in_words({clash.unit: 1})} and {unit_in_words({clash.other: 1})} were taken for one unit"

@@ -21,7 +21,7 @@ class Found(NamedTuple):
     @property
     def value(self) -> str:
         """Of a quantity."""
-        return self.facts["data"]["value"]
+        return str(self.facts["data"]["value"])
 
 
 def quantity(text: str, value: str, unit: str = "", also: Sequence[str] = ()) -> Found:

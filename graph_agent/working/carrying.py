@@ -7,6 +7,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
@@ -79,7 +80,7 @@ class Carrier:
         """`said` may name a ratio as the answer's unit, and `factors` are those between the question's units."""
         self.question, self.known = question, dict[Decimal, Carried | None]()
         for value, powers in _of_the_question(question):
-            self._learn(value, None if powers is None or value in factors else Carried(powers))
+            self._learn(value, None if powers is None or value in (60, *factors) else Carried(powers))
         self.known.setdefault(Decimal(1), Carried({}))
         self.known.setdefault(Decimal(2), Carried({}))
         pairs = (map(unit_named, pair) for pair in SPOKEN_RATIO.findall(f"{question}\n{said}"))
@@ -135,9 +136,10 @@ class Carrier:
         return None
 
     def of(self, expression: str) -> Carried | None:
-        """It must be one that runs."""
-        source = to_python(expression)
-        return self._of(parse_python(source.text), source)
+        with suppress(ValueError, SyntaxError):  # such as 0,21, which only the calculator's own reader takes
+            source = to_python(expression)
+            return self._of(parse_python(source.text), source)
+        return None
 
     def take(self, expression: str, values: Sequence[Decimal], *, gives_minutes: bool = False) -> Carried | None:
         """One more line, with its value as it came out and as it was written."""

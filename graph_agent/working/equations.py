@@ -96,14 +96,12 @@ def _expression_ending(text: str) -> tuple[int, str] | None:
     before, lead = kinds[:first], text[: tokens[first].start()]
     in_formula = before.endswith(("o", "m", "f", "fb", "ob")) or JOINING_WORD.search(lead)
     in_date = re.search(r"\d\.? (de )?\w+,? (de )?$", lead) and re.fullmatch(r"(19|20)\d\d", tokens[first][0])
-    in_measure = before.endswith("nw") and (
-        kinds[first:] == "nw" or MEASURE_IN_PARTS.match(text, tokens[first - 1].start())
-    )
+    in_parts = before.endswith("nw") and MEASURE_IN_PARTS.match(text, tokens[first - 1].start())
+    in_measure = in_parts or (before.endswith("nw") and kinds[first:] == "nw")
     in_number = re.search(r"\d['’]$", lead)  # 1'250
     in_time = before.endswith(("t", "l")) and kinds[first] in "tln" and not re.search(r"\S {2,}$", lead)
-    return (
-        None if in_formula or in_date or in_measure or in_time or in_number else (tokens[first].start(), kinds[first:])
-    )
+    is_a_part = in_formula or in_date or in_measure or in_time or in_number
+    return None if is_a_part else (tokens[first].start(), kinds[first:])
 
 
 def _is_operation(kinds: str) -> bool:

@@ -60,7 +60,7 @@ def _dates(question: str) -> Iterator[tuple[str, str]]:
                 return
             day = day.replace(year=year)
             comes_after = UNTIL.search(question[end : date.start()]) or (before and before - day > LONG_BEFORE)
-            if before and day < before and comes_after:
+            if before and day < before and comes_after and year < datetime.MAXYEAR:
                 day = day.replace(year=year + 1)
         yield date[0], str(day)
         year, before, end = day.year, day, date.end()

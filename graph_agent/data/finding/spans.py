@@ -29,7 +29,7 @@ BEFORE_MAY = ("in", "for", "of", "to", "or", "and", "during", "since", "until", 
 MAY = rf"(?<!^)(?-i:May)|(?:{'|'.join(f'(?<={word} )' for word in BEFORE_MAY)})may(?! (?:I|we|be|have|not)\b)"
 MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|{MAY}|^May(?! (?:I|we)\b))\b"
 YEAR = r"(?:19|20)\d\d\b(?![.,]\d|[-/]\d\d\b)"
-COUNT = rf"\d\d?|{'|'.join(COUNTS)}"
+COUNT = rf"[1-9]\d?|{'|'.join(COUNTS)}"
 PERIOD = re.compile(
     rf"(?:\b(?P<from_day>[0-3]?\d)(?:st|nd|rd|th)? ?(?:-|–|to|and) ?(?:the )?(?=\d))?"
     rf"(?P<date>{times.DATE}|\b{times.DAY} may\b)|\b(?:"
@@ -86,7 +86,7 @@ def _month_numbers(found: re.Match[str]) -> tuple[int, int] | None:
     if found["month"]:
         return (times.MONTH_NUMBERS[found["month"].lower()],) * 2
     if found["months"]:
-        count = min(max(_count(found["months"]), 1), 12)
+        count = min(_count(found["months"]), 12)
         return (1, count) if found["end"].lower() == "first" else (13 - count, 12)
     size = 3 if found["quarter"] or found["nth_quarter"] else 6
     nth = int(found["quarter"] or found["half"] or NTH[(found["nth_quarter"] or found["nth_half"]).lower()])
@@ -130,7 +130,8 @@ class Calendar:
     def _days(self, found: re.Match[str], year: int | None) -> _Closed | None:
         if len(days := times.date_readings(found["date"])) != 1:
             return None
-        day = days.pop()
+        if not 1900 <= (day := days.pop()).year < 2100:
+            return None
         if not re.search(r"\d{4}", found["date"]):
             year = year or self._year_for(day.month)
             if day.day == year % 100 and found["date"][0].isalpha():  # March 26 may be of 2026

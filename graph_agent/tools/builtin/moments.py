@@ -156,7 +156,8 @@ def _nth_weekday(month: Value, nth: Value, weekday: Value) -> Time:
 def _whole_months(one: Value, other: Value) -> Fraction:
     from dateutil import relativedelta
 
-    between = relativedelta.relativedelta(*sorted([_day(one), _day(other)], reverse=True))
+    first, last = sorted([_day(one), _day(other)])
+    between = relativedelta.relativedelta(last, first)
     return Fraction(12 * between.years + between.months)
 
 
