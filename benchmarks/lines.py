@@ -14,6 +14,7 @@ from pathlib import Path
 
 from langchain_core.messages import HumanMessage
 
+from graph_agent.checks.units import carried_units
 from graph_agent.checks.verdicts import GoOn
 from graph_agent.checks.working import read_working
 from graph_agent.tools.toolbox import Toolbox
@@ -30,7 +31,8 @@ def altered(number: str, rng: random.Random) -> str:
 def main() -> None:
     count = next((int(word) for word in sys.argv[2:] if word.isdigit()), 400)
     setup, rng, tally = Setup(Toolbox(None)), random.Random(0), Counter[str]()
-    for problem in map(json.loads, Path(sys.argv[1]).read_text().splitlines()[:count]):
+    problems = [*map(json.loads, Path(sys.argv[1]).read_text().splitlines())]
+    for problem in problems[:count]:
         turn = Turn({"messages": [HumanMessage(problem["question"])]}, setup)
         for line in (line for line in problem["answer"].splitlines() if len(NOTE.findall(line)) == 1):
             right, wrong = NOTE.sub(r"\1", line), NOTE.sub(lambda note: altered(note[1], rng), line)
@@ -47,6 +49,10 @@ def main() -> None:
             )
             if "--show" in sys.argv and (is_changed or not is_mended):
                 print("CHANGED" if is_changed else "MISSED", right if is_changed else wrong)
+    for problem in problems:
+        turn = Turn({"messages": [HumanMessage(problem["question"])]}, setup)
+        is_faulted = carried_units(turn, re.sub("<<.*?>>", "", problem["answer"])) is not None
+        tally.update({"solutions": 1, "units faulted": is_faulted})
     print(dict(tally))
 
 
