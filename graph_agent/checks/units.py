@@ -91,8 +91,10 @@ def _carry(carrier: Carrier, line: Line) -> Clash | None:
 
 def _left_over(turn: Turn, text: str) -> GoOn | Note | None:
     """Judged when the working is whole, since any later line may bring the factor."""
+    if turn.passages:
+        return None
     lines, fault = read_working(turn, text)
-    if fault or not lines or turn.passages or not all(line.holds for line in lines):
+    if fault or not lines or not all(line.holds for line in lines):
         return None
     factors = [f.readings[0].value for f in find_figures(turn.question[-1000:]) if is_a_factor(turn, f)]
     carrier = Carrier(turn.question[-1000:], text[lines[-1].equation.end :], factors)

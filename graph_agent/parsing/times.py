@@ -32,6 +32,9 @@ HALF_DAY = r" ?[ap](?:m\b|\.m\.)"
 CLOCK = rf"(?<![\d.:])(?:\d\d?:[0-5]\d(?::[0-5]\d)?(?!\d)(?:{HALF_DAY})?|1?\d(?:\.[0-5]\d)?{HALF_DAY})"
 WEEKDAY = r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+NAMED_CLOCKS = {"noon": "12:00 pm", "midday": "12:00 pm", "midnight": "12:00 am"}
+NAMED_CLOCK = rf"\b(?:{'|'.join(NAMED_CLOCKS)})\b"
+WORKING_DAYS = r"(?:(?:working|business|work) ?days?|weekdays?)\b"
 MOMENT = rf"(?:{DATE}|{WEEKDAY}),? (?:at )?{CLOCK}"
 
 # Each unit's minutes and calendar months, with its names.

@@ -14,7 +14,7 @@ from graph_agent.working.numbers import Figure, decimal_marks, find_figures, fra
 
 LONGEST_LINE = 2000
 KINDS = {
-    "t": rf"{times.MOMENT}|{times.DATE}|{times.CLOCK}|\b(?:today|noon|midday|midnight)\b",
+    "t": rf"{times.MOMENT}|{times.DATE}|{times.CLOCK}|{times.NAMED_CLOCK}|\btoday\b",
     "l": times.COMPOUND_LENGTH,
     "q": r"""(?<!\w)'[^'\n]{1,40}'|(?<!\w)"[^"\n]{1,40}\"""",
     "z": r"\d+(?:\.\d+){2,}",  # a version or an address

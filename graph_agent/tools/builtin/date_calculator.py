@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from graph_agent.parsing.times import CLOCK, DATE, read_date
+from graph_agent.parsing.times import CLOCK, DATE, NAMED_CLOCK, read_date
 from graph_agent.tools.base import Found, quantity, read_only_tool
 from graph_agent.tools.builtin.arithmetic import work_out
 from graph_agent.tools.builtin.moments import describe_date
@@ -38,11 +38,8 @@ def _calculate(
 
 
 def _reads(expression: str) -> dict[str, Any] | None:
-    return (
-        {"date": expression}
-        if re.search(rf"{DATE}|{CLOCK}|\b(today|noon|midday|midnight)\b", expression, re.IGNORECASE)
-        else None
-    )
+    has_a_time = re.search(rf"{DATE}|{CLOCK}|{NAMED_CLOCK}|\btoday\b", expression, re.IGNORECASE)
+    return {"date": expression} if has_a_time else None
 
 
 date_calculator = read_only_tool(_calculate, "date_calculator", computes=True, reads_equation=_reads)

@@ -94,8 +94,8 @@ def combine(left: Value, operator: ast.operator, right: Value) -> Value:
         if isinstance(right, Fraction) and isinstance(operator, ast.Mult | ast.Div):
             factor = right if isinstance(operator, ast.Mult) else 1 / right
             return Time("length" if left.kind == "dial" else left.kind, left.minutes * factor, left.months * factor)
-        is_a_ratio = isinstance(operator, ast.Div) and isinstance(right, Time) and right.kind in ("dial", "length")
-        if is_a_ratio and isinstance(right, Time) and not left.months and not right.months:
+        is_plain_division = isinstance(operator, ast.Div) and not left.months
+        if is_plain_division and isinstance(right, Time) and right.kind in ("dial", "length") and not right.months:
             return left.minutes / right.minutes
     raise ValueError("that has two readings with a time in it. Turn the time into hours or minutes first.")
 

@@ -4,13 +4,12 @@ import re
 
 from graph_agent.parsing import times
 
-NAMED_CLOCKS = {"noon": "12:00 pm", "midday": "12:00 pm", "midnight": "12:00 am"}
 POINT = rf"(?P<moment>{times.MOMENT})|(?P<date>{times.DATE}|\btoday\b)|(?P<clock>{times.CLOCK})"
 RESPELLINGS = [
     (r"['\"]| uhr\b| o.?clock\b", ""),
     (r"(?<=[\d)]) (?:(?:more|extra|full|whole|calendar) (?=days?\b|weeks?\b|months?\b))", " "),
     (r"(?<=[\d)]) nights?\b", " days"),
-    (r"(?<=[\d)]) (?:(?:working|business|work) ?days?|weekdays?)\b", " * workday()"),
+    (rf"(?<=[\d)]) {times.WORKING_DAYS}", " * workday()"),
     (rf"\) ?({times.TIME_UNIT})", r") * 1 \1"),
 ]
 
@@ -47,7 +46,7 @@ def _has_a_time(text: str) -> bool:
 
 
 def with_times(text: str) -> str:
-    text = re.sub(rf"(?i)\b({'|'.join(NAMED_CLOCKS)})\b", lambda name: NAMED_CLOCKS[name[0].lower()], text)
+    text = re.sub(f"(?i){times.NAMED_CLOCK}", lambda name: times.NAMED_CLOCKS[name[0].lower()], text)
     if not _has_a_time(text):
         return text
     for pattern, replacement in RESPELLINGS:
