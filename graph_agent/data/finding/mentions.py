@@ -53,7 +53,9 @@ class Named(NamedTuple):
 
 
 def schema_words(table: Profile) -> set[str]:
-    return stems(in_words(" ".join([table.name, *(column.name for column in table.columns if not column.sql)])))
+    return stems(
+        in_words(" ".join([table.name, *(column.name for column in table.columns if column.is_named_by_the_file)]))
+    )
 
 
 def columns_asked_for(question: str, table: Profile) -> list[str]:

@@ -103,12 +103,16 @@ def _is_a_quarter(span: Span) -> bool:
     return bool(first and last and first.year == last.year and first.month % 3 == 1 and last.month == first.month + 2)
 
 
+def _month_of(name: str) -> int | None:
+    """A workbook keeps a heading that is shown as Mar-26 as the date 2026-03-01."""
+    if first := re.fullmatch(r"\d{4}_([01]\d)(_01(_00_00_00)?)?", name):
+        return int(first[1])
+    return times.MONTH_NUMBERS.get(in_words(name).strip().partition(" ")[0])
+
+
 def month_columns(table: Profile) -> dict[str, int]:
     """Each with its month's number, in a table that has a column of amounts for each month of one year."""
-    words = {
-        c.name: in_words(c.name).split()[0] for c in table.columns if c.kind in ("whole", "real") and c.name.strip("_")
-    }
-    months = {name: times.MONTH_NUMBERS[word] for name, word in words.items() if word in times.MONTH_NUMBERS}
+    months = {c.name: number for c in table.columns if c.kind in ("whole", "real") and (number := _month_of(c.name))}
     return months if len(set(months.values())) == len(months) > 2 else {}
 
 

@@ -71,7 +71,7 @@ def _title(file: str) -> str:
 
 def _headings(table: Profile) -> list[str]:
     title = _title(table.files[0]) if table.parts else in_words(table.name)
-    names = [in_words(column.name) for column in table.columns if not column.sql]
+    names = [in_words(column.name) for column in table.columns if column.is_named_by_the_file]
     return [title, f"{title}: {', '.join(names)}", *(f"{title} {name}" for name in names)]
 
 

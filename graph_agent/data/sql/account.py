@@ -16,6 +16,7 @@ from graph_agent.data.sql.asked_rows import is_a_period
 from graph_agent.data.sql.database import Session
 from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, is_total, parse, written
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.records import A_REPEAT
 
 
 def tidy(value: Any) -> Any:
@@ -241,6 +242,11 @@ class Account:
         if len(self.rows) == 1:
             yield from self._of_one_row(results)
             return
+        currencies = {column.currency for table in self.tables for column in table.columns if column.currency}
+        if any(
+            result.name in currencies and len({row[at] for row in self.rows}) > 1 for at, result in enumerate(results)
+        ):
+            return
         for at, result in enumerate(results):
             cells, column = [row[at] for row in self.rows if row[at] is not None], self.schema.column(result)
             if not all(isinstance(cell, int | float) for cell in cells):
@@ -286,7 +292,9 @@ class Account:
         """Those that bear on this query."""
         yield from self._repeating_joins()
         for table in self.tables:
-            yield from self._overlaps(table) if table.parts else ()
+            yield from (
+                self._overlaps(table) if table.parts and not any(A_REPEAT in c.voids for c in table.columns) else ()
+            )
             for part in (part for part in table.parts or [table.name] if part in self.session.imported):
                 origin, remarks = self.session.imported[part]
                 doubts = [*remarks.doubts[""], *self._of_columns(table, remarks.doubts)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from graph_agent.data.names import quoted
+from graph_agent.data.names import in_quotes, quoted
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_figure import FIGURE_FITS
 from graph_agent.data.sql.asked_rows import fit_the_rows
@@ -18,6 +18,11 @@ from graph_agent.data.tables.profile import Profile
 from graph_agent.errors import Senseless
 
 EVERY_ROW = re.compile(r"\b(cancel|void|refund|bounc|declin|quot|fail|includ|booked|placed)")
+
+WORD_OR_TEXT = re.compile(
+    r"""(?i:(?:[=<>]|\blike|\bbetween \S+ and|\bas)\s*(?:'[^']*'|\w+)|\bin\s*\([^)]*\))"""
+    r"""|"[^"]*"|`[^`]*`|'(?P<text>[^']*)'|(?<!\w)(?<!\d\.)(?P<word>\d\w*)(?![\w.])"""
+)
 
 
 class Mended(NamedTuple):
@@ -75,11 +80,25 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         yield from () if EVERY_ROW.search(question.whole) else mends.without_voids(tree, schema)
 
 
+def _with_numbers_quoted(sql: str, profiles: Sequence[Profile]) -> str:
+    """SELECT 2019 gives that number, and not the column of that year. One that is compared with is a value."""
+    words = set(re.findall(r"\w+", sql.lower()))
+    names = {column.name for table in profiles if table.name.lower() in words for column in table.columns}
+    names = {name for name in names if re.match(r"\d{4}|\d+_", name)}
+
+    def as_a_name(found: re.Match[str]) -> str:
+        name = found["word"] or found["text"]
+        return in_quotes(name) if name in names else found[0]
+
+    return WORD_OR_TEXT.sub(as_a_name, sql) if names else sql
+
+
 def mended(sql: str, profiles: Sequence[Profile], question: Question | None = None) -> Mended:
     """Without its sure faults. With its `question`, it is ours to finish too."""
-    tree = parse(sql)
+    named = _with_numbers_quoted(sql, profiles)
+    tree, faults = parse(named), ["a column whose name is a number takes double quotes"] if named != sql else []
     try:
-        faults = list(_faults(tree, Schema(profiles), question)) if tree else []
+        faults += _faults(tree, Schema(profiles), question) if tree else ()
     except SqlglotError:  # a name that only SQLite can read
         faults = []
     return Mended(written(tree), list(dict.fromkeys(faults))) if tree and faults else Mended(sql, [])

@@ -8,8 +8,18 @@ from sqlglot import exp
 
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.sql.reading import is_plain
-from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, expression, is_aggregate, is_total, written
-from graph_agent.data.tables.sample import Column
+from graph_agent.data.sql.syntax import (
+    Schema,
+    aggregates,
+    column_named,
+    conditions_of,
+    expression,
+    is_aggregate,
+    is_total,
+    names_in,
+    written,
+)
+from graph_agent.data.tables.sample import Column, items_of
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
@@ -136,6 +146,10 @@ def _fee_taken_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield f"{fee.name} has already been taken off {net.name}"
 
 
+def _picks_rows(node: exp.Expr) -> bool:
+    return bool(node.parent_select and node.parent_select.args.get("where"))
+
+
 def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         table, column = schema.home(node), schema.column(node)
@@ -148,9 +162,9 @@ def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         elif column.summed_as and is_summed and table.column(column.summed_as):
             node.set("this", exp.to_identifier(column.summed_as))
             yield f"{column.name} {NOT_SUMMABLE.get(column.role, 'is text')}, so its sum means nothing"
-        elif column.read_as and aggregates(tree):
+        elif column.read_as and not isinstance(node.parent, exp.Is) and (aggregates(tree) or _picks_rows(node)):
             node.set("this", exp.to_identifier(column.read_as))
-            yield f"{column.name} is written only in a record's first row"
+            yield f"{column.name} is written only in the first row that it holds for"
 
 
 def _meant(wanted: str, column: Column) -> list[str]:
@@ -160,7 +174,11 @@ def _meant(wanted: str, column: Column) -> list[str]:
         ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
         return [v for v in column.values if v == wanted or v.endswith(ending) or v.startswith(f"{wanted}-")]
     spellings = next((each for each in ANSWERS if wanted.casefold() in each), {wanted.casefold().strip()})
-    same = [value for value in column.values if value.casefold().strip() in spellings]
+    same = [
+        value
+        for value in column.values
+        if spellings & {each.casefold().strip() for each in [value, *(items_of(value) if column.has_lists else ())]}
+    ]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
     having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
     in_any_order = sorted(re.findall(r"\w+", wanted.casefold()))  # Jude Fox is "Fox, Jude"
@@ -170,7 +188,8 @@ def _meant(wanted: str, column: Column) -> list[str]:
         for v in column.values
         if len(end := v.casefold().rpartition(" ")[2]) > 2 and " " in v and wanted.casefold().startswith(end)
     ]
-    return same or having or reordered or (cut_short if len(cut_short) == 1 and wanted.isalpha() else [])
+    shortened = [v for v in column.values if wanted.endswith("…") and v.startswith(wanted[:-1])]  # as it was shown
+    return same or shortened or having or reordered or (cut_short if len(cut_short) == 1 and wanted.isalpha() else [])
 
 
 def _any_of(name: str, meant: list[str], wanted: list[str]) -> str:
@@ -256,6 +275,17 @@ def _ungrouped_label(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         yield f"{labels[0].name} stands beside a total, with no GROUP BY"
 
 
+def _currencies_together(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    if not is_plain(tree) or not (total := tree.find(exp.Sum, exp.Avg)):
+        return
+    column = schema.column(total.this)
+    if column and column.currency and column.currency.lower() not in names_in([tree]) and not tree.args.get("limit"):
+        tree.set("expressions", [*tree.expressions, column_named(column.currency)])
+        keys = tree.args["group"].expressions if tree.args.get("group") else []
+        tree.set("group", exp.Group(expressions=[*keys, column_named(column.currency)]))
+        yield f"{column.name} is in several currencies"
+
+
 def spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         is_a_key = isinstance(node.parent, exp.Group | exp.Distinct)
@@ -277,6 +307,7 @@ SURE: tuple[Mend, ...] = (
     _stand_ins,
     _both_at_once,
     _ungrouped_label,
+    _currencies_together,
 )
 
 

@@ -109,13 +109,14 @@ class Catalog:
 
     def _store(
         self, db: sqlite3.Connection, name: str, origin: Origin, *, only_the_start: bool
-    ) -> tuple[Remarks, bool]:
+    ) -> tuple[Remarks, Table]:
         try:
             settled = _settled(origin.file, self._memory.settled())
             sheet = read_sheet(
                 self.workspace.locate(origin.file), origin.sheet, settled=settled, only_the_start=only_the_start
             )
-            return Table(sheet).store(db, name), sheet.is_whole
+            table = Table(sheet)
+            return table.store(db, name), table
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None
 
@@ -123,12 +124,15 @@ class Catalog:
         files = list(dict.fromkeys(origin.file for origin in parts.values()))
         with closing(sqlite3.connect(":memory:")) as db:
             try:
-                whole = [self._store(db, part, origin, only_the_start=True)[1] for part, origin in parts.items()]
+                tables = [self._store(db, part, origin, only_the_start=True)[1] for part, origin in parts.items()]
             except ValueError as error:
                 return PROFILE.dump_python(Profile(name, files, problem=str(error)))
             if name not in parts:
                 db.execute(f"CREATE TABLE {quoted(name)} AS {union_of(parts)}")
-            profile = profile_of(db, name, files, is_whole=all(whole))
+            is_whole = all(table.sheet.is_whole for table in tables)
+            # Sections go by row number, which holds only for one file, read whole.
+            added = [column for column in tables[0].added if column.stands_for or (is_whole and name in parts)]
+            profile = profile_of(db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts)
         if name not in parts:
             profile.parts = [*parts]
             profile.columns = [column for column in profile.columns if column.role != "place"]

@@ -4,16 +4,16 @@ import re
 import sqlite3
 import statistics
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise, permutations
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations, product
 from typing import Any
 
-from graph_agent.data.names import in_words, quoted, spelling
+from graph_agent.data.names import in_words, literal, quoted, spelling
+from graph_agent.data.tables.layout import filled_down
 from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
-from graph_agent.data.tables.money import money_columns
-from graph_agent.data.tables.records import record_columns
-from graph_agent.data.tables.sample import FEW, Column, Sample
-from graph_agent.parsing import times
+from graph_agent.data.tables.money import mark_currencies, money_columns
+from graph_agent.data.tables.records import record_columns, repeats
+from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
 
 REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
 UNDONE = (
@@ -27,11 +27,12 @@ VOID = re.compile(
     r"|dna|refunded|(late )?cancel(lation)?"
 )
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
+TICKS = YES | {"✓", "✔", "p", "present"}
+NO_TICKS = {"no", "n", "false", "a", "absent", "✗"}
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
 QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
 PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|einzelpreis|stundensatz)\b")
 CODE = re.compile(r"(?=\S*\d.*\d)\S{4,}|\S+@\S+|https?://\S+")
-PERIOD = re.compile(rf"(week|wk|day|month|q|quarter) ?\d+|({times.MONTH})( ?\d+)?", re.IGNORECASE)
 LEAST_ROWS = 8  # in fewer, a column may be constant by chance
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
 
@@ -134,11 +135,16 @@ def _line_totals(sample: Sample, measures: list[Column]) -> Iterator[Column]:
 
 
 def _row_totals(sample: Sample) -> Iterator[Column]:
-    """Across columns that are periods: week_1, week_2 and so on, or the months."""
-    periods = [c for c in sample.of_kind("whole", "real") if PERIOD.fullmatch(in_words(c.name))]
-    if len(periods) > 2 and not any("total" in column.name for column in sample.columns):
-        sql = " + ".join(f"coalesce({quoted(column.name)}, 0)" for column in periods)
-        yield Column("total", sql=sql, about=f"of {periods[0].name} to {periods[-1].name}", role="amount")
+    """Across columns that are periods, as the months are. In a register, it counts the ticks."""
+    periods = [column for column in sample.columns if PERIOD.fullmatch(in_words(column.name))]
+    terms = [f"coalesce({quoted(column.name)}, 0)" for column in periods if column.kind in ("whole", "real")]
+    marks = {str(cell).lower() for column in periods for cell in sample.filled(column)}
+    if not terms and marks & TICKS and marks <= TICKS | NO_TICKS:
+        ticks = ", ".join(map(literal, sorted(marks & TICKS)))
+        terms = [f"coalesce(lower({quoted(column.name)}) IN ({ticks}), 0)" for column in periods]
+    if len(terms) > 2 and not any("total" in column.name for column in sample.columns):
+        about = f"{'the ticks ' if marks & TICKS - {'1'} else ''}of {periods[0].name} to {periods[-1].name}"
+        yield Column("total", sql=" + ".join(terms), about=about, role="amount")
 
 
 def _mark_dull(sample: Sample) -> None:
@@ -162,7 +168,7 @@ def _mark_voids(sample: Sample) -> None:
             column.voids = voids
 
 
-def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
+def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file: bool) -> list[Column]:
     """Its own columns, now with their roles, and then ours. One of its own keeps a name that we would use."""
     for column in sample.of_kind("whole", "real"):
         if not column.link and not NO_AMOUNT.search(in_words(column.name)):
@@ -174,8 +180,13 @@ def with_added_columns(sample: Sample, *, is_a_file: bool) -> list[Column]:
     measures = list(measure_columns(sample))
     added += [*_line_totals(sample, measures), *_spans(sample), *measures, *_row_totals(sample)]
     if is_a_file:
-        added += record_columns(sample)
+        added += [*record_columns(sample), *filled_down(sample), *repeats(sample)]
         _mark_dull(sample)
+    mark_currencies(sample, added)
+    for column, own in product(laid_out, sample.columns):
+        if column.stands_for == own.name:
+            column.role, column.is_shown, own.is_shown = own.role, own.is_shown, False
+    added += laid_out
     if date := max(sample.of_kind("date"), key=lambda column: len(sample.filled(column)), default=None):
         day = next((column.sql for column in added if column.name == date.read_as), quoted(date.name))
         added += [*_named_plainly(sample, [*_uses(sample, date)]), *_periods(sample, date, day)]

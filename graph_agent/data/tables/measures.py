@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graph_agent.data.names import in_words, quoted
+from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.sample import Column, Sample
 from graph_agent.parsing import times
 
 WITH_A_UNIT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)? ?((?!st|nd|rd|th|[ap]m)[a-z]\w{0,7}?|L|°?[CF])s?")
+PREFIXES = {"k": 1000, "": 1, "c": 0.01, "m": 0.001}
 DURATION = re.compile(r"duration|dauer|duree|elapsed|length|(moving|total|worked|logged) time|time (spent|worked)")
 HOURS = re.compile(r"\b(hours|hrs|stunden)\b")
 LENGTH = re.compile(r"(?:(\d+(?:\.\d+)?) ?h[a-z]*)?,? ?(?:(\d+) ?m(?:in\w*)?)? ?(?:(\d+) ?s[a-z]*)?", re.IGNORECASE)
@@ -69,15 +70,27 @@ def _hours(sample: Sample) -> Iterator[Column]:
         yield from _shift(sample)
 
 
+def _factors(units: set[str]) -> dict[str, float]:
+    """To the largest of them, if they are one metric unit with several prefixes, or just one unit."""
+    metric = [re.fullmatch(r"(?i)([kcm]?)(g|l|m|wh)", unit) for unit in units]
+    if len(units) == 1 or len({found and found[2].lower() for found in metric}) > 1 or None in metric:
+        return dict.fromkeys(units, 1) if len(units) == 1 else {}
+    sizes = {found[0]: PREFIXES.get(found[1], 0) for found in metric if found}
+    return {unit: size / max(sizes.values()) for unit, size in sorted(sizes.items())} if all(sizes.values()) else {}
+
+
 def _without_units(sample: Sample) -> Iterator[Column]:
-    """Where every cell has the same one. A few values that repeat, such as sizes, stay labels too."""
+    """Where every cell has one. A few values that repeat, such as sizes, stay labels too."""
     for column in (column for column in sample.of_kind("text") if not column.summed_as):
-        cells = set(map(str, sample.filled(column)))
-        units = {found and found[1] for found in map(WITH_A_UNIT.fullmatch, cells)}
-        if len(cells) > 2 and len(units) == 1 and (unit := units.pop()):
+        cells, name = set(map(str, sample.filled(column))), quoted(column.name)
+        units = {found[1] if found else "" for found in map(WITH_A_UNIT.fullmatch, cells)}
+        if len(cells) > 2 and all(units) and (factors := _factors(units)):
             column.is_shown = 2 * len(cells) < len(sample.filled(column)) and len(cells) < 6
-            column.summed_as = f"{column.name}_{unit.strip('°').lower()}"
-            sql = f"CAST(replace({quoted(column.name)}, ',', '') AS REAL)"
+            column.summed_as = f"{column.name}_{max(factors, key=factors.__getitem__).strip('°').lower()}"
+            sql = f"CAST(replace({name}, ',', '') AS REAL)"
+            if len(factors) > 1:
+                cases = " ".join(f"WHEN {literal(unit)} THEN {factor}" for unit, factor in factors.items())
+                sql += f" * CASE rtrim(ltrim({name}, '-0123456789., '), 's') {cases} END"
             yield Column(column.summed_as, sql=sql, role="amount")
 
 

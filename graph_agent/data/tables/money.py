@@ -5,7 +5,8 @@ import statistics
 from itertools import combinations, pairwise, permutations
 
 from graph_agent.data.names import in_words, literal, quoted
-from graph_agent.data.tables.sample import FEW, Column, Sample
+from graph_agent.data.tables.columns import CURRENCY
+from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
 
 # Pairs of marks that give a positive amount its direction: out, and in.
 DIRECTIONS = [
@@ -16,6 +17,7 @@ DIRECTIONS = [
 ]
 OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
 CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
+CURRENCY_CODE = re.compile(rf"(?<!\w){CURRENCY}(?!\w)")
 IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
 
 
@@ -117,11 +119,30 @@ def _is_a_difference(sample: Sample, column: Column) -> bool:
     return False
 
 
+def _is_of_a_period(column: Column) -> bool:
+    """January's signs would stand for those of the whole year."""
+    return bool(PERIOD.fullmatch(in_words(column.name)) or re.fullmatch(r"(fy_?)?(19|20)\d\d(_\d\d)?", column.name))
+
+
+def mark_currencies(sample: Sample, added: list[Column]) -> None:
+    """An amount is in the currency that stands next to it, unless its own heading names one."""
+    amounts = [column for column in sample.of_kind("whole", "real") if column.role in ("amount", "signed")]
+    for at, column in enumerate(sample.columns):
+        codes = set(map(str, sample.filled(column)))
+        if len(codes) < 2 or not all(map(CURRENCY_CODE.fullmatch, codes)):
+            continue
+        beside = [each for each in sample.columns[max(at - 1, 0) : at + 2] if each in amounts] or amounts[:1]
+        if amount := next((each for each in beside if not CURRENCY_CODE.search(in_words(each.name).upper())), None):
+            made_of_it = (each for each in added if re.search(rf"\b{re.escape(amount.name)}\b", each.sql))
+            for each in (amount, *made_of_it):
+                each.currency = column.name
+
+
 def money_columns(sample: Sample) -> list[Column]:
     """Money out and money in, where one amount, or one pair, says how much moved."""
     if _mark_net(sample):
         return []
-    moving = [column for column in sample.amounts if any(sample.cells[column.name])]
+    moving = [column for column in sample.amounts if any(sample.cells[column.name]) and not _is_of_a_period(column)]
     moving = [column for column in moving if min(sample.filled(column)) >= 0 or not _is_a_difference(sample, column)]
     moving.sort(key=lambda column: max(sample.filled(column)) <= 0)  # a column of fees comes last
     singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))

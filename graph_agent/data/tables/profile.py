@@ -11,7 +11,7 @@ from typing import Any
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
-from graph_agent.data.tables.sample import Column, Kind, Sample
+from graph_agent.data.tables.sample import Column, Kind, Sample, items_of
 
 SAMPLED_ROWS = 5000
 MAX_VALUES = 1000  # of one column, to match a question's words against
@@ -93,6 +93,13 @@ def _listed(counts: Counter[Any]) -> str:
     return f"{len(counts)} values, such as {', '.join(values[: 6 if counts.total() > 2 * len(counts) else 2])}"
 
 
+def _are_lists(values: list[str]) -> bool:
+    """Their items recur in other company, or alone. The halves of "Fox, Jude" and "Paris, Texas" seldom do."""
+    lists = [items for items in map(items_of, values) if items[1:]]
+    times_met = Counter(item for value in values for item in items_of(value))
+    return len(lists) > 1 and 2 * sum(all(times_met[item] > 1 for item in items) for items in lists) > len(lists)
+
+
 def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
     filled = [cell for cell in cells if cell is not None]
     column.kind, column.has_gaps = _kind(filled), len(filled) < len(cells)
@@ -105,6 +112,7 @@ def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
         texts = (value for value, _ in counts.most_common(MAX_VALUES) if isinstance(value, str))
         column.values = [value for value in texts if len(value) <= LONGEST_VALUE]
         column.has_all_values = is_whole and len(column.values) == len(counts)
+        column.has_lists = _are_lists(column.values)
     if set(filled) == {0, 1} and len(filled) > 4:
         facts.append("1 for yes, 0 for no")
     elif filled and (column.kind != "text" or column.role == "period"):
@@ -121,7 +129,8 @@ def _filled_when(amounts: Sequence[Any], labels: dict[str, list[Any]]) -> str:
     for name, cells in labels.items():
         having = {label for label, amount in zip(cells, amounts, strict=True) if amount is not None}
         lacking = {label for label, amount in zip(cells, amounts, strict=True) if amount is None}
-        if 0 < len(having) <= 4 and None not in having and not having & lacking:
+        are_kinds = len(cells) > len(having | lacking)
+        if 0 < len(having) <= 4 and None not in having and not having & lacking and are_kinds:
             return f"; for {name} {', '.join(sorted(map(shown_value, having)))}"
     return ""
 
@@ -139,8 +148,16 @@ def _cells(db: sqlite3.Connection, name: str, expression: str) -> list[Any]:
     return [cell for (cell,) in db.execute(f"SELECT {expression} FROM {quoted(name)} LIMIT {SAMPLED_ROWS + 1}")]
 
 
-def profile_of(db: sqlite3.Connection, name: str, files: Sequence[str] = (), *, is_whole: bool = True) -> Profile:
-    """`is_whole` is false where the table holds only the start of its file."""
+def profile_of(
+    db: sqlite3.Connection,
+    name: str,
+    files: Sequence[str] = (),
+    *,
+    is_whole: bool = True,
+    is_a_series: bool = False,
+    laid_out: Sequence[Column] = (),
+) -> Profile:
+    """`is_whole` is false where the table holds only the start of its file. `laid_out` is what its layout adds."""
     conventions.add_functions(db)
     try:
         own = _own_columns(db, name)
@@ -155,8 +172,8 @@ def profile_of(db: sqlite3.Connection, name: str, files: Sequence[str] = (), *, 
             cells[column.name] = hidden_row([column.name] * count, cells[column.name])
             column.is_secret = HIDDEN in cells[column.name] or not any(cells[column.name])  # later rows may have one
         column.kind = _kind([cell for cell in cells[column.name] if cell is not None])
-    columns = []
-    for column in conventions.with_added_columns(Sample(" ".join([name, *files]), own, cells), is_a_file=bool(files)):
+    sample, columns = Sample(" ".join([name, *files]), own, cells, is_a_series), []
+    for column in conventions.with_added_columns(sample, laid_out, is_a_file=bool(files)):
         with suppress(sqlite3.Error):
             if column.sql:
                 cells[column.name] = _cells(db, name, column.sql)

@@ -1,15 +1,20 @@
-"""Exports that spread one record, such as an invoice, over a row for each of its lines."""
+"""Exports that have one record in several rows: a row for each line of an invoice, or the same row twice."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from graph_agent.data.names import quoted
+from graph_agent.data.names import literal, quoted
 from graph_agent.data.tables.sample import Column, Sample
 
 LEAST_RECORDS = 3  # of several lines, to tell a pattern from chance
+A_REPEAT = "a duplicate"
 LINES_EACH = 6  # on average. With more, the key is a kind of row and no record
+
+
+def _are_codes(cells: list[Any]) -> bool:
+    return all(re.fullmatch(r"\S*\d\d\d\S*", str(cell)) for cell in cells)
 
 
 def _runs(sample: Sample, key: Column) -> list[range]:
@@ -18,8 +23,7 @@ def _runs(sample: Sample, key: Column) -> list[range]:
     for _, rows in groupby(cells):
         start = runs[-1].stop if runs else 0
         runs.append(range(start, start + len(list(rows))))
-    is_a_code = all(re.fullmatch(r"\S*\d\d\d\S*", str(cell)) for cell in cells)
-    if not is_a_code or len(runs) != len(set(cells)) or len(runs) * LINES_EACH < len(cells):
+    if not _are_codes(cells) or len(runs) != len(set(cells)) or len(runs) * LINES_EACH < len(cells):
         return []
     several, dates = [run for run in runs if len(run) > 1], sample.of_kind("date")
     is_one_day = any(all(len(set(each) - {None}) == 1 for each in _cells(sample, date, several)) for date in dates)
@@ -60,3 +64,18 @@ def record_columns(sample: Sample) -> Iterator[Column]:
             yield Column(column.read_as, sql=f"max({name}) {each}", is_shown=False)
         elif is_written_once:
             column.about = f"of the whole {key.name}"
+
+
+def repeats(sample: Sample) -> Iterator[Column]:
+    """Two coffees on one day look alike too. So the rows need an id or a balance that nothing else has."""
+    own = [column for column in sample.columns if column.name != "file" or not sample.is_a_series]
+    rows = list(zip(*(sample.cells[column.name] for column in own), strict=True))
+    different = len(set(rows))
+    if not len(rows) / 2 < different < len(rows) or any(column.role == "key" for column in own):
+        return
+    ids = [c for c in sample.of_kind("text", "whole") if c.role != "amount" and _are_codes(sample.cells[c.name])]
+    has_an_id = any(len(set(sample.cells[column.name])) == different for column in ids)
+    if (has_an_id and sample.of_kind("date")) or any(column.role == "balance" for column in own):
+        alike = ", ".join(quoted(column.name) for column in own)
+        sql = f"CASE WHEN row_number() OVER (PARTITION BY {alike}) > 1 THEN {literal(A_REPEAT)} END"
+        yield Column("entry", sql=sql, is_shown=False, voids=[A_REPEAT])

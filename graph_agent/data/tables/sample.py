@@ -1,12 +1,21 @@
 """A table's columns with what is known of each, and the cells that it was learnt from."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+
+from graph_agent.parsing.times import MONTH
 
 Kind = Literal["text", "date", "whole", "real"]
 Role = Literal["", "amount", "signed", "balance", "reading", "period", "span", "key", "place", "row"]
 
 FEW = 12  # values, in a column that sorts rows into kinds
+
+# A column's name, in words, where each period has a column.
+PERIOD = re.compile(
+    rf"(week|wk|day|month|q|quarter) ?\d+|(\d\d? )?({MONTH})( ?\d+)?|\d{{1,4}} \d\d? \d{{1,4}}( 00 00 00)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -25,6 +34,9 @@ class Column:
     after: str = ""  # the fee that has been taken off it
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
+    has_lists: bool = False  # as a form writes the boxes that were ticked: Cakes, Raffle
+    stands_for: str = ""  # the column of which this is the fuller name
+    currency: str = ""  # the column that says which it is in, where the rows differ in that
     part_of: str = ""  # the date that a month is taken from
     months: list[str] = field(default_factory=list)  # of its dates, in order, as 2026-03
     has_times: bool = False  # of day, after its dates
@@ -33,11 +45,20 @@ class Column:
     has_all_values: bool = False
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
 
+    @property
+    def is_named_by_the_file(self) -> bool:
+        return not self.sql or bool(self.stands_for)
+
+
+def items_of(value: str) -> list[str]:
+    return re.split(r" ?[,;|] ?", value)
+
 
 class Sample(NamedTuple):
     title: str
     columns: list[Column]
     cells: dict[str, list[Any]]
+    is_a_series: bool = False  # of several files, each row with the name of its own in `file`
 
     def of_kind(self, *kinds: Kind) -> list[Column]:
         return [column for column in self.columns if column.kind in kinds]

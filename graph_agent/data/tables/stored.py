@@ -1,9 +1,10 @@
 """A table as it goes into SQLite, each row under its number in the file, and the telling of totals from data."""
 
+import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from graph_agent.data.names import quoted
@@ -71,6 +72,19 @@ class Stored:
                 )
         return any(matches)
 
+    def has(self, number: int) -> bool:
+        return bool(self.db.execute(f"SELECT 1 FROM {self.name} WHERE _rowid_ = ?", [number]).fetchone())
+
+    def span(self, leaving: Collection[int]) -> range:
+        select = (
+            f"SELECT min(_rowid_), max(_rowid_) FROM {self.name} WHERE _rowid_ NOT IN (SELECT value FROM json_each(?))"
+        )
+        first, last = self.db.execute(select, [json.dumps([*leaving])]).fetchone()
+        return range(first or 0, (last or -1) + 1)
+
+    def remove(self, numbers: Collection[int]) -> None:
+        self.db.executemany(f"DELETE FROM {self.name} WHERE _rowid_ = ?", [(number,) for number in numbers])
+
     def sample_of(self, column: str) -> str:
         cells = self.db.execute(f"SELECT DISTINCT {quoted(column)} FROM {self.name} LIMIT {SUMMED_ROWS}")
         return " ".join(cell for (cell,) in cells if isinstance(cell, str))
@@ -115,7 +129,7 @@ class Stored:
                 causes[number] = cause
         if not last or last[0][0] not in causes:  # data follows it
             return {}
-        self.db.executemany(f"DELETE FROM {self.name} WHERE _rowid_ = ?", [(number,) for number in causes])
+        self.remove(causes)
         return causes
 
     def why_not_data(self, number: int, row: Row) -> str:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from graph_agent.data.names import sql_name
+from graph_agent.data.names import quoted, sql_name
+from graph_agent.data.tables import layout
 from graph_agent.data.tables.columns import Reading, Survey, is_value, iso_date
+from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
 from graph_agent.files import NOT_WESTERN
@@ -33,16 +35,20 @@ def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
+def _repeated(labels: list[str]) -> list[str]:
+    return [label for label, count in Counter(labels).items() if count > 1]
+
+
 def _speaks_of_a_total(text: str) -> bool:
     return any(map(text.lower().__contains__, TOTAL_WORDS))
 
 
 def _is_heading(row: Row, below: Row) -> bool:
-    """A year may head a column, if what is below it is no year. So may dates, over numbers."""
+    """A year may head a column, if what is below it is no year. So may dates, over numbers or ticks."""
     years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in row]
     values = [at for at, cell in enumerate(row) if is_value(cell)]
     under = ["".join(below[at : at + 1]) for at in values]
-    if values[1:] and all(iso_date(row[at], "dmy") for at in values) and any(map(is_value, under)):
+    if values[1:] and all(iso_date(row[at], "dmy") for at in values) and (values[2:] or any(map(is_value, under))):
         return not any(iso_date(cell, "dmy") for cell in under)
     return all(years[at] and not re.fullmatch(r"(19|20)\d\d", "".join(below[at : at + 1])) for at in values)
 
@@ -105,6 +111,27 @@ class Table:
         if header is not None and usual > named and self.heading[0]:
             self.doubtful["", "has fewer cells than the rows below it, so the names may be off"].append(header + 1)
         self.suspects: dict[int, Row] = {}
+        self.added: list[Column] = []  # what the layout says; complete once the table is stored
+        self._title: dict[int, str] = {}  # right above the header, by its row number
+        if header is not None:
+            above = start[header - 1] if header else []
+            self._title = {header: above[0]} if _filled(above) == 1 and above[0] else {}
+            self._join_the_header(above, start[self.first : self.first + 2])
+
+    def _join_the_header(self, above: Row, below: list[Row]) -> None:
+        """Where it has a name twice, a second line tells those apart. The columns also keep their plain names."""
+        repeated = _repeated([cell for cell in self.heading if cell])
+        if not repeated or self.sheet.settled.names:
+            return
+        names = layout.joined_names(above, self.heading)
+        if not names and below[1:] and layout.is_a_second_line(*below):
+            names = layout.joined_names(self.heading, (below[0] + [""] * self.width)[: self.width])
+            if names:
+                self.first += 1
+                self.set_aside["the header's second line"].append(self.first)
+        for full, own, cell in zip(names, self.names, self.heading, strict=False):
+            if full and full not in self.names and cell in repeated:
+                self.added.append(Column(full, sql=quoted(own), stands_for=own))
 
     def _is_data(self, number: int, row: Row) -> bool:
         """Pads `row` to the table's width. One that may be a total is kept back, to be judged by its sum."""
@@ -116,7 +143,7 @@ class Table:
             return False
         is_short = len(row) < self.width
         row[:] = (row + [""] * self.width)[: self.width]
-        if row == self.heading:
+        if row == self.heading or self._heads_another_block(row):
             self.set_aside["the header again"].append(number)
         elif _filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or _speaks_of_a_total(" ".join(row)):
             self.suspects[number] = row
@@ -125,6 +152,11 @@ class Table:
                 self.doubtful["", "has fewer cells than the header; the last were taken as empty"].append(number)
             return True
         return False
+
+    def _heads_another_block(self, row: Row) -> bool:
+        """Date, To, Amount below a block of Date, From, Amount."""
+        same = sum(bool(cell) and cell == name for cell, name in zip(row, self.heading, strict=True))
+        return same > 1 and 2 * same > self.width and not any(map(is_value, row))
 
     def _is_all_data(self, batch: list[Row], text: str) -> bool:
         """A quick way to the verdicts of `_is_data`. `text` is all the cells, joined by NULs."""
@@ -185,6 +217,19 @@ class Table:
         ]
         return [*sides[0], "", *sides[1]]
 
+    def _headings(self, stored: Stored, suspects: dict[int, Row], *, has_blocks: bool) -> dict[int, str]:
+        """Where each block has the header again, the first one's heading is the title."""
+        lone = {number: row[0] for number, row in suspects.items() if _filled(row) == 1 and row[0]}
+        lone = {
+            number: label for number, label in lone.items() if not is_value(label) and not _speaks_of_a_total(label)
+        }
+        if not lone or "section" in self.names:
+            return {}
+        rows = stored.span(leaving=lone)
+        return layout.sections(
+            lone | (self._title if has_blocks else {}), lambda n: n not in lone and stored.has(n), rows
+        )
+
     def store(self, db: sqlite3.Connection, name: str) -> Remarks:
         readings = self._survey()
         stored = Stored(db, name, dict(zip(self.names, readings, strict=True)))
@@ -200,7 +245,12 @@ class Table:
                 causes[number], row = cause, self._beside_the_total(row)
             if any(row):
                 stored.add_unsurveyed(number, row)
-        for number, cause in (causes | stored.remove_closing_summaries()).items():
+        causes |= stored.remove_closing_summaries()
+        if headings := self._headings(stored, suspects, has_blocks="the header again" in set_aside):
+            self.added.append(layout.section_column(headings))
+            causes |= dict.fromkeys(headings.keys() & suspects.keys(), "a heading")
+            stored.remove(headings)
+        for number, cause in sorted(causes.items()):
             (doubtful["", f"set aside as {cause}"] if cause in GUESSES else set_aside[cause]).append(number)
 
         doubts = defaultdict(list, {"": list(self.sheet.doubts)})

@@ -1,0 +1,79 @@
+"""What a hand-made sheet says by its layout: a header of two lines, headings between rows, a label written once."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
+from typing import Any
+
+from graph_agent.data.names import literal, quoted, sql_name
+from graph_agent.data.tables.columns import is_value, iso_date
+from graph_agent.data.tables.sample import Column, Sample
+from graph_agent.data.tables.sheets import Row
+
+MAX_SECTIONS = 300
+
+
+def is_a_second_line(row: Row, below: Row) -> bool:
+    """Of a header: words, years or dates, each over a number."""
+    pairs = [pair for pair in zip(row[1:], below[1:], strict=False) if all(pair)]
+    has_amounts = any(is_value(cell) and not iso_date(cell, "dmy") and not _is_a_year(cell) for cell in row)
+    is_over_numbers = all(
+        is_value(under) and not iso_date(under, "dmy") and not _is_a_year(under) for _, under in pairs
+    )
+    return len(pairs) > 1 and is_over_numbers and not has_amounts
+
+
+def _is_a_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+
+
+def joined_names(upper: Row, lower: Row) -> list[str]:
+    """An upper label spans the empty cells on its right. Nothing, unless that tells all the columns apart."""
+    padded: Row = upper + [""] * len(lower)
+    spanning = accumulate(padded, lambda label, cell: cell or label)
+    names = [sql_name(f"{top} {cell}" if top != cell else cell) for top, cell in zip(spanning, lower, strict=False)]
+    return names if len(set(names)) == len(names) else []
+
+
+def sections(lone: dict[int, str], is_data: Callable[[int], bool], rows: range) -> dict[int, str]:
+    """The headings among the `lone` labels, by row number. `rows` spans the data.
+
+    A name whose other cells are not filled in yet looks the same, so each must stand apart, or be written as a heading.
+    """
+    labels = {number: label for number, label in lone.items() if number < rows.stop}
+    if not 1 < len(labels) <= MAX_SECTIONS or min(labels) > rows.start:
+        return {}
+    stand_apart = not any(is_data(number - 1) for number in labels) and any(number in rows for number in labels)
+    are_marked = all(label.endswith(":") for label in labels.values())
+    return {number: label.rstrip(": ") for number, label in labels.items()} if stand_apart or are_marked else {}
+
+
+def section_column(headings: dict[int, str]) -> Column:
+    cases = (f"WHEN _rowid_ > {number} THEN {literal(headings[number])}" for number in sorted(headings, reverse=True))
+    return Column("section", sql=f"CASE {' '.join(cases)} END", about="the heading above the row")
+
+
+def _is_written_once(column: Column, cells: list[Any]) -> bool:
+    """A first column whose empty cells stand for the one above. Whoever writes a label twice does not mean that."""
+    filled = [cell for cell in cells if cell is not None]
+    with_a_gap = sum(cell is not None and below is None for cell, below in pairwise(cells))
+    if with_a_gap < 2 or cells[0] is None or len(set(filled)) < len(filled):
+        return False
+    if column.kind == "date":
+        return filled in (sorted(filled), sorted(filled, reverse=True)) and 5 * with_a_gap >= len(filled)
+    return column.kind == "text" and 3 * with_a_gap >= 2 * len(filled)
+
+
+def filled_down(sample: Sample) -> Iterator[Column]:
+    """The first column if it is written once, and those after it that have a value wherever it has."""
+    first = sample.cells[sample.columns[0].name]
+    each_file = "PARTITION BY file " if sample.is_a_series else ""
+    for column in sample.columns if _is_written_once(sample.columns[0], first) else ():
+        cells, name = sample.cells[column.name], quoted(column.name)
+        opens_with_it = all(cell is not None for cell, label in zip(cells, first, strict=True) if label is not None)
+        if column.kind not in ("text", "date") or None not in cells or not opens_with_it or column.read_as:
+            return
+        column.read_as = f"{column.name}_filled"
+        # SQLite has no IGNORE NULLS, so the latest value is found by the row number that is put before it.
+        latest = f"max(printf('%09d', _rowid_) || {name}) OVER ({each_file}ORDER BY _rowid_)"
+        yield Column(column.read_as, sql=f"substr({latest}, 10)", is_shown=False)

@@ -1,0 +1,116 @@
+"""Sheets as people lay them out by hand, and where the same look means something else."""
+
+import pytest
+from rig import ask, folder, run, sent, stubborn
+from test_queries import block
+
+from graph_agent import Agent
+
+FILES = {
+    "plan.csv": ",Q1,,Q2,\nTeam,Budget,Actual,Budget,Actual\nSales,100,110,120,90\nOps,200,190,210,230\n",
+    "marks.csv": "Pupil,Maths,Maths,Art,Art\n,Autumn,Spring,Autumn,Spring\nAnn,61,70,55,58\nBo,72,68,80,85\n",
+    "assets.csv": 'Item,As of,As of\n,"June 30, 2025","June 30, 2024"\nCash,62,45\nStock,30,35\nVans,9,7\n',
+    "budget.csv": "Item,Plan,Spent\nHome,,\nRent,900,900\nGas,90,104\n,,\nFood,,\nShops,400,452\nCafes,100,161\n",
+    "kitty.csv": "Income\nDate,From,Amount\n2026-01-13,Subs,400\n2026-01-20,Raffle,120\n\n"
+    "Expenses\nDate,To,Amount\n2026-01-14,Hall,80\n2026-01-21,Ink,35\n",
+    "report.csv": ",Date,Amount\nAcme,,\n,2026-01-13,100\n,2026-01-15,50\nTotal for Acme,,150\n"
+    "Birch,,\n,2026-01-14,70\n,2026-01-19,30\nTotal for Birch,,100\n",
+    "work.csv": "Date,Client,Task,Hours\n2026-02-03,Acme,Logo,2\n,,Call,1\n,Birch,Site,3\n2026-02-14,Acme,Logo,4\n"
+    ",,Print,8\n2026-03-02,Cole,Menu,16\n,,Photos,32\n",
+    "flow.csv": "Line,Jan,Feb,Mar\nSales,1200.50,1400,1100\nRent,-500,-500,-500\nWages,-450.25,-470,-430\n",
+    "bills.csv": "Bill,2026-01-01,2026-02-01,2026-03-01\nGas,80,75,60\nWater,30,30,31\n",
+    "years.csv": "Line,2025,2024,2025 target\nSales,1224,900,7\nRent,-500.50,-400,8\nFees,-20.25,-30,9\n",
+    "register.csv": "Name,2026-01-07,2026-01-14,2026-01-21\nAnn,x,x,\nBo,,X,\nCy,x,x,x\n",
+    "crops.csv": "Crop,Weight\nBeans,450 g\nBeans,1.2 kg\nKale,6 kg\nPeas,300g\n",
+    "trip.csv": "What,Amount,Currency,Cost in GBP\nHotel,120,EUR,100\nTrain,45,GBP,45\nTaxi,24,EUR,20\n",
+    "paid.csv": "Id,Date,Amount\nT1001,2026-01-13,120\nT1002,2026-01-14,45\nT1002,2026-01-14,45\nT1003,2026-01-16,22\n",
+    "form.csv": 'Name,Helps with\nAnn,Cakes\nBo,"Cakes, Raffle"\nCy,Gate\nDi,"Raffle, Gate"\n',
+    # These only look like those.
+    "subs.csv": "Name,Paid,On\nAnn,,\nBo,20,2026-01-02\nCy,20,2026-01-03\nDi,,\nEd,20,2026-01-05\nFlo,20,2026-01-06\n",
+    "gifts.csv": "Donor,Gift,Way\nAnn,5,Cash\n,7,Box\nBo,9,Cash\nCy,11,Card\nDi,13,Card\n,15,Box\nEd,17,Cash\n",
+    "card.csv": "Posted,Shop,Amount\n2026-01-02,Oak,5\n2026-01-03,Elm,7\n2026-02-04,Ash,9\n,Fir,11\n,Yew,13\n",
+    "coffee.csv": "Date,What,Amount\n2026-01-13,Latte,3\n2026-01-13,Latte,3\n2026-01-14,Tea,2\n2026-01-15,Bun,4\n",
+    "towns.csv": 'Name,Town\nAnn,Paris\nBo,"Paris, Texas"\nCy,"Troy, Ohio"\nDi,Rome\n',
+    "ages.csv": "Name,Year,2025\nAnn,2025,7\nBo,2024,9\nCy,2025,11\n",
+}
+
+
+def answered(tmp_path, question, sql):
+    name = sql.partition(" FROM ")[2].split()[0] + ".csv"
+    return ask(question, block(sql), "Done.", workspace=folder(tmp_path, {name: FILES[name]}))
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("SELECT sum(q2_actual), sum(budget) FROM plan", [[320, 300]]),
+        ("SELECT art_spring FROM marks WHERE pupil = 'Bo'", [[85]]),
+        ("SELECT count(*), sum(as_of_june_30_2024) FROM assets", [[3, 87]]),
+        ("SELECT count(*), sum(spent) FROM budget WHERE section = 'Food'", [[2, 613]]),
+        ("SELECT section, sum(amount) FROM kitty GROUP BY 1", [["Expenses", 115], ["Income", 520]]),
+        ("SELECT sum(amount) FROM report WHERE section = 'Birch'", [[100]]),
+        ("SELECT sum(hours) FROM work WHERE client = 'Acme'", [[15]]),
+        ("SELECT month, sum(hours) FROM work GROUP BY 1", [["2026-02", 18], ["2026-03", 48]]),
+        ("SELECT date FROM work WHERE task = 'Photos'", [["2026-03-02"]]),
+        ("SELECT name, total FROM register", [["Ann", 2], ["Bo", 1], ["Cy", 3]]),
+        ("SELECT sum(weight) FROM crops WHERE crop = 'Beans'", [[1.65]]),
+        ("SELECT 2025 - '2024', 2025_target FROM years WHERE line = 'Sales'", [[324, 7]]),
+        ("SELECT sum(amount) FROM trip", [[144, "EUR"], [45, "GBP"]]),
+        ("SELECT sum(amount) FROM paid", [[187]]),
+        ("SELECT count(*) FROM form WHERE helps_with = 'Cakes'", [[2]]),
+        ("SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
+        ("SELECT sum(gift) FROM gifts WHERE donor = 'Ann'", [[5]]),
+        ("SELECT count(posted) FROM card", [[3]]),
+        ("SELECT sum(amount) FROM coffee", [[12]]),
+        ("SELECT count(*) FROM towns WHERE town = 'Paris'", [[1]]),
+        ("SELECT sum(cost_in_gbp) FROM trip", [[165]]),
+        ("SELECT sum(2025) FROM ages WHERE year = 2025", [[18]]),
+        ("SELECT count(*) FROM ages WHERE year IN (2025, '2025')", [[2]]),
+    ],
+)
+def test_query_gets_what_a_person_reads_in_the_sheet(sql, rows, tmp_path):
+    result = answered(tmp_path, "Und?", sql)
+    assert result.table["rows"] == rows
+    assert not any("taken as empty" in note for note in result.notes)
+
+
+def test_sum_of_several_currencies_comes_with_no_total(tmp_path):
+    assert "189" not in answered(tmp_path, "What did it cost?", "SELECT sum(amount) FROM trip").trace[0]["output"]
+
+
+def test_duplicate_is_never_left_out_in_silence(tmp_path):
+    answer = answered(tmp_path, "What was paid?", "SELECT sum(amount) FROM paid").answer
+    assert "leaves out 1 row where entry is a duplicate, which would add 45" in answer
+
+
+def test_exports_that_overlap_count_a_payment_once(tmp_path):
+    rows = [f"T100{day},2026-01-{day:02},{2**day}\n" for day in range(1, 7)]
+    files = {f"pay {n}.csv": "Id,Date,Amount\n" + "".join(part) for n, part in ((1, rows[:4]), (2, rows[2:]))}
+    result = ask("What was paid?", block("SELECT sum(amount) FROM pay"), "Done.", workspace=folder(tmp_path, files))
+    assert (result.table["rows"], result.notes) == ([[126]], [])
+
+
+def test_label_is_not_carried_from_one_file_into_the_next(tmp_path):
+    files = {
+        "log 1.csv": "Who,Task,Hours\nAnn,Dig,1\n,Sow,2\n,Hoe,4\nBo,Dig,8\n,Mow,16\n",
+        "log 2.csv": "Who,Task,Hours\nCy,Dig,32\n,Sow,64\nDi,Hoe,128\n,Mow,256\n",
+    }
+    sql = "SELECT who, sum(hours) FROM log GROUP BY who"
+    result = ask("Hours by person?", block(sql), "Done.", workspace=folder(tmp_path, files))
+    assert result.table["rows"] == [["Ann", 7], ["Bo", 24], ["Cy", 96], ["Di", 384]]
+
+
+def test_month_whose_heading_is_a_date_is_found(tmp_path):
+    assert answered(tmp_path, "My bills in February?", "SELECT sum(total) FROM bills").table["rows"] == [[105]]
+
+
+@pytest.mark.parametrize(("name", "column"), [("flow.csv", "jan"), ("years.csv", '"2025"')])
+def test_period_with_signed_amounts_is_shown_as_itself(name, column, tmp_path):
+    Agent(model := stubborn("Done."), workspace=folder(tmp_path, {name: FILES[name]})).ask("What was my rent?")
+    assert f"  {column},  -- " in sent(model)
+    assert "money_out" not in sent(model)
+
+
+def test_all_columns_are_still_the_files_own(tmp_path):
+    entry = run("query_database", {"sql": "SELECT * FROM plan"}, workspace=folder(tmp_path, FILES))
+    assert entry["data"]["columns"] == ["team", "budget", "actual", "budget_4", "actual_5"]
