@@ -1,7 +1,8 @@
 """Sheets as people lay them out by hand, and where the same look means something else."""
 
+import openpyxl
 import pytest
-from rig import ask, folder, run, sent, stubborn
+from rig import ask, database, folder, run, sent, stubborn
 from test_queries import block
 
 from graph_agent import Agent
@@ -9,7 +10,8 @@ from graph_agent import Agent
 FILES = {
     "plan.csv": ",Q1,,Q2,\nTeam,Budget,Actual,Budget,Actual\nSales,100,110,120,90\nOps,200,190,210,230\n",
     "marks.csv": "Pupil,Maths,Maths,Art,Art\n,Autumn,Spring,Autumn,Spring\nAnn,61,70,55,58\nBo,72,68,80,85\n",
-    "assets.csv": 'Item,As of,As of\n,"June 30, 2025","June 30, 2024"\nCash,62,45\nStock,30,35\nVans,9,7\n',
+    "assets.csv": 'Item,As of,As of\n,"June 30, 2025","June 30, 2024"\nOwned:,,\nCash,62,45\n'
+    "Stock,30,35\nVans,9,7\nLand,$—,$—\n",
     "budget.csv": "Item,Plan,Spent\nHome,,\nRent,900,900\nGas,90,104\n,,\nFood,,\nShops,400,452\nCafes,100,161\n",
     "kitty.csv": "Income\nDate,From,Amount\n2026-01-13,Subs,400\n2026-01-20,Raffle,120\n\n"
     "Expenses\nDate,To,Amount\n2026-01-14,Hall,80\n2026-01-21,Ink,35\n",
@@ -25,12 +27,25 @@ FILES = {
     "trip.csv": "What,Amount,Currency,Cost in GBP\nHotel,120,EUR,100\nTrain,45,GBP,45\nTaxi,24,EUR,20\n",
     "paid.csv": "Id,Date,Amount\nT1001,2026-01-13,120\nT1002,2026-01-14,45\nT1002,2026-01-14,45\nT1003,2026-01-16,22\n",
     "form.csv": 'Name,Helps with\nAnn,Cakes\nBo,"Cakes, Raffle"\nCy,Gate\nDi,"Raffle, Gate"\n',
+    "clients.csv": "Client,Fee\nAcme,1\nACME Ltd,2\nAcme Ltd.,4\nAcme Tools,8\nA+,16\nA,32\n",
+    "till.csv": "Type,Item,Amount\nSale,Mug,12\nSale,Vase,40\nRefund,Mug,12\nSale,Bowl,18\n",
+    "owed.csv": "Client,Paid on\n" + "Ann,2026-01-20\n" * 4 + "Bo,unpaid\n",
+    "week.csv": "Who,Mon,Tue,Wed\nAnn,8,8,4\nBo,8,hol,8\nCy,1,2,3\nDi,4,4,4\n",
+    "water.csv": "Date,Reading\n" + "".join(f"2026-0{n}-28,{n * n + 10 * n}\n" for n in range(1, 9)),
+    "gas.csv": "Date,Reading\n"
+    + "".join(f"2026-0{n}-28,{value}\n" for n, value in enumerate([800, 830, 850, 890, 5, 25, 55, 65], 1)),
+    "slips.csv": "Date,Pay YTD\n" + "".join(f"2026-0{n}-01,{n * n + 99 * n}\n" for n in range(1, 9)),
+    "moves.csv": "Part,Way,Qty\nBolt,IN,50\nBolt,OUT,20\nNut,IN,30\nNut,OUT,5\n",
+    "bank.csv": "Date,Category,Amount\n2026-01-13,Food,-20.50\n2026-01-14,Transfer,-200\n2026-01-15,Pay,900\n",
     # These only look like those.
     "subs.csv": "Name,Paid,On\nAnn,,\nBo,20,2026-01-02\nCy,20,2026-01-03\nDi,,\nEd,20,2026-01-05\nFlo,20,2026-01-06\n",
     "gifts.csv": "Donor,Gift,Way\nAnn,5,Cash\n,7,Box\nBo,9,Cash\nCy,11,Card\nDi,13,Card\n,15,Box\nEd,17,Cash\n",
     "card.csv": "Posted,Shop,Amount\n2026-01-02,Oak,5\n2026-01-03,Elm,7\n2026-02-04,Ash,9\n,Fir,11\n,Yew,13\n",
     "coffee.csv": "Date,What,Amount\n2026-01-13,Latte,3\n2026-01-13,Latte,3\n2026-01-14,Tea,2\n2026-01-15,Bun,4\n",
     "towns.csv": 'Name,Town\nAnn,Paris\nBo,"Paris, Texas"\nCy,"Troy, Ohio"\nDi,Rome\n',
+    "pulse.csv": "Date,Reading\n"
+    + "".join(f"2026-0{n}-28,{value}\n" for n, value in enumerate([60, 62, 65, 70, 61, 64, 66, 71], 1)),
+    "fares.csv": "Type,Fare\nSingle,3\nReturn,5\nRefund,7\nSingle,3\n",
     "ages.csv": "Name,Year,2025\nAnn,2025,7\nBo,2024,9\nCy,2025,11\n",
 }
 
@@ -45,7 +60,7 @@ def answered(tmp_path, question, sql):
     [
         ("SELECT sum(q2_actual), sum(budget) FROM plan", [[320, 300]]),
         ("SELECT art_spring FROM marks WHERE pupil = 'Bo'", [[85]]),
-        ("SELECT count(*), sum(as_of_june_30_2024) FROM assets", [[3, 87]]),
+        ("SELECT sum(as_of_june_30_2024) FROM assets", [[87]]),
         ("SELECT count(*), sum(spent) FROM budget WHERE section = 'Food'", [[2, 613]]),
         ("SELECT section, sum(amount) FROM kitty GROUP BY 1", [["Expenses", 115], ["Income", 520]]),
         ("SELECT sum(amount) FROM report WHERE section = 'Birch'", [[100]]),
@@ -58,6 +73,17 @@ def answered(tmp_path, question, sql):
         ("SELECT sum(amount) FROM trip", [[144, "EUR"], [45, "GBP"]]),
         ("SELECT sum(amount) FROM paid", [[187]]),
         ("SELECT count(*) FROM form WHERE helps_with = 'Cakes'", [[2]]),
+        ("SELECT sum(fee) FROM clients WHERE client = 'Acme'", [[7]]),
+        ("SELECT sum(fee) FROM clients GROUP BY client ORDER BY 1", [[7], [8], [16], [32]]),
+        ("SELECT sum(amount) FROM till", [[70]]),
+        ("SELECT client FROM owed WHERE paid_on IS NULL", [["Bo"]]),
+        ("SELECT total FROM week WHERE who = 'Bo'", [[16]]),
+        ("SELECT sum(reading) FROM water", [[133]]),
+        ("SELECT sum(reading) FROM gas", [[150]]),
+        ("SELECT sum(pay_ytd) FROM slips", [[856]]),
+        ("SELECT CAST(hours AS INTEGER) / 4 FROM work WHERE task = 'Site'", [[0.75]]),
+        ("SELECT avg(reading) FROM pulse", [[64.875]]),
+        ("SELECT sum(fare) FROM fares", [[18]]),
         ("SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
         ("SELECT sum(gift) FROM gifts WHERE donor = 'Ann'", [[5]]),
         ("SELECT count(posted) FROM card", [[3]]),
@@ -104,9 +130,9 @@ def test_month_whose_heading_is_a_date_is_found(tmp_path):
     assert answered(tmp_path, "My bills in February?", "SELECT sum(total) FROM bills").table["rows"] == [[105]]
 
 
-@pytest.mark.parametrize(("name", "column"), [("flow.csv", "jan"), ("years.csv", '"2025"')])
-def test_period_with_signed_amounts_is_shown_as_itself(name, column, tmp_path):
-    Agent(model := stubborn("Done."), workspace=folder(tmp_path, {name: FILES[name]})).ask("What was my rent?")
+@pytest.mark.parametrize(("name", "column"), [("flow.csv", "jan"), ("years.csv", '"2025"'), ("moves.csv", "way")])
+def test_amount_of_a_period_or_of_things_is_not_shown_as_money(name, column, tmp_path):
+    Agent(model := stubborn("Done."), workspace=folder(tmp_path, {name: FILES[name]})).ask("What was my total?")
     assert f"  {column},  -- " in sent(model)
     assert "money_out" not in sent(model)
 
@@ -114,3 +140,95 @@ def test_period_with_signed_amounts_is_shown_as_itself(name, column, tmp_path):
 def test_all_columns_are_still_the_files_own(tmp_path):
     entry = run("query_database", {"sql": "SELECT * FROM plan"}, workspace=folder(tmp_path, FILES))
     assert entry["data"]["columns"] == ["team", "budget", "actual", "budget_4", "actual_5"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("SELECT sum(order.limit) FROM order", [[12]]),
+        ("SELECT from, to FROM order WHERE group = 'B' ORDER BY limit DESC LIMIT 1", [["Ely", "Rye"]]),
+        ("SELECT group, count(*) FROM order GROUP BY group ORDER BY group", [["A", 1], ["B", 1]]),
+        ("SELECT * FROM order WHERE to = 'from order, to'", []),
+        ('SELECT sum("limit")', [[12]]),
+    ],
+)
+def test_name_that_is_a_keyword_gets_its_quotes(sql, rows, tmp_path):
+    files = {"order.csv": "From,To,Group,Limit\nAyr,Ely,A,5\nEly,Rye,B,7\n"}
+    result = ask("And my order?", block(sql), "Done.", workspace=folder(tmp_path, files))
+    assert (result.trace[0]["status"], result.trace[0]["data"]["rows"]) == ("ok", rows)
+
+
+def test_new_meter_is_warned_of(tmp_path):
+    assert "starts again once" in answered(tmp_path, "My gas?", "SELECT sum(reading) FROM gas").notes[0]
+
+
+def test_transfer_is_counted_and_named(tmp_path):
+    result = answered(tmp_path, "What did I spend?", "SELECT sum(money_out) FROM bank")
+    assert result.table["rows"] == [[220.5]]
+    assert result.answer.endswith("This counts rows where category is Transfer. Without them it is 20.5.")
+
+
+def book(root, names, header, row):
+    sheets = openpyxl.Workbook()
+    sheets.remove(sheets.active)
+    for number, name in enumerate(names):
+        sheet = sheets.create_sheet(name)
+        for cells in (header, [*row, 2**number], [*row, 10 * 2**number]):
+            sheet.append(cells)
+    sheets.save(root / "costs.xlsx")
+    return root / "costs.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("names", "question", "total"),
+    [
+        (["Flat 1", "Flat 2", "Cottage"], "What were my costs?", 77),
+        (["Flat 1", "Flat 2", "Cottage"], "What were my costs at Flat 2?", 22),
+        (["Jan", "Feb", "Mar"], "What were my costs in March?", 44),
+    ],
+)
+def test_sheets_with_one_header_are_one_table(names, question, total, tmp_path):
+    dated = ([], []) if "Jan" in names else (["Date"], ["2026-01-05"])
+    workspace = book(tmp_path, names, [*dated[0], "Item", "Cost"], [*dated[1], "Paint"])
+    result = ask(question, block("SELECT sum(cost) FROM costs"), "Done.", workspace=workspace)
+    assert (result.table["rows"], result.notes) == ([[total]], [])
+
+
+def test_month_in_a_files_name_is_found_where_its_rows_have_no_date(tmp_path):
+    files = {"spend jan.csv": "Item,Cost\nMilk,1\nBus,2\n", "spend feb.csv": "Item,Cost\nMilk,4\nBus,8\n"}
+    sql = block("SELECT sum(cost) FROM spend")
+    assert ask("What did I spend in February?", sql, "Done.", workspace=folder(tmp_path, files)).table["rows"] == [[12]]
+
+
+@pytest.mark.parametrize("names", [["Income", "Expenses", "Float"], ["Ann", "Bo"]])
+def test_sheets_that_may_be_opposites_stay_apart(names, tmp_path):
+    workspace = book(tmp_path, names, ["Item", "Cost"], ["Paint"])
+    assert run("query_database", {"sql": "SELECT * FROM costs"}, workspace=workspace)["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("where", "is_warned_of"),
+    [("job = 'Roof'", False), ("job = 'Gate'", True), ("quote > 400", True), ("job != 'Roof'", True)],
+)
+def test_unreadable_cell_is_warned_of_only_where_it_may_count(where, is_warned_of, tmp_path):
+    files = {"jobs.csv": "Job,Quote\nRoof,1200\nFence,450\nGate,about 2k\nShed,800\n"}
+    entry = run(
+        "query_database", {"sql": f"SELECT sum(quote) FROM jobs WHERE {where}"}, workspace=folder(tmp_path, files)
+    )
+    assert bool(entry["notes"]) == is_warned_of
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_named"),
+    [
+        ("SELECT shop_id, count(*) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 1", True),
+        ("SELECT * FROM sales WHERE amount = 7", True),
+        ("SELECT amount FROM sales WHERE amount = 2", False),
+    ],
+)
+def test_key_in_a_result_comes_with_its_name(sql, is_named, tmp_path):
+    script = """CREATE TABLE shops(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO shops VALUES (1, 'Oak'), (2, 'Elm');
+    CREATE TABLE sales(amount, shop_id REFERENCES shops); INSERT INTO sales VALUES (2, 1), (7, 2), (9, 2);"""
+    assert (
+        "shop_id 2 is 'Elm'" in run("query_database", {"sql": sql}, sqlite=database(tmp_path, script))["output"]
+    ) == is_named

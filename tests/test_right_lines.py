@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from rig import ask, gives, run, stubborn, warned
+from rig import ask, folder, gives, run, stubborn, warned
 
 from graph_agent import Agent
 from graph_agent.working.respelling import respellings
@@ -278,8 +278,28 @@ def test_measure_in_two_parts_is_respelled(question, plain):
         "$2 + 50 cents = $2.50",
         "1200 - 1450 = $250 over",
         "19.85 / 1.64 = 13 (rounded up)",
+        "$100.1 - $50.9 = $49.2 million",
+        "436 / 400 = 9% increase",
+        "340 / 400 = 15% less",
     ],
 )
 def test_right_line_with_units_or_fractions_is_run_and_stands(line):
     result = ask(f"What is {line.partition(' = ')[0]}?", line)
     assert (result.answer, [entry["status"] for entry in result.trace], warned(result)) == (line, ["ok"], False)
+
+
+@pytest.mark.parametrize("line", ["100.1 - 50.9 = 48.2 million", "436 / 400 = 8% increase", "436 / 400 = 9%"])
+def test_wrong_line_with_a_scale_or_a_change_does_not_stand(line):
+    assert line not in ask(f"What is {line.partition(' = ')[0]}?", line, "Done.").answer
+
+
+def test_working_may_leave_the_millions_off_and_an_answer_may_not(tmp_path):
+    notes = folder(tmp_path, {"cash.md": "Our cash flow was $100.1 million, up from $50.9 million."})
+    question = "What was the change in our cash flow?"
+    assert not warned(ask(question, "The change is $100.1 - $50.9 = $49.2 million.", workspace=notes))
+    assert ask(question, "Our cash flow was $100.1.", workspace=notes).unverified == ["100.1"]
+
+
+def test_corrected_ratio_keeps_its_percentage():
+    result = ask("13 of 59 is what percent?", "It is 13 / 59 = 0.2207, or 22.07%.", "Answer: 22.03%.")
+    assert ("or 22.03%" in result.answer, warned(result)) == (True, False)

@@ -14,7 +14,15 @@ from graph_agent.checks.working import Line, is_a_sum, read_working
 from graph_agent.parsing import prose, times
 from graph_agent.state import Source
 from graph_agent.turn import Turn
-from graph_agent.working.evidence import Evidence, as_text, held_in, is_conventional, states, vouches
+from graph_agent.working.evidence import (
+    Evidence,
+    as_text,
+    has_without_its_scale,
+    held_in,
+    is_conventional,
+    states,
+    vouches,
+)
 from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
 from graph_agent.working.numbers import Figure, find_figures, fraction_at
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
@@ -63,7 +71,9 @@ class Tracer:
         says_less = is_operand or before.endswith("- ") or (bool(SAYS_LESS.search(sentence)) and not says_more)
         for item in items:
             is_outgoing = bool(item.facts and item.facts.get("outgoing")) and not says_more
-            if vouches(item, figure, f"{self.turn.question}\n{self.text}", either_sign=says_less or is_outgoing):
+            if vouches(item, figure, f"{self.turn.question}\n{self.text}", either_sign=says_less or is_outgoing) or (
+                is_operand and has_without_its_scale(item, figure)
+            ):
                 yield item
 
     def _elsewhere(self, figure: Figure, *, is_operand: bool) -> Evidence | None:

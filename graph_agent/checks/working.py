@@ -19,6 +19,7 @@ from graph_agent.working.readings import is_no_sum, lenient_readings, rival_read
 from graph_agent.working.respelling import with_seconds
 
 MAX_LINES = 40
+AS_A_PERCENTAGE = re.compile(r",? (or|which is) (about )?[\d.]+ ?%")
 
 
 class Line(NamedTuple):
@@ -113,6 +114,8 @@ def _with_true_value(text: str, line: Line) -> str:
     if line.equation.implied and line.output.startswith(f"{line.equation.expression} ("):
         return f"{text[: line.equation.start]}{line.output}\n"
     unit = re.match(r"( [^\W\d][\w/]*){1,3}(?=\.?(\n|\Z))", text[line.equation.end :])
+    if AS_A_PERCENTAGE.match(text, line.equation.end) and re.fullmatch(r"0\.\d+", line.output):
+        return f"{text[: line.equation.equals].rstrip()} = {line.output}, or {Decimal(line.output):.2%}\n"
     is_near = " " not in line.output and _is_near(line, Decimal(2))
     return f"{text[: line.equation.equals].rstrip()} = {line.output}{unit[0] if unit and is_near else ''}\n"
 

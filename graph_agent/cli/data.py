@@ -38,7 +38,7 @@ def _described(database: Database) -> Iterator[dict[str, Any]]:
         with suppress(ValueError), database.session(table.name) as session:
             rows = None if table.problem else session.count(table)
             if table.name in session.imported:
-                set_aside, by_column = session.imported[table.name][1]
+                set_aside, by_column, _ = session.imported[table.name][1]
                 doubts = [
                     f"column {name}: {doubt}" if name else doubt for name in by_column for doubt in by_column[name]
                 ]

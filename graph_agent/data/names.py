@@ -4,7 +4,10 @@ import re
 import sqlite3
 import unicodedata
 from contextlib import closing, suppress
-from functools import cache
+from functools import cache, lru_cache
+
+LEGAL_FORMS = re.compile(r"^the | (ltd|limited|inc|llc|llp|plc|pty|co|corp|gmbh|bv|sarl)\b")
+SHORT_FORMS = {"street": "st", "road": "rd", "avenue": "ave", "lane": "ln", "drive": "dr", "and": ""}
 
 
 def sql_name(text: str) -> str:
@@ -43,3 +46,10 @@ def in_quotes(name: str) -> str:
 def spelling(text: str) -> str:
     """Its letters and digits, with one space wherever anything else stood."""
     return " ".join(re.findall(r"[^\W_]+", text))
+
+
+@lru_cache(maxsize=10_000)
+def plain_name(text: str) -> str:
+    """What Acme, ACME Ltd and Acme Ltd. have in common. Signs that tell values apart stay, as in A+ and C#."""
+    words = LEGAL_FORMS.sub("", " ".join(re.sub(r"(?<!\d)[.,]|[.,](?!\d)|['’&]", "", text.casefold()).split()))
+    return " ".join(filter(None, (SHORT_FORMS.get(word, word) for word in words.split()))) or text

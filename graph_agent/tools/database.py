@@ -91,6 +91,7 @@ def _answer(database: Database, sql: str) -> Found:
         columns, rows = _fetch(session, sql, KEPT_ROWS)
         data, account = _kept(columns, rows, KEPT_ROWS), Account(session, sql, rows)
         lines, notes = _lines(data, account), list(account.doubts())
+        lines += [f"[{name}]" for name in account.names(database.own_profiles())]
         by_name = sorted(account.tables, key=lambda table: table.name)
         facts = Facts(
             data=data,

@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from graph_agent.state import SHOWN_ROWS, Facts, Origin
-from graph_agent.working.numbers import Figure, Reading, find_figures, is_copy
+from graph_agent.working.numbers import SCALED, Figure, Reading, find_figures, is_copy
 from graph_agent.working.questions import spelled_numbers
 
 # What a method needs and a question never states: counts, calendars, the metric system, bytes, degrees, pi.
@@ -178,6 +178,14 @@ def vouches(evidence: Evidence, figure: Figure, said: str = "", *, either_sign: 
     return False
 
 
+def has_without_its_scale(evidence: Evidence, figure: Figure) -> bool:
+    """In working, 100.1 may stand for 100.1 million."""
+    scaled = (each for each in find_figures(evidence.text) if SCALED.search(each.text))
+    return figure.text in evidence.text and any(
+        re.match(rf"{re.escape(figure.text)} ?[^\W\d]", each.text) for each in scaled
+    )
+
+
 def _given_in(units: str, question: str) -> list[Decimal]:
     amounts = (f for f in find_figures(question) if re.match(rf"[ -]?({units})\b", question[f.end : f.end + 20]))
     return [reading.value for figure in amounts for reading in figure.readings[:1]]
@@ -205,5 +213,8 @@ def is_conventional(figure: Figure, question: str) -> bool:
 
 def unexplained(expression: str, known: Iterable[Evidence], question: str) -> list[Figure]:
     """The numbers that the model brought into `expression` from its own head."""
-    figures = (f for f in find_figures(expression) if not any(vouches(item, f, either_sign=True) for item in known))
-    return [figure for figure in figures if not is_conventional(figure, question)]
+
+    def is_known(figure: Figure) -> bool:
+        return any(vouches(item, figure, either_sign=True) or has_without_its_scale(item, figure) for item in known)
+
+    return [f for f in find_figures(expression) if not is_known(f) and not is_conventional(f, question)]

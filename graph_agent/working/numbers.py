@@ -10,6 +10,7 @@ from typing import NamedTuple
 from graph_agent.parsing import times
 
 SCALES = {"k": 3, "thousand": 3, "万": 4, "M": 6, "million": 6, "mio": 6, "亿": 8, "B": 9, "bn": 9, "billion": 9}
+SCALED = re.compile(rf"\d ?({'|'.join(SCALES)})\b")
 FIGURE = re.compile(
     rf"(?i:(?P<date>{times.DATE})|(?P<clock>{times.CLOCK})|(?P<length>{times.COMPOUND_LENGTH})"
     rf"|(?P<weekday>{times.WEEKDAY}))"

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from graph_agent.parsing import times
 from graph_agent.working.equations import Equation
-from graph_agent.working.numbers import decimal_marks
+from graph_agent.working.numbers import SCALED, SCALES, decimal_marks
 from graph_agent.working.units import unit_named
 
 # Between the unit of an expression and that of its value: time; and money, the metric system, dozens, percent.
@@ -18,6 +18,7 @@ RESPELLINGS = [
     (r"(?<=[-+/] )(\d+) ?(?:cents?|pence|p)\b(?! ?[*×x/])", r"(\1 / 100)"),  # $2 + 50 cents
 ]
 SAYS_ITS_SIGN = re.compile(r" (short|over|under|less|more|fewer|loss|owed|down|behind)\b")
+SAYS_A_CHANGE = re.compile(r" ?% (increase|rise|growth|more|higher|up|decrease|drop|fall|less|lower|down|off)\b")
 IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
 ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
 AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
@@ -67,6 +68,8 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
     expression, after = equation.expression, text[equation.end : equation.end + 20]
     if equation.claim:
         yield from _in_the_unit_said(expression, equation.claim.text + after)
+    if equation.claim and (scale := SCALED.search(equation.claim.text)) and not SCALED.search(expression):
+        yield f"({expression}) * {10 ** SCALES[scale[1]]}"  # 100.1 - 50.9 = 49.2 million
     if added := ADDED_PERCENT.fullmatch(expression):
         yield f"({added[1]}) * (1 {added[2]} {added[3]})"
     if (
@@ -76,6 +79,8 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
         and re.match(r" ?\(?[^\W\d]", after)
     ):
         yield from (f"floor({expression})", f"ceil({expression})")
+    if equation.claim and equation.claim.percent and "/" in expression and SAYS_A_CHANGE.match(after):
+        yield from (f"{expression} - 1", f"1 - {expression}")  # 109 / 100 = 9% increase
     if "-" in expression and SAYS_ITS_SIGN.match(after):
         yield f"-({expression})"
     yield from (f"({expression}) {operator} {factor}" for factor in _factors(expression, after) for operator in "/*")

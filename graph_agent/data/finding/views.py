@@ -23,7 +23,7 @@ MORE_CHARACTERS = 2600
 MAX_TABLES = 4
 JOINED_AMONG = 30  # of the best tables
 GOES_ON = re.compile(
-    r"^\W*(and|but|what about|how about|only|now|same)\b"
+    r"^\W*(and|but|what about|how about|only|now|same|also|which ones?)\b|^\W*(\w+,? ){1,3}(they|their)\b"
     r"|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )

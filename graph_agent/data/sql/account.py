@@ -14,9 +14,23 @@ from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
 from graph_agent.data.sql.asked_rows import is_a_period
 from graph_agent.data.sql.database import Session
-from graph_agent.data.sql.syntax import Schema, aggregates, conditions_of, is_total, parse, written
+from graph_agent.data.sql.syntax import (
+    Schema,
+    aggregates,
+    conditions_of,
+    expression,
+    is_total,
+    keep_only,
+    names_in,
+    parse,
+    written,
+)
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.records import A_REPEAT
+from graph_agent.data.tables.series import are_periods
+from graph_agent.data.tables.table import Remarks
+
+FEW_ROWS = 5
 
 
 def tidy(value: Any) -> Any:
@@ -52,6 +66,12 @@ def _with_tables_named(tree: exp.Expr, schema: Schema) -> exp.Expr:
         if table and sum(bool(other.column(node.name)) for other in schema.tables(named).values()) > 1:
             node.set("this", exp.to_identifier(f"{table.name} {node.name}"))
     return named
+
+
+def _may_overlap(table: Profile) -> bool:
+    """Rows that are surely there twice are left out instead."""
+    has_known_repeats = any(A_REPEAT in column.voids for column in table.columns)
+    return bool(table.parts) and are_periods(table.parts) and not has_known_repeats
 
 
 class Account:
@@ -179,12 +199,26 @@ class Account:
             for column in (column for column in table.columns if column.voids):
                 which = f"where {in_words(column.name)} is {' or '.join(map(str, column.voids))}"
                 if left_out := re.search(
-                    r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.not_void(column).partition("(")[2]) + ")", self.sql
+                    r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.none_of(column, column.voids).partition("(")[2]) + ")",
+                    self.sql,
                 ):
                     of_the_voids, of_all = (self.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
                     yield from self._left_out(of_the_voids, of_all, which)
                 elif any(column is found for *_, found in mends.void_columns(self.tree, self.schema)):
-                    yield from self._counted(which)
+                    without = self.tree.copy()
+                    list(mends.without_voids(without, self.schema))
+                    yield from self._counted(which, without)
+        yield from self._transfers()
+
+    def _transfers(self) -> Iterator[str]:
+        """They count, since a user may well mean all that went out."""
+        if not self.plain or self.rows[1:] or not self.plain.find(exp.Sum):
+            return
+        for column in self.tables[0].columns:
+            if column.transfers and column.name not in names_in([self.plain]):
+                without = self.plain.copy()
+                keep_only(without, [*conditions_of(without), expression(mends.none_of(column, column.transfers))])
+                yield from self._counted(f"where {in_words(column.name)} is {' or '.join(column.transfers)}", without)
 
     def _left_out(self, of_the_voids: str, of_all: str, which: str) -> Iterator[str]:
         tree = parse(of_the_voids)
@@ -203,9 +237,8 @@ class Account:
                 self.also += together
                 yield f"With {'them' if count > 1 else 'it'} the figure is {together[0]}."
 
-    def _counted(self, which: str) -> Iterator[str]:
-        without = self.tree.copy() if self.tree else None
-        if without and aggregates(without) and len([*mends.without_voids(without, self.schema)]) > 0:
+    def _counted(self, which: str, without: exp.Expr) -> Iterator[str]:
+        if aggregates(without):
             with suppress(sqlite3.Error):
                 if (rows := self.session.run(written(without)).fetchmany(len(self.rows) + 1)) != self.rows:
                     amounts = _figures(rows[0]) if len(rows) == 1 == len(self.rows) else []
@@ -257,6 +290,16 @@ class Account:
             if len(cells) == 2 and (is_an_amount or isinstance(result, exp.Count | exp.Avg)):
                 yield self._stated("difference", abs(cells[0] - cells[1]))
 
+    def names(self, every: Sequence[Profile]) -> Iterator[str]:
+        """Of the rows of other tables that a short result points to."""
+        if not self.plain or len(self.rows) > FEW_ROWS or (self.plain.is_star and self.plain.expressions[1:]):
+            return
+        own = [column for column in self.tables[0].columns if not column.sql]
+        results = [self.schema.column(result.unalias()) for result in self.plain.expressions]
+        for at, column in enumerate(own if self.plain.is_star else results):
+            if column and column.link:
+                yield from advice.names_of_keys(self.session, column, [row[at] for row in self.rows], every)
+
     def _repeating_joins(self) -> Iterator[str]:
         """A sum over one table of whose rows a join made several."""
         for select in self.tree.find_all(exp.Select) if self.tree else ():
@@ -292,22 +335,35 @@ class Account:
         """Those that bear on this query."""
         yield from self._repeating_joins()
         for table in self.tables:
-            yield from (
-                self._overlaps(table) if table.parts and not any(A_REPEAT in c.voids for c in table.columns) else ()
-            )
+            yield from (self._overlaps(table) if _may_overlap(table) else ())
             for part in (part for part in table.parts or [table.name] if part in self.session.imported):
                 origin, remarks = self.session.imported[part]
-                doubts = [*remarks.doubts[""], *self._of_columns(table, remarks.doubts)]
+                doubts = [*remarks.doubts[""], *self._of_columns(table, remarks)]
                 yield from (f"{origin.file}, {doubt}.{how_to_settle(origin.file, doubt)}" for doubt in doubts)
 
-    def _of_columns(self, table: Profile, known: dict[str, list[str]]) -> Iterator[str]:
+    def _bears_on_it(self, column: str, rows: list[int] | None) -> bool:
+        """A cell that could not be read does no harm in a row that the query leaves out for another reason."""
+        matching = self._matching()
+        if not rows or not matching or self.tables[0].parts:
+            return True
+        tested = filter(None, map(self.tables[0].column, names_in(conditions_of(matching))))
+        if any(column == each.name or column in each.sql for each in tested):
+            return True
+        behind = reading.rows_behind(matching, "count(*)")
+        keep_only(behind, [*conditions_of(behind), expression(f"row_in_file IN ({', '.join(map(str, rows))})")])
+        return self._first(written(behind)) != (0,)
+
+    def _of_columns(self, table: Profile, remarks: Remarks) -> Iterator[str]:
         nodes = (
             [node for node in self.tree.find_all(exp.Column) if self.schema.home(node) is table] if self.tree else []
         )
         made_of = " ".join(column.sql or column.name for node in nodes if (column := table.column(node.name)))
+        yield from dict.fromkeys(c.doubt for node in nodes if (c := table.column(node.name)) and c.doubt)
         for column in (column for column in table.columns if not column.sql):
             if not self.tree or self.tree.is_star or re.search(rf"\b{re.escape(column.name)}\b", made_of):
-                yield from (f"column {column.name}: {doubt}" for doubt in known.get(column.name, []))
+                for doubt in remarks.doubts.get(column.name, []):
+                    if self._bears_on_it(column.name, remarks.rows.get(doubt)):
+                        yield f"column {column.name}: {doubt}"
             uses = [node.parent for node in nodes if node.name.lower() == column.name and column.declared == "TEXT"]
             if any(isinstance(use, exp.Sum | exp.Avg) or is_total(use) for use in uses):
                 yield f"column {column.name} holds text, so its sum or average is not to be trusted"

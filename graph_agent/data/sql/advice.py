@@ -3,14 +3,16 @@
 import difflib
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import is_secret_name
 from graph_agent.data.sql import connections
 from graph_agent.data.sql.database import Session
 from graph_agent.data.tables.profile import SAMPLED_ROWS, Profile, shown_value
+from graph_agent.data.tables.sample import Column
 
 SHOWN_VALUES = 10
 
@@ -66,3 +68,19 @@ def if_absent(session: Session, table: str, column: str, wanted: str, *, is_a_pa
         shown = list(dict.fromkeys([*_nearest(wanted.strip("%"), values, 4), *values]))
         listed = ", ".join(map(shown_value, shown[: SHOWN_VALUES if len(values) <= SHOWN_VALUES else 5]))
         yield f"{table}.{column} has no {shown_value(wanted)}. Its values include {listed}."
+
+
+def names_of_keys(session: Session, column: Column, keys: list[Any], every: Sequence[Profile]) -> Iterator[str]:
+    """Given only a key, a model answers that shop 1 sold the most."""
+    link = re.fullmatch(r'REFERENCES ("[^"]+"|\w+)(?:\((.+)\))?', column.link)
+    other = next((each for each in every if link and quoted(each.name).lower() == link[1].lower()), None)
+    labels = [c for c in other.columns if c.kind == "text" and re.search(r"name|title", c.name, re.I)] if other else []
+    if not link or not other or not labels or any(label.is_secret for label in labels):
+        return
+    key, names = link[2] or quoted("".join(other.keys[:1]) or "_rowid_"), ", ".join(quoted(c.name) for c in labels[:2])
+    with suppress(sqlite3.Error):
+        for value in dict.fromkeys(keys):
+            if row := session.run(
+                f"SELECT {names} FROM {quoted(other.name)} WHERE {key} = {literal(value)}"
+            ).fetchone():
+                yield f"{column.name} {value} is {shown_value(' '.join(map(str, filter(None, row))))}"

@@ -20,10 +20,10 @@ from graph_agent.data.sql.syntax import (
     written,
 )
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import PIECES
 from graph_agent.parsing.words import stems
 
 COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
-PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
 RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
 IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b")
 IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")

@@ -11,9 +11,10 @@ from graph_agent.data.memory import Memory
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import HIDDEN
 from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
-from graph_agent.data.tables.catalog import Catalog, Origin, union_of
+from graph_agent.data.tables.catalog import Catalog
 from graph_agent.data.tables.conventions import add_functions
 from graph_agent.data.tables.profile import Profile, profile_of
+from graph_agent.data.tables.series import Origin, union_of
 from graph_agent.data.tables.table import Remarks
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of

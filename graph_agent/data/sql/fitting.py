@@ -7,22 +7,18 @@ from typing import NamedTuple
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from graph_agent.data.names import in_quotes, quoted
+from graph_agent.data.names import quoted
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_figure import FIGURE_FITS
 from graph_agent.data.sql.asked_rows import fit_the_rows
+from graph_agent.data.sql.bare_names import with_names_quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
-from graph_agent.data.sql.syntax import Schema, aggregates, parse, written
+from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.tables.profile import Profile
 from graph_agent.errors import Senseless
 
 EVERY_ROW = re.compile(r"\b(cancel|void|refund|bounc|declin|quot|fail|includ|booked|placed)")
-
-WORD_OR_TEXT = re.compile(
-    r"""(?i:(?:[=<>]|\blike|\bbetween \S+ and|\bas)\s*(?:'[^']*'|\w+)|\bin\s*\([^)]*\))"""
-    r"""|"[^"]*"|`[^`]*`|'(?P<text>[^']*)'|(?<!\w)(?<!\d\.)(?P<word>\d\w*)(?![\w.])"""
-)
 
 
 class Mended(NamedTuple):
@@ -56,11 +52,15 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
 def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[str]:
     known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
     tables = list(tree.find_all(exp.Table))
+    columns, table = [node.name for node in tree.find_all(exp.Column)], schema.profiles.get(shown.lower())
+    if isinstance(tree, exp.Select) and table and columns and not tables and all(map(table.column, columns)):
+        tree.from_(exp.table_(shown, quoted=quoted(shown) != shown), copy=False)
+        yield "the query has no FROM"
     if shown and len(names := {table.name.lower() for table in tables}) == 1 and not names & known and all(names):
         yield f"there is no table {tables[0].name}"
-        for table in tables:
-            alias = table.alias or (table.name if any(column.table for column in tree.find_all(exp.Column)) else None)
-            table.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=alias))
+        for named in tables:
+            alias = named.alias or (named.name if any(column.table for column in tree.find_all(exp.Column)) else None)
+            named.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=alias))
 
 
 def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterator[str]:
@@ -80,23 +80,10 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         yield from () if EVERY_ROW.search(question.whole) else mends.without_voids(tree, schema)
 
 
-def _with_numbers_quoted(sql: str, profiles: Sequence[Profile]) -> str:
-    """SELECT 2019 gives that number, and not the column of that year. One that is compared with is a value."""
-    words = set(re.findall(r"\w+", sql.lower()))
-    names = {column.name for table in profiles if table.name.lower() in words for column in table.columns}
-    names = {name for name in names if re.match(r"\d{4}|\d+_", name)}
-
-    def as_a_name(found: re.Match[str]) -> str:
-        name = found["word"] or found["text"]
-        return in_quotes(name) if name in names else found[0]
-
-    return WORD_OR_TEXT.sub(as_a_name, sql) if names else sql
-
-
 def mended(sql: str, profiles: Sequence[Profile], question: Question | None = None) -> Mended:
     """Without its sure faults. With its `question`, it is ours to finish too."""
-    named = _with_numbers_quoted(sql, profiles)
-    tree, faults = parse(named), ["a column whose name is a number takes double quotes"] if named != sql else []
+    named = with_names_quoted(sql, profiles) if len(sql) <= MAX_CHARACTERS else sql
+    tree, faults = parse(named), ["a name that is a keyword or a number takes double quotes"] if named != sql else []
     try:
         faults += _faults(tree, Schema(profiles), question) if tree else ()
     except SqlglotError:  # a name that only SQLite can read

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from typing import Any
 
 from sqlglot import exp
 
-from graph_agent.data.names import literal, quoted
+from graph_agent.data.names import literal, plain_name, quoted
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import (
     Schema,
@@ -34,6 +35,8 @@ def _is_whole(node: exp.Expr | None, schema: Schema) -> bool:
             return node.is_int
         case exp.Count() | exp.Predicate():
             return True
+        case exp.Cast():
+            return node.to.is_type("int")
         case exp.Column():
             column = schema.column(node)
             return bool(column and column.kind == "whole")
@@ -173,11 +176,11 @@ def _meant(wanted: str, column: Column) -> list[str]:
         number = int(wanted) if wanted.isdecimal() and len(wanted) < 3 else MONTH_NUMBERS.get(wanted.lower())
         ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
         return [v for v in column.values if v == wanted or v.endswith(ending) or v.startswith(f"{wanted}-")]
-    spellings = next((each for each in ANSWERS if wanted.casefold() in each), {wanted.casefold().strip()})
+    spellings = next((each for each in ANSWERS if wanted.casefold() in each), {plain_name(wanted)})
     same = [
         value
         for value in column.values
-        if spellings & {each.casefold().strip() for each in [value, *(items_of(value) if column.has_lists else ())]}
+        if spellings & {plain_name(each) for each in [value, *(items_of(value) if column.has_lists else ())]}
     ]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
     having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
@@ -290,9 +293,9 @@ def spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         is_a_key = isinstance(node.parent, exp.Group | exp.Distinct)
         column = schema.column(node) if is_a_key else None
-        if column and len({value.lower() for value in column.values}) < len(column.values):
-            node.replace(expression(f"{written(node)} COLLATE NOCASE"))
-            yield f"{column.name} has one value in several letter cases"
+        if column and len(set(map(plain_name, column.values))) < len(column.values):
+            node.replace(expression(f"{written(node)} COLLATE spelling"))
+            yield f"{column.name} has one value in several spellings"
 
 
 Mend = Callable[[exp.Expr, Schema], Iterator[str]]
@@ -311,9 +314,9 @@ SURE: tuple[Mend, ...] = (
 )
 
 
-def not_void(column: Column, table: str = "") -> str:
+def none_of(column: Column, values: list[Any], table: str = "") -> str:
     name = (f"{quoted(table)}." if table else "") + quoted(column.read_as or column.name)
-    return written(expression(f"NOT coalesce({name}, '') IN ({', '.join(map(literal, column.voids))})"))
+    return written(expression(f"NOT coalesce({name}, '') IN ({', '.join(map(literal, values))})"))
 
 
 def void_columns(tree: exp.Expr, schema: Schema) -> Iterator[tuple[exp.Select, str, Column]]:
@@ -332,5 +335,5 @@ def without_voids(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for select, table, column in (
         list(void_columns(tree, schema)) if not any(select.is_star for select in tree.find_all(exp.Select)) else ()
     ):
-        select.where(expression(not_void(column, table)), copy=False)
+        select.where(expression(none_of(column, column.voids, table)), copy=False)
         yield f"rows where {column.name} is {' or '.join(map(str, column.voids))} do not count"

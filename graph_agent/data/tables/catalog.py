@@ -1,54 +1,34 @@
 """The tables of a workspace: their names, and a private SQLite copy of each that a query has used."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Callable, Collection
 from contextlib import closing
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from graph_agent.data.documents.text import text_of
 from graph_agent.data.memory import Memory
-from graph_agent.data.names import literal, quoted, sql_name
+from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables.profile import Profile, profile_of
+from graph_agent.data.tables.series import Origin, are_periods, part_column, series_among, union_of
 from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, is_a_workbook, read_sheet, workbook
 from graph_agent.data.tables.statements import statement_rows
 from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
-from graph_agent.parsing.times import MONTH_NUMBERS
 
 STATEMENT_BYTES = 2_000_000  # a larger PDF is a book or a scan
-MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
 IMPORTED = 'CREATE TABLE IF NOT EXISTS "imported tables" (name TEXT PRIMARY KEY, origin TEXT, remarks TEXT);'
 PROFILE = TypeAdapter(Profile)
 
 
-class Origin(NamedTuple):
-    file: str
-    sheet: str | None
-    stamp: str
-
-
-def _series_name(table: str) -> str:
-    """What is left without the period: sales for sales_2025_07 and for sales_jul."""
-    words = re.sub(r"(?<![a-z])q(?=\d)|\d+", "_", table).split("_")
-    return "_".join(word for word in words if word and word not in MONTH_NUMBERS) or "all_files"
-
-
 def _settled(file: str, settled: dict[str, Settled]) -> Settled:
     return settled.get(file.lower()) or settled.get(file.lower().rpartition("/")[2]) or Settled()
-
-
-def union_of(parts: dict[str, Origin], more: str = "") -> str:
-    """The tables of a series as one, each row with its file."""
-    labels = {name: literal(" ".join(filter(None, origin[:2]))) for name, origin in parts.items()}
-    return " UNION ALL ".join(f"SELECT *, {label} AS file{more} FROM {quoted(name)}" for name, label in labels.items())
 
 
 class Catalog:
@@ -132,16 +112,20 @@ class Catalog:
             is_whole = all(table.sheet.is_whole for table in tables)
             # Sections go by row number, which holds only for one file, read whole.
             added = [column for column in tables[0].added if column.stands_for or (is_whole and name in parts)]
+            if name not in parts:
+                added.append(part_column(parts))
             profile = profile_of(db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts)
         if name not in parts:
             profile.parts = [*parts]
             profile.columns = [column for column in profile.columns if column.role != "place"]
             profile.columns[[column.name for column in profile.columns].index("file")].is_shown = False
+            # Dates tell a period better than a file's name does.
+            added[-1].is_shown = not are_periods(parts) or not any(c.kind == "date" for c in profile.columns)
         return PROFILE.dump_python(profile)
 
     def profiles(self) -> list[Profile]:
         """From the start of each file, which is not yet its import. Exports with one header also make one table."""
-        origins, series = self.origins(), dict[tuple[str, ...], dict[str, Origin]]()
+        origins = self.origins()
         taken = {*origins, *(name.lower() for name in self._taken())}
 
         def profile(name: str, parts: dict[str, Origin]) -> Profile:
@@ -151,13 +135,10 @@ class Catalog:
 
         with self.workspace.cache("outlines", FACTS) as db:
             profiles = [profile(name, {name: origin}) for name, origin in origins.items()]
-            for each in (each for each in profiles if not each.problem and not each.column("file")):
-                header = (_series_name(each.name), *(column.name for column in each.columns if not column.sql))
-                series.setdefault(header, {})[each.name] = origins[each.name]
             keys = []
-            for (name, *_), parts in series.items():
+            for name, parts in list(series_among(profiles, origins)):
                 name = f"all_{name}" if name in taken else name
-                if 1 < len(parts) <= MAX_PARTS and name not in taken:
+                if name not in taken:
                     taken.add(name)
                     keys.append(json.dumps([name, parts]))
                     profiles.append(profile(name, parts))

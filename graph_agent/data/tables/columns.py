@@ -15,8 +15,9 @@ SHAPE = str.maketrans("123456789", "9" * 9)
 BLANKS = frozenset(
     {"", "-", "--", "---", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"}
 ).union(
-    f"{sign}{space}-"
+    f"{sign}{space}{dash}"
     for sign in "$€£"
+    for dash in "-–—"
     for space in ("", " ")  # a spreadsheet's accounting format
 )
 CURRENCY = (

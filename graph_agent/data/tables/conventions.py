@@ -2,15 +2,15 @@
 
 import re
 import sqlite3
-import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations, product
+from itertools import permutations, product
 from typing import Any
 
-from graph_agent.data.names import in_words, literal, quoted, spelling
+from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
 from graph_agent.data.tables.layout import filled_down
 from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
+from graph_agent.data.tables.meters import use_columns
 from graph_agent.data.tables.money import mark_currencies, money_columns
 from graph_agent.data.tables.records import record_columns, repeats
 from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
@@ -26,6 +26,10 @@ VOID = re.compile(
     r"|(quoted?|quotation|estimate|draft)( (only|(not )?(sent|issued|approved|accepted)|unsent|invoice|\d.*))?"
     r"|dna|refunded|(late )?cancel(lation)?"
 )
+A_SALE = re.compile(r"(?i)sales?|payment|invoice|charge|order|purchase")
+A_REFUND = re.compile(r"(?i)refund|credit (note|memo)")
+A_TRANSFER = re.compile(r"(?i)(internal )?transfers?|savings|credit card payment")
+TO_ONESELF = re.compile(r"(?i)\b(to|from|transfer) (my )?(savings|saver|isa|own account)\b|^transfer : ")
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
 TICKS = YES | {"✓", "✔", "p", "present"}
 NO_TICKS = {"no", "n", "false", "a", "absent", "✗"}
@@ -42,8 +46,13 @@ def without_reference(text: Any) -> Any:
     return " ".join(REFERENCE.sub("", text[:300]).split()) or text if isinstance(text, str) else text
 
 
+def _by_plain_name(one: str, other: str) -> int:
+    return (plain_name(one) > plain_name(other)) - (plain_name(one) < plain_name(other))
+
+
 def add_functions(db: sqlite3.Connection) -> None:
     db.create_function("without_reference", 1, without_reference, deterministic=True)
+    db.create_collation("spelling", _by_plain_name)
     db.create_function("hours_in", 1, hours_in, deterministic=True)
 
 
@@ -69,49 +78,6 @@ def _payee(sample: Sample) -> Iterator[Column]:
             column.is_shown = False
             yield Column("payee", sql=f"without_reference({quoted(column.name)})")
             return
-
-
-def _only_rises(values: list[float]) -> bool:
-    """As a meter does, by much less than it reads, and not by ones as a serial number does."""
-    steps = [later - earlier for earlier, later in pairwise(values)]
-    if len(steps) < 2 or min(steps) < 0 or sum(map(bool, steps)) < 0.8 * len(steps):
-        return False
-    return (
-        len(set(steps)) > 1
-        and statistics.median(steps) not in (1, 2)
-        and 4 * statistics.median(steps) < values[0] < 1e8
-    )
-
-
-def _uses(sample: Sample, date: Column) -> Iterator[Column]:
-    """A reading early in a month opens that month's use, and any other closes it."""
-    days = sample.cells[date.name]
-    opens = statistics.median(int(day[8:10]) for day in days if day) <= 5
-    meters = [None, *(column for column in sample.of_kind("text") if len(set(sample.filled(column))) <= FEW)]
-    for column in sample.amounts:
-        for meter in meters:
-            series: dict[object, list[float]] = {}
-            labels = sample.cells[meter.name] if meter else [None] * len(days)
-            rows = zip(days, labels, sample.cells[column.name], strict=True)
-            for _, label, value in sorted(
-                (row for row in rows if row[0] and row[2] is not None), key=lambda row: row[0]
-            ):
-                series.setdefault(label, []).append(value)
-            if series and all(map(_only_rises, series.values())):
-                name, each = quoted(column.name), f"PARTITION BY {quoted(meter.name)} " if meter else ""
-                over = f"OVER ({each}ORDER BY {quoted(date.name)})"
-                sql = f"lead({name}) {over} - {name}" if opens else f"{name} - lag({name}) {over}"
-                about = f"the rise in {column.name} " + ("until the next reading" if opens else "since the one before")
-                column.role, column.about = "reading", "a running reading, never to be summed"
-                column.summed_as = f"{column.name}_used"
-                yield Column(column.summed_as, sql=sql, about=about, role="amount")
-                break
-
-
-def _named_plainly(sample: Sample, uses: list[Column]) -> list[Column]:
-    if len(uses) == 1:
-        next(column for column in sample.columns if column.summed_as == uses[0].name).summed_as = uses[0].name = "used"
-    return uses
 
 
 def _spans(sample: Sample) -> Iterator[Column]:
@@ -168,6 +134,26 @@ def _mark_voids(sample: Sample) -> None:
             column.voids = voids
 
 
+def _mark_refunds(sample: Sample) -> None:
+    """Where they have no minus, a total would add them to the sales."""
+    if sample.amounts and all(min(sample.filled(column)) >= 0 for column in sample.amounts):
+        for column in sample.of_kind("text"):
+            kinds = set(map(str, sample.filled(column)))
+            if len(kinds) <= FEW and any(map(A_SALE.fullmatch, kinds)):
+                column.voids += sorted(filter(A_REFUND.fullmatch, kinds))
+
+
+def _mark_transfers(sample: Sample) -> None:
+    """Only a category says that a transfer was between one's own accounts. As a type, it is a way to pay."""
+    for column in (column for column in sample.of_kind("text") if not column.voids):
+        is_a_category = "categor" in column.name
+        kinds = set(map(str, sample.filled(column)))
+        own = [kind for kind in kinds if TO_ONESELF.search(kind) or (is_a_category and A_TRANSFER.fullmatch(kind))]
+        if 0 < len(own) <= 3:
+            column.transfers = sorted(own)
+            return
+
+
 def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file: bool) -> list[Column]:
     """Its own columns, now with their roles, and then ours. One of its own keeps a name that we would use."""
     for column in sample.of_kind("whole", "real"):
@@ -175,6 +161,10 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
             column.role = "amount"
     _mark_voids(sample)
     added = money_columns(sample)
+    if added:
+        _mark_transfers(sample)
+    else:
+        _mark_refunds(sample)
     if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
         added += _payee(sample)
     measures = list(measure_columns(sample))
@@ -189,7 +179,7 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
     added += laid_out
     if date := max(sample.of_kind("date"), key=lambda column: len(sample.filled(column)), default=None):
         day = next((column.sql for column in added if column.name == date.read_as), quoted(date.name))
-        added += [*_named_plainly(sample, [*_uses(sample, date)]), *_periods(sample, date, day)]
+        added += [*use_columns(sample, date), *_periods(sample, date, day)]
         days = sample.filled(date)
         if is_a_file and len(set(days)) < len(days) and days in (sorted(days), sorted(days, reverse=True)):
             added.append(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from graph_agent.data.names import literal, quoted, sql_name
@@ -29,9 +29,10 @@ def _is_a_year(cell: str) -> bool:
 
 def joined_names(upper: Row, lower: Row) -> list[str]:
     """An upper label spans the empty cells on its right. Nothing, unless that tells all the columns apart."""
-    padded: Row = upper + [""] * len(lower)
-    spanning = accumulate(padded, lambda label, cell: cell or label)
-    names = [sql_name(f"{top} {cell}" if top != cell else cell) for top, cell in zip(spanning, lower, strict=False)]
+    names, top = [], ""
+    for label, cell in zip_longest(upper[: len(lower)], lower):
+        top = label or top
+        names.append(sql_name(cell if top == cell else f"{top} {cell}"))
     return names if len(set(names)) == len(names) else []
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, permutations
 
 from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.columns import CURRENCY
-from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
+from graph_agent.data.tables.sample import FEW, PERIOD, PIECES, Column, Sample
 
 # Pairs of marks that give a positive amount its direction: out, and in.
 DIRECTIONS = [
@@ -143,6 +143,7 @@ def money_columns(sample: Sample) -> list[Column]:
     if _mark_net(sample):
         return []
     moving = [column for column in sample.amounts if any(sample.cells[column.name]) and not _is_of_a_period(column)]
+    moving = [column for column in moving if not PIECES.search(in_words(column.name))]
     moving = [column for column in moving if min(sample.filled(column)) >= 0 or not _is_a_difference(sample, column)]
     moving.sort(key=lambda column: max(sample.filled(column)) <= 0)  # a column of fees comes last
     singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))

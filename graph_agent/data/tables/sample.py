@@ -11,9 +11,11 @@ Role = Literal["", "amount", "signed", "balance", "reading", "period", "span", "
 
 FEW = 12  # values, in a column that sorts rows into kinds
 
+PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
 # A column's name, in words, where each period has a column.
 PERIOD = re.compile(
-    rf"(week|wk|day|month|q|quarter) ?\d+|(\d\d? )?({MONTH})( ?\d+)?|\d{{1,4}} \d\d? \d{{1,4}}( 00 00 00)?",
+    rf"(week|wk|day|month|q|quarter) ?\d+|(\d\d? )?({MONTH})( ?\d+)?|"
+    r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|\d{1,4} \d\d? \d{1,4}( 00 00 00)?",
     re.IGNORECASE,
 )
 
@@ -34,6 +36,7 @@ class Column:
     after: str = ""  # the fee that has been taken off it
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
+    doubt: str = ""  # for a query that uses it
     has_lists: bool = False  # as a form writes the boxes that were ticked: Cakes, Raffle
     stands_for: str = ""  # the column of which this is the fuller name
     currency: str = ""  # the column that says which it is in, where the rows differ in that
@@ -44,6 +47,7 @@ class Column:
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
+    transfers: list[Any] = field(default_factory=list)  # or as money that stayed the user's own
 
     @property
     def is_named_by_the_file(self) -> bool:

@@ -22,6 +22,9 @@ ODD_TOTAL = "a total, but it is not the sum of the rows above"
 LIKE_A_SUMMARY = "a summary, since it is the sum or the average of the rows above"
 GUESSES = (ODD_TOTAL, LIKE_A_SUMMARY)
 AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media|gemiddelde?)\W*", re.IGNORECASE)
+# These say that there is no date yet, and that the number is none. A number that is pending is still to be doubted.
+NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")
+NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")
 SUMMED_ROWS = 10_000  # a subtotal is looked for over no more than these
 
 
@@ -41,9 +44,10 @@ class Stored:
     def add(self, numbers: Sequence[int], columns: list[Sequence[str]]) -> None:
         read = []
         for (column, reading), cells in zip(self.readings.items(), columns, strict=True):
+            nothing = NO_DATE if reading.type == "DATE" else NO_NUMBER
             read.append(values := reading.values(cells))
             for number, cell, value in zip(numbers, cells, values, strict=True) if None in values else ():
-                if value is None and cell not in BLANKS:
+                if value is None and cell not in BLANKS and not nothing.fullmatch(cell):
                     kind, example = (
                         "date" if reading.type == "DATE" else "number",
                         self._first_strays.setdefault(column, cell[:40]),

@@ -24,6 +24,7 @@ TOTAL_WORDS = ("total", "balance", "forward", "summe", "gesamt", "saldo", "solde
 class Remarks(NamedTuple):
     set_aside: list[str]  # rows that are surely no data
     doubts: dict[str, list[str]]  # by column; those under "" hold for the whole table
+    rows: dict[str, list[int]]  # by doubt, the few rows that it is about
 
 
 def _rows(numbers: Sequence[int]) -> str:
@@ -116,7 +117,8 @@ class Table:
         if header is not None:
             above = start[header - 1] if header else []
             self._title = {header: above[0]} if _filled(above) == 1 and above[0] else {}
-            self._join_the_header(above, start[self.first : self.first + 2])
+            after = start[self.first :]
+            self._join_the_header(above, after[:1] + [row for row in after[1:] if _filled(row) > 1][:1])
 
     def _join_the_header(self, above: Row, below: list[Row]) -> None:
         """Where it has a name twice, a second line tells those apart. The columns also keep their plain names."""
@@ -256,6 +258,11 @@ class Table:
         doubts = defaultdict(list, {"": list(self.sheet.doubts)})
         for (column, cause), numbers in (doubtful | stored.strays).items():
             doubts[column].append(f"{_rows(numbers)}: {cause}")
+        rows = {
+            f"{_rows(numbers)}: {cause}": numbers
+            for (_, cause), numbers in stored.strays.items()
+            if len(numbers) < BATCH
+        }
         for column, reading in stored.readings.items():
             if reading.doubt:
                 doubts[column].append(reading.doubt)
@@ -263,4 +270,4 @@ class Table:
             texts = {"": " ".join(self.heading)} | {column: stored.sample_of(column) for column in self.names}
             for column in (column for column, text in texts.items() if NOT_WESTERN.search(text)):
                 doubts[column].append(f"it is not UTF-8, and the encoding {assumed} was assumed")
-        return Remarks([f"{_rows(numbers)} ({cause})" for cause, numbers in set_aside.items()], dict(doubts))
+        return Remarks([f"{_rows(numbers)} ({cause})" for cause, numbers in set_aside.items()], dict(doubts), rows)
