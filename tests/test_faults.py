@@ -13,7 +13,7 @@ from rig import said
 
 from graph_agent import Agent
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
+pytestmark = [pytest.mark.crash, pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")]
 
 TOOLS = '''
 import os, pathlib, signal, time

@@ -15,4 +15,4 @@ jobs:
       - uses: astral-sh/setup-uv@v5
         with:
           python-version: "3.11"
-      - run: uv run --group test pytest
+      - run: uv run --group test pytest -m "not live and not service"
