@@ -46,6 +46,7 @@ FILES = {
     "pulse.csv": "Date,Reading\n"
     + "".join(f"2026-0{n}-28,{value}\n" for n, value in enumerate([60, 62, 65, 70, 61, 64, 66, 71], 1)),
     "fares.csv": "Type,Fare\nSingle,3\nReturn,5\nRefund,7\nSingle,3\n",
+    "dogs.csv": "Dog,Abandoned,Cancelled\nRex,1,0\nFly,0,0\nJet,0,1\nTip,0,0\nMax,0,0\n",
     "ages.csv": "Name,Year,2025\nAnn,2025,7\nBo,2024,9\nCy,2025,11\n",
 }
 
@@ -82,6 +83,7 @@ def answered(tmp_path, question, sql):
         ("SELECT sum(reading) FROM gas", [[150]]),
         ("SELECT sum(pay_ytd) FROM slips", [[856]]),
         ("SELECT CAST(hours AS INTEGER) / 4 FROM work WHERE task = 'Site'", [[0.75]]),
+        ("SELECT count(*) FROM dogs", [[4]]),
         ("SELECT avg(reading) FROM pulse", [[64.875]]),
         ("SELECT sum(fare) FROM fares", [[18]]),
         ("SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
@@ -184,13 +186,14 @@ def book(root, names, header, row):
     [
         (["Flat 1", "Flat 2", "Cottage"], "What were my costs?", 77),
         (["Flat 1", "Flat 2", "Cottage"], "What were my costs at Flat 2?", 22),
+        (["Flat 1", "Flat 2", "Flat 3"], "What were my costs at Flat 3?", 44),
         (["Jan", "Feb", "Mar"], "What were my costs in March?", 44),
     ],
 )
 def test_sheets_with_one_header_are_one_table(names, question, total, tmp_path):
     dated = ([], []) if "Jan" in names else (["Date"], ["2026-01-05"])
     workspace = book(tmp_path, names, [*dated[0], "Item", "Cost"], [*dated[1], "Paint"])
-    result = ask(question, block("SELECT sum(cost) FROM costs"), "Done.", workspace=workspace)
+    result = ask(question, block("SELECT sum(cost) FROM data"), "Done.", workspace=workspace)
     assert (result.table["rows"], result.notes) == ([[total]], [])
 
 
@@ -232,3 +235,9 @@ def test_key_in_a_result_comes_with_its_name(sql, is_named, tmp_path):
     assert (
         "shop_id 2 is 'Elm'" in run("query_database", {"sql": sql}, sqlite=database(tmp_path, script))["output"]
     ) == is_named
+
+
+def test_series_among_a_workbooks_sheets_keeps_its_name(tmp_path):
+    workspace = book(tmp_path, ["Flat 1", "Flat 2", "Cottage"], ["Item", "Cost"], ["Paint"])
+    entry = run("query_database", {"sql": "SELECT sum(cost) FROM costs_flat"}, workspace=workspace)
+    assert entry["data"]["rows"] == [[33]]

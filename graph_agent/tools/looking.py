@@ -49,10 +49,10 @@ class Looking:
         return self.meaning if self.embed and self.embed.name else None
 
     def tables(self) -> list[Profile]:
-        """A series stands for its parts."""
+        """A series stands for its parts, and for a smaller series of them."""
         profiles = self.database.profiles() if self.database else []
-        parts = {part for profile in profiles for part in profile.parts}
-        return [profile for profile in profiles if profile.name not in parts]
+        series = [set(profile.parts) for profile in profiles if profile.parts]
+        return [each for each in profiles if not any(set(each.parts or [each.name]) < parts for parts in series)]
 
     def ranked(self, asked: Asked, tables: list[Profile]) -> list[Ranked]:
         index = Index(self.folder) if self.folder else None

@@ -27,7 +27,6 @@ from graph_agent.data.sql.syntax import (
 )
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.records import A_REPEAT
-from graph_agent.data.tables.series import are_periods
 from graph_agent.data.tables.table import Remarks
 
 FEW_ROWS = 5
@@ -71,7 +70,8 @@ def _with_tables_named(tree: exp.Expr, schema: Schema) -> exp.Expr:
 def _may_overlap(table: Profile) -> bool:
     """Rows that are surely there twice are left out instead."""
     has_known_repeats = any(A_REPEAT in column.voids for column in table.columns)
-    return bool(table.parts) and are_periods(table.parts) and not has_known_repeats
+    is_of_several_things = any(column.name == "sheet" and column.is_shown for column in table.columns)
+    return bool(table.parts) and not is_of_several_things and not has_known_repeats
 
 
 class Account:

@@ -293,8 +293,13 @@ def spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         is_a_key = isinstance(node.parent, exp.Group | exp.Distinct)
         column = schema.column(node) if is_a_key else None
-        if column and len(set(map(plain_name, column.values))) < len(column.values):
-            node.replace(expression(f"{written(node)} COLLATE spelling"))
+        if not column:
+            continue
+        # Our own collation runs in Python, which is too slow for a table that is larger than its sample.
+        by_case = len({value.lower() for value in column.values})
+        by_spelling = len(set(map(plain_name, column.values))) if column.has_all_values else by_case
+        if min(by_case, by_spelling) < len(column.values):
+            node.replace(expression(f"{written(node)} COLLATE {'spelling' if by_spelling < by_case else 'NOCASE'}"))
             yield f"{column.name} has one value in several spellings"
 
 

@@ -26,6 +26,8 @@ VOID = re.compile(
     r"|(quoted?|quotation|estimate|draft)( (only|(not )?(sent|issued|approved|accepted)|unsent|invoice|\d.*))?"
     r"|dna|refunded|(late )?cancel(lation)?"
 )
+# As a heading over yes and no. A dog that was abandoned, or a part that failed, is still there.
+A_FLAG = re.compile(r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|draft|dna|no show|storniert)\b")
 A_SALE = re.compile(r"(?i)sales?|payment|invoice|charge|order|purchase")
 A_REFUND = re.compile(r"(?i)refund|credit (note|memo)")
 A_TRANSFER = re.compile(r"(?i)(internal )?transfers?|savings|credit card payment")
@@ -126,7 +128,7 @@ def _mark_dull(sample: Sample) -> None:
 def _mark_voids(sample: Sample) -> None:
     for column in sample.of_kind("text", "whole"):
         counts = Counter(sample.cells[column.name])
-        is_a_flag = any(VOID.fullmatch(word) for word in in_words(column.name).split())
+        is_a_flag = bool(A_FLAG.search(in_words(column.name)))
         words = {value: str(value).lower() for value in counts}
         voids = [v for v in counts if (words[v] in YES if is_a_flag else VOID.fullmatch(spelling(words[v])))]
         has_an_opposite = any(word.startswith("pass") for word in words.values())  # a failed exam did happen

@@ -1,39 +1,13 @@
-"""What a hand-made sheet says by its layout: a header of two lines, headings between rows, a label written once."""
+"""What a hand-made sheet says by its layout: headings between rows, and a label written once."""
 
-import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Any
 
-from graph_agent.data.names import literal, quoted, sql_name
-from graph_agent.data.tables.columns import is_value, iso_date
+from graph_agent.data.names import literal, quoted
 from graph_agent.data.tables.sample import Column, Sample
-from graph_agent.data.tables.sheets import Row
 
 MAX_SECTIONS = 300
-
-
-def is_a_second_line(row: Row, below: Row) -> bool:
-    """Of a header: words, years or dates, each over a number."""
-    pairs = [pair for pair in zip(row[1:], below[1:], strict=False) if all(pair)]
-    has_amounts = any(is_value(cell) and not iso_date(cell, "dmy") and not _is_a_year(cell) for cell in row)
-    is_over_numbers = all(
-        is_value(under) and not iso_date(under, "dmy") and not _is_a_year(under) for _, under in pairs
-    )
-    return len(pairs) > 1 and is_over_numbers and not has_amounts
-
-
-def _is_a_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell))
-
-
-def joined_names(upper: Row, lower: Row) -> list[str]:
-    """An upper label spans the empty cells on its right. Nothing, unless that tells all the columns apart."""
-    names, top = [], ""
-    for label, cell in zip_longest(upper[: len(lower)], lower):
-        top = label or top
-        names.append(sql_name(cell if top == cell else f"{top} {cell}"))
-    return names if len(set(names)) == len(names) else []
 
 
 def sections(lone: dict[int, str], is_data: Callable[[int], bool], rows: range) -> dict[int, str]:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from graph_agent.data.names import literal, quoted, sql_name
+from graph_agent.data.names import in_words, literal, quoted, sql_name
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
-from graph_agent.parsing.times import MONTH_NUMBERS
+from graph_agent.parsing.times import MONTH, MONTH_NUMBERS
 
 MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
 LEAST_SHEETS = 3  # two are often opposites, such as sales and purchases
+A_PERIOD = re.compile(rf"\b({MONTH}|q[1-4]|week|wk|20\d\d)(?![a-z])")
 NO_PART = re.compile(
     r"(?i)\b(income|expens|in\b|out\b|sales|purchases|budget|actual|plan|summary|total|all\b|old|copy)"
 )
@@ -47,14 +48,14 @@ def _alike(tables: Iterable[Profile], name_of: Callable[[str], str]) -> Iterator
 def series_among(tables: list[Profile], origins: Parts) -> Iterator[tuple[str, Parts]]:
     """Each with the name that it would take."""
     tables = [table for table in tables if not table.problem and not table.column("file")]
-    sheets, whole_books = [table for table in tables if origins[table.name].sheet], set[str]()
-    for file, names in _alike(sheets, lambda name: origins[name].file):
+    periods = [names for _, names in _alike(tables, _without_the_period)]
+    yield from ((_without_the_period(names[0]), {name: origins[name] for name in names}) for names in periods)
+    for file, names in _alike(
+        (table for table in tables if origins[table.name].sheet), lambda name: origins[name].file
+    ):
         are_peers = not any(NO_PART.search(str(origins[name].sheet)) for name in names)
-        if len(names) >= LEAST_SHEETS and are_peers and not are_periods(names):
-            whole_books.update(names)
+        if len(names) >= LEAST_SHEETS and are_peers and not any(set(names) <= set(each) for each in periods):
             yield sql_name(PurePosixPath(file).stem) or "all_sheets", {name: origins[name] for name in names}
-    for series, names in _alike((table for table in tables if table.name not in whole_books), _without_the_period):
-        yield series, {name: origins[name] for name in names}
 
 
 def union_of(parts: Parts, more: str = "") -> str:
@@ -74,5 +75,7 @@ def part_column(parts: Parts) -> Column:
     return Column("sheet" if is_one_book else "period", sql=f"CASE file {' '.join(cases)} END")
 
 
-def are_periods(parts: Iterable[str]) -> bool:
-    return len(set(map(_without_the_period, parts))) == 1
+def are_periods(parts: Parts) -> bool:
+    """Files with a number are exports of one thing. Sheets with one may be Flat 1 and Flat 2."""
+    is_one_book = len({origin.file for origin in parts.values()}) == 1
+    return not is_one_book or all(A_PERIOD.search(in_words(sql_name(str(origin.sheet)))) for origin in parts.values())

@@ -4,14 +4,15 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables import layout
-from graph_agent.data.tables.columns import Reading, Survey, is_value, iso_date
+from graph_agent.data.tables.columns import Reading, Survey, is_value
+from graph_agent.data.tables.headers import filled, find_header, is_a_second_line, joined_names
 from graph_agent.data.tables.sample import Column
-from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
+from graph_agent.data.tables.sheets import Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
 from graph_agent.files import NOT_WESTERN
 
@@ -32,51 +33,8 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}"
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
-
-
-def _repeated(labels: list[str]) -> list[str]:
-    return [label for label, count in Counter(labels).items() if count > 1]
-
-
 def _speaks_of_a_total(text: str) -> bool:
     return any(map(text.lower().__contains__, TOTAL_WORDS))
-
-
-def _is_heading(row: Row, below: Row) -> bool:
-    """A year may head a column, if what is below it is no year. So may dates, over numbers or ticks."""
-    years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in row]
-    values = [at for at, cell in enumerate(row) if is_value(cell)]
-    under = ["".join(below[at : at + 1]) for at in values]
-    if values[1:] and all(iso_date(row[at], "dmy") for at in values) and (values[2:] or any(map(is_value, under))):
-        return not any(iso_date(cell, "dmy") for cell in under)
-    return all(years[at] and not re.fullmatch(r"(19|20)\d\d", "".join(below[at : at + 1])) for at in values)
-
-
-def find_header(rows: list[Row]) -> tuple[int | None, int]:
-    """The header's place, if there is one, and the place of the first row of data."""
-    used = [at for at, row in enumerate(rows) if any(row)]
-    sizes = Counter(_filled(rows[at]) for at in used)
-    full = max(sizes, key=lambda size: (size * sizes[size], size))
-    candidates: list[int] = []
-    for before, at, after in zip([-9, *used], used, [*used[1:], None], strict=False):
-        row, below = rows[at], rows[after] if after else []
-        opens_a_block = at - before > 1 or _filled(rows[before]) < min(full, _filled(row))
-        is_wide = _filled(row) + (not row[0] and _filled(row) > 1) >= full or _filled(row) * 5 >= full * 4
-        is_first_or_over_data = not candidates or (
-            any(map(is_value, below)) and not any(map(is_value, rows[before][1:]))
-        )
-        is_first_or_over_data |= any(map(is_value, below)) and at - before > 1
-        data_above = sum(_filled(rows[other]) >= full for other in used if other < at)
-        if at < HEADER_WITHIN and is_wide and opens_a_block and is_first_or_over_data and data_above < 12:
-            candidates += [at] * (_is_heading(row, below) and not (after is None and data_above))
-    if not candidates:
-        return None, next(at for at in used if _filled(rows[at]) >= full or sum(map(is_value, rows[at])) > 1)
-    following = {at: end - at for at, end in pairwise([*candidates, len(rows)])}
-    widest = max(candidates, key=lambda at: (_filled(rows[at]), following[at]))
-    header = next(at for at in candidates if rows[at] == rows[widest])
-    return header, header + 1
 
 
 class Table:
@@ -105,7 +63,7 @@ class Table:
         self.set_aside: defaultdict[str, list[int]] = defaultdict(list)
         self.doubtful: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for number, row in enumerate(start[: self.first if header is None else header], 1):
-            if _filled(row) >= max(3, self.width) and any(map(is_value, row)):
+            if filled(row) >= max(3, self.width) and any(map(is_value, row)):
                 self.doubtful["", "set aside above the header, though it looks like data"].append(number)
             elif any(row):
                 self.set_aside["a title"].append(number)
@@ -116,18 +74,18 @@ class Table:
         self._title: dict[int, str] = {}  # right above the header, by its row number
         if header is not None:
             above = start[header - 1] if header else []
-            self._title = {header: above[0]} if _filled(above) == 1 and above[0] else {}
+            self._title = {header: above[0]} if filled(above) == 1 and above[0] else {}
             after = start[self.first :]
-            self._join_the_header(above, after[:1] + [row for row in after[1:] if _filled(row) > 1][:1])
+            self._join_the_header(above, after[:1] + [row for row in after[1:] if filled(row) > 1][:1])
 
     def _join_the_header(self, above: Row, below: list[Row]) -> None:
         """Where it has a name twice, a second line tells those apart. The columns also keep their plain names."""
-        repeated = _repeated([cell for cell in self.heading if cell])
+        repeated = [cell for cell, count in Counter(self.heading).items() if cell and count > 1]
         if not repeated or self.sheet.settled.names:
             return
-        names = layout.joined_names(above, self.heading)
-        if not names and below[1:] and layout.is_a_second_line(*below):
-            names = layout.joined_names(self.heading, (below[0] + [""] * self.width)[: self.width])
+        names = joined_names(above, self.heading)
+        if not names and below[1:] and is_a_second_line(*below):
+            names = joined_names(self.heading, (below[0] + [""] * self.width)[: self.width])
             if names:
                 self.first += 1
                 self.set_aside["the header's second line"].append(self.first)
@@ -147,7 +105,7 @@ class Table:
         row[:] = (row + [""] * self.width)[: self.width]
         if row == self.heading or self._heads_another_block(row):
             self.set_aside["the header again"].append(number)
-        elif _filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or _speaks_of_a_total(" ".join(row)):
+        elif filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or _speaks_of_a_total(" ".join(row)):
             self.suspects[number] = row
         else:
             if is_short:
@@ -221,16 +179,12 @@ class Table:
 
     def _headings(self, stored: Stored, suspects: dict[int, Row], *, has_blocks: bool) -> dict[int, str]:
         """Where each block has the header again, the first one's heading is the title."""
-        lone = {number: row[0] for number, row in suspects.items() if _filled(row) == 1 and row[0]}
-        lone = {
-            number: label for number, label in lone.items() if not is_value(label) and not _speaks_of_a_total(label)
-        }
+        lone = {number: row[0] for number, row in suspects.items() if filled(row) == 1 and row[0]}
+        lone = {number: text for number, text in lone.items() if not is_value(text) and not _speaks_of_a_total(text)}
         if not lone or "section" in self.names:
             return {}
-        rows = stored.span(leaving=lone)
-        return layout.sections(
-            lone | (self._title if has_blocks else {}), lambda n: n not in lone and stored.has(n), rows
-        )
+        labels = lone | self._title if has_blocks else lone
+        return layout.sections(labels, lambda number: number not in lone and stored.has(number), stored.span(lone))
 
     def store(self, db: sqlite3.Connection, name: str) -> Remarks:
         readings = self._survey()
