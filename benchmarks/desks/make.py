@@ -8,6 +8,7 @@ from pathlib import Path
 
 import businesses
 import households
+import ledgers
 import platforms
 import practices
 import workshops
@@ -19,7 +20,8 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    for fill in (*businesses.DESKS, *households.DESKS, *platforms.DESKS, *practices.DESKS, *workshops.DESKS):
+    modules = (businesses, households, ledgers, platforms, practices, workshops)
+    for fill in (desk for module in modules for desk in module.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
         desk.save()
