@@ -177,6 +177,9 @@ CHARTED = "Here is that result again, with a chart if it has labels and numbers.
 COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
 
 WRITE_THE_QUERY = "Do not guess. Write the query."
+SET_IT_AGAINST = (
+    "That is only the total. Write the equation that sets it against the figure in my notes, then the answer."
+)
 GO_ON = "That value is right. Go on from the next line, up to the answer."
 GO_ON_SOLVING = "Go on."
 # Each begins another solution of the same question, for a second opinion and a third.
@@ -316,9 +319,10 @@ def rows_as_answer(data: Rows, *, with_names: bool = True) -> str:
     return f"The query gave {', '.join(f'{name}: {cell}' if with_names else str(cell) for name, cell in cells)}."
 
 
-def nothing_called(things: list[str], query: Result) -> str:
-    lack = f"I found nothing called {' or '.join(things)} in {', '.join(query['sources'])}."
-    return f"{lack} The nearest is this, which may be something else. {rows_as_answer(query['data'], with_names=False)}"
+def nothing_called(things: list[str], query: Result, found_before: str) -> str:
+    lack = found_before or f"I found nothing called {' or '.join(things)} in {', '.join(query['sources'])}."
+    nearest = [rows_as_answer(query["data"], with_names=False), *query.get("remarks", [])]
+    return " ".join([lack, "The nearest is this, which may be something else.", *nearest])
 
 
 def rows_listed(data: Rows) -> str:

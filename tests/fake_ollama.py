@@ -107,7 +107,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/api/embed":  # texts are alike only if both are about medicine
             self.server.embedded += request["input"]
             places = [
-                0 if re.search("doctor|GP", text) else 1 + zlib.crc32(text.encode()) % 999 for text in request["input"]
+                0 if re.search(r"(?i)doctor|\bGP\b", text) else 1 + zlib.crc32(text.encode()) % 999
+                for text in request["input"]
             ]
             return self.send(200, {"embeddings": [[float(at == place) for at in range(1000)] for place in places]})
         if request.get("_debug_render_only"):

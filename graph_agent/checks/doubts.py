@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from graph_agent import prompts
 from graph_agent.checks.queries import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
-from graph_agent.checks.verdicts import Note, Say
+from graph_agent.checks.verdicts import Note, Say, SendBack
 from graph_agent.data.finding.strangers import things_in
-from graph_agent.parsing.words import stems
-from graph_agent.state import SHOWN_ROWS
+from graph_agent.data.finding.views import SET_AGAINST
+from graph_agent.parsing.words import content_words, stems
+from graph_agent.state import SHOWN_ROWS, Result
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import held_in
 
@@ -36,19 +37,35 @@ WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
-def _shape(turn: Turn) -> "Shape | None":
-    if not (query := turn.last_query):
+def _shape(turn: Turn, query: Result | None = None) -> "Shape | None":
+    if not (query := query or turn.last_query):
         return None
     from graph_agent.data.sql.shape import shape_of
 
     return shape_of(query["args"]["sql"])
 
 
+def _given_up(turn: Turn) -> list[Result]:
+    return [result for result in turn.results if "written" in result and result not in turn.queries]
+
+
+def _sought_in_vain(turn: Turn) -> list[str]:
+    """The question's words that the model looked for in a likelier table, and that nothing now shown has."""
+    shapes = (_shape(turn, result) for result in _given_up(turn) if result.get("is_absent"))
+    sought = stems(" ".join(text for shape in shapes if shape for text in shape.texts))
+    shown = (passage["text"] for passage in turn.found if passage.get("view", 0) in (0, turn.view))
+    lacking = sought - stems(" ".join(shown))
+    return [word for word in content_words(turn.question) if stems(word) & lacking]
+
+
 def second_choice(turn: Turn, text: str) -> Note | None:
     """After the likeliest source gave nothing, a query on another table may well answer another question."""
-    given_up = [result for result in turn.results if "written" in result and result not in turn.queries]
-    if given_up and not turn.last_query and NOT_FOUND.search(text) and may_be_there(turn):
-        return Note(MAY_BE_THERE)
+    given_up = _given_up(turn)
+    if given_up and not turn.last_query:
+        if NOT_FOUND.search(text):
+            return Note(MAY_BE_THERE) if may_be_there(turn) else None
+        if sought := _sought_in_vain(turn):
+            return Note(f"This is from a second try, and your notes do not say {sought[0]}. {first_nothing(turn)}")
     was_unrelated = any(not p["sources"] and "tool" not in p for p in turn.found if p.get("view", 0) < turn.view)
     if turn.last_query and was_unrelated:
         return Note("Nothing in the question points to this table, so check that it is the right one.")
@@ -58,27 +75,34 @@ def second_choice(turn: Turn, text: str) -> Note | None:
 
 
 def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
-    """Asked about something that the table lacks, a model adds up something else."""
+    """Asked about something that the table lacks, a model adds up something else, and calls it what was asked for."""
     if not turn.last_query or not (shape := _shape(turn)):
         return None
     rows = turn.last_query["data"]["rows"][:SHOWN_ROWS]
-    known = stems(" ".join([*shape.texts, *map(str, rows), *(passage["text"] for passage in turn.passages)]))
+    found = stems(" ".join([*shape.texts, *map(str, rows)]))
+    known = found | stems(" ".join(passage["text"] for passage in turn.passages))
     lacking = [word for passage in turn.passages for word in passage.get("strangers", []) if stems(word) - known]
     by_meaning = any(passage.get("by_meaning") for passage in turn.passages)  # words cannot tie coffee to a cafe
     subjects = [word for word in things_in(turn.question, has_meaning=False) if word in lacking and by_meaning]
-    if subjects and not shape.texts and not any("equation" in result for result in turn.results):
-        return Say(prompts.nothing_called(subjects, turn.last_query), is_final=True)
+    subjects = [word for word in _sought_in_vain(turn) if stems(word) - found] or subjects
+    is_one_figure = len(rows) == 1 or not shape.texts
+    if subjects and is_one_figure and not any("equation" in result for result in turn.results):
+        return Say(prompts.nothing_called(subjects, turn.last_query, first_nothing(turn)), is_final=True)
     if not (lacking := subjects if shape.texts else lacking):  # the model may have found a value for the others
         return None
     return Note(f"No column or value is called {' or '.join(lacking)}, so this may answer another question.")
 
 
-def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
+def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
     """A share, an average, a median, a difference, money or a name was asked for, and nothing gave one."""
     if not turn.last_query or not (shape := _shape(turn)) or any("equation" in result for result in turn.results):
         return None
     rows, lacking = turn.last_query["data"]["rows"], []
     is_one_figure = len(rows) == 1 == len(rows[0])
+    has_notes = any(passage["sources"] for passage in turn.passages)
+    if has_notes and is_one_figure and SET_AGAINST.search(turn.question) and "-" not in shape.operators:
+        note = Note("The question asks for a difference, and this is only a total.")
+        return SendBack(prompts.SET_IT_AGAINST, "the total was not set against your notes", otherwise=note)
     for kind, words, operators, names in KINDS:
         is_given = operators & shape.operators or re.search(names, shape.results)
         has_both_sides = kind == "a difference" and not is_one_figure  # their difference comes with the result

@@ -6,7 +6,7 @@ from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
-from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
+from graph_agent.data.finding.views import GOES_ON, SET_AGAINST, is_a_follow_up
 from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
@@ -32,7 +32,9 @@ def _question(turn: Turn) -> Question:
     earlier = list(islice(turn.earlier_turns(), 2)) if is_a_follow_up(turn.question) else []
     last = earlier[0].last_query if earlier and GOES_ON.search(turn.question) else None
     before = " ".join(each.question[-500:] for each in earlier)
-    return Question(turn.question[-500:], table, before, last["args"]["sql"] if last else "", " ".join(turn.told))
+    sql, rows = (last["args"]["sql"], last["data"]["rows"]) if last else ("", [])
+    winner = next((cell for cell in rows[0] if isinstance(cell, str)), "") if len(rows) == 1 else ""
+    return Question(turn.question[-500:], table, before, sql, " ".join(turn.told), winner)
 
 
 def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
@@ -133,6 +135,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | N
     only_a_table = turn.passages[0] if len(turn.passages) == 1 and "table" in turn.passages[0] else None
     may_have_it = only_a_table and not only_a_table.get("strangers")
     has_a_lead = only_a_table and may_have_it and (only_a_table.get("named") or is_a_follow_up(turn.question))
+    has_a_lead = has_a_lead or (SET_AGAINST.search(turn.question) and any("table" in p for p in turn.passages))
     if has_a_lead and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.has_another_view and not asks_for_advice(turn.question):

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from functools import cache, lru_cache
 
 LEGAL_FORMS = re.compile(r"^the | (ltd|limited|inc|llc|llp|plc|pty|co|corp|gmbh|bv|sarl)\b")
+ABBREVIATIONS = {"hrs": "hours", "mins": "minutes", "qty": "quantity", "amt": "amount", "dept": "department"}
 SHORT_FORMS = {"street": "st", "road": "rd", "avenue": "ave", "lane": "ln", "drive": "dr", "and": ""}
 
 
@@ -36,6 +37,11 @@ def literal(value: object) -> str:
 def in_words(name: str) -> str:
     """net_amount and NetAmount are net amount."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+
+
+def spelled_out(name: str) -> str:
+    """In words, and hrs as hours."""
+    return " ".join(ABBREVIATIONS.get(word, word) for word in in_words(name).split())
 
 
 def in_quotes(name: str) -> str:

@@ -96,7 +96,7 @@ def _answer(database: Database, sql: str) -> Found:
         facts = Facts(
             data=data,
             reading=account.reading(),
-            remarks=list(account.voids()),
+            remarks=account.remarks(),
             nothing=account.nothing(),
             also=account.also,
             outgoing=account.is_of_money_out(),

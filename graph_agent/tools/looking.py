@@ -13,7 +13,7 @@ from graph_agent.data.documents.text import encoding_doubts
 from graph_agent.data.finding import mentions, periods
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
-from graph_agent.data.finding.strangers import strangers, things_in
+from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -75,7 +75,7 @@ class Looking:
         is_personal = asked.is_personal or (bool(asked.sources) and is_a_follow_up(asked.question))
         return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
 
-    def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile]) -> Passage:
+    def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile], near: mentions.Nearness) -> Passage:
         question, today = asked.question, datetime.date.today()
         whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
         unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question)
@@ -91,6 +91,8 @@ class Looking:
         ]
         dated = periods.named_periods(question, shown[0], today)
         labels = [each for each in mentions.named_values(question, shown) if each.name not in {d.name for d in dated}]
+        meant = {each.name: each for each in values_meant(words_to_place(question), shown[0], near)}
+        labels += [each for name, each in meant.items() if name not in {label.name for label in labels}]
         named = [*labels[:6], *dated]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
@@ -129,26 +131,26 @@ class Looking:
         listed = prompts.shortened(", ".join(names), NAMES_CHARACTERS)
         return Passage(text=f"{'Files' if self.folder else 'Tables'}: {listed}", sources=[])
 
-    def _strangers(self, asked: Asked, views: list[View]) -> list[list[str]]:
-        """For each view. What a follow-up counts was settled by the question before it."""
-        meaning = self._meaning
-        things = things_in(asked.question, has_meaning=bool(meaning) and not is_a_follow_up(asked.question))
-        tables, nearness = [table for view in views for table in view.tables], {}
+    def _nearness(self, words: list[str], views: list[View]) -> dict[str, mentions.Nearness]:
+        tables, meaning = [table for view in views for table in view.tables], self._meaning
         with suppress(ConnectionError):
-            nearness = nearness_of_words(things, tables, meaning) if meaning and things and tables else {}
-        return [strangers(things, view.tables, nearness) for view in views]
+            return nearness_of_words([*dict.fromkeys(words)], tables, meaning) if meaning and words and tables else {}
+        return {}
 
     def __call__(self, asked: Asked) -> list[Passage]:
         tables, passages = self.tables(), self._logs_to_search(asked.question)
         views, number = self.views(asked, tables), 0
-        lacking = self._strangers(asked, views)
+        # What a follow-up counts was settled by the question before it.
+        things = things_in(asked.question, has_meaning=bool(self._meaning) and not is_a_follow_up(asked.question))
+        nearness = self._nearness([*map(str.lower, things), *words_to_place(asked.question)], views)
+        lacking = [strangers(things, view.tables, nearness) for view in views]
         for view, unknown in zip(views, lacking, strict=True):
             if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
                 continue  # it lacks just what the likelier table lacks
             found = list(self._of_documents([*view.passages]))
             if view.tables:
                 found.append(
-                    self._of_tables(asked, [*view.tables], tables)
+                    self._of_tables(asked, [*view.tables], tables, nearness.get(view.tables[0].name, {}))
                     | {"strangers": unknown, "by_meaning": bool(self._meaning)}
                 )
             for passage in found or ([self._of_nothing(tables)] if number or not passages else []):

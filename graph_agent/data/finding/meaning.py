@@ -82,13 +82,12 @@ class Meaning:
         floor = self._floor(len(asked))
         return [(self._known[key] @ asked - floor) / (1 - floor) if key in self._known else None for key in keys[1:]]
 
-    def nearest(self, words: Sequence[str], stamps: Sequence[str]) -> list[list[float]]:
-        """For each source that `nearness` has seen, each word's nearness to the nearest of its texts."""
+    def of_words(self, words: Sequence[str], stamps: Sequence[str]) -> list[list[list[float]]]:
+        """For each source that `nearness` has seen, each word's nearness to each of its texts."""
         vectors = self._vectors(words)
         size = vectors.shape[1]
         known, floor = [self._known.get(self._key(stamp, size)) for stamp in stamps], self._floor(size)
-        best = (None if each is None else (each @ vectors.T).max(axis=0) for each in known)
-        return [[] if each is None else ((each - floor) / (1 - floor)).tolist() for each in best]
+        return [[] if each is None else ((vectors @ each.T - floor) / (1 - floor)).tolist() for each in known]
 
     def _key(self, stamp: str, size: int) -> str:
         return hashlib.sha256(f"{self.embed.name} {size} {stamp}".encode()).hexdigest()

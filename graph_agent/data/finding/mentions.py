@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from graph_agent.data.names import in_words, literal, quoted, spelling
+from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
@@ -35,6 +35,9 @@ COMMON = stems("payment paid total money cost spend month year week time number 
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
+Nearness = dict[str, dict[str, float]]  # in meaning, of each word of a question to each name and value of a table
+
+
 class Named(NamedTuple):
     column: str
     value: str
@@ -53,9 +56,8 @@ class Named(NamedTuple):
 
 
 def schema_words(table: Profile) -> set[str]:
-    return stems(
-        in_words(" ".join([table.name, *(column.name for column in table.columns if column.is_named_by_the_file)]))
-    )
+    names = (column.name for column in table.columns if column.is_named_by_the_file)
+    return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [table.name, *names]))
 
 
 def columns_asked_for(question: str, table: Profile) -> list[str]:
@@ -81,7 +83,7 @@ def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> ra
     if not is_a_code:
         words, question = words.lower(), question.lower()
     parts = [(pair, "s?") for pair in pairs if f" {pair} " in f" {words} "]
-    parts += [(word, "") for word in words.split() if word.lower() in names]
+    parts += [(word, "s?") for word in words.split() if {word.lower(), f"{word.lower()}s"} & names]
     for phrase, endings in [(words, "(s|es|n|an)?"), *parts]:
         if phrase in question and (found := re.search(rf"\b{re.escape(phrase)}{endings}\b", question)):
             return range(*found.span())
@@ -90,7 +92,7 @@ def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> ra
 
 def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tuple[range, str]]:
     """The plumber is Pipewise Plumbing, if no other value of the column has that word."""
-    for word in re.finditer(r"[^\W\d]{4,}", question) if column.is_shown and len(column.values) <= KINDS else ():
+    for word in re.finditer(r"[^\W\d]{3,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
             if len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8) and stem not in COMMON:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.finding.meaning import Meaning, Texts
-from graph_agent.data.finding.mentions import schema_words
+from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
-from graph_agent.data.names import in_words
+from graph_agent.data.names import in_words, spelled_out
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import TABLE_ENDINGS
@@ -71,7 +71,7 @@ def _title(file: str) -> str:
 
 def _headings(table: Profile) -> list[str]:
     title = _title(table.files[0]) if table.parts else in_words(table.name)
-    names = [in_words(column.name) for column in table.columns if column.is_named_by_the_file]
+    names = [spelled_out(column.name) for column in table.columns if column.is_named_by_the_file]
     return [title, f"{title}: {', '.join(names)}", *(f"{title} {name}" for name in names)]
 
 
@@ -154,10 +154,16 @@ def _sources(tables: list[Profile]) -> list[tuple[str, Texts]]:
     return [("\0".join(texts), texts.copy) for texts in map(_table_texts, tables)]
 
 
-def nearness_of_words(words: list[str], tables: list[Profile], meaning: Meaning) -> dict[str, list[float]]:
-    """By table: how near each word is to the nearest of its names and values. They were ranked before."""
-    found = meaning.nearest(words, [stamp for stamp, _ in _sources(tables)])
-    return {table.name: each for table, each in zip(tables, found, strict=True) if each}
+def nearness_of_words(words: list[str], tables: list[Profile], meaning: Meaning) -> dict[str, Nearness]:
+    """By table. They were ranked before."""
+    found = meaning.of_words(words, [stamp for stamp, _ in _sources(tables)])
+    return {
+        table.name: {
+            word: dict(zip(_table_texts(table), row, strict=True)) for word, row in zip(words, rows, strict=True)
+        }
+        for table, rows in zip(tables, found, strict=True)
+        if rows
+    }
 
 
 def rank(text: str, tables: list[Profile], index: Index | None, meaning: Meaning | None) -> list[Ranked]:

@@ -1,21 +1,40 @@
-"""The things that a question speaks of and its tables lack. Asked about those, a model adds up something else."""
+"""The words of a question that its tables lack: other names for a value, or things that are not there.
+
+Asked about those, a model adds up something else.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from graph_agent.data.finding.mentions import DENYING, KINDS, LEAVING_OUT, Named, Nearness, schema_words
 from graph_agent.data.finding.ranking import called
-from graph_agent.data.names import in_words
+from graph_agent.data.names import in_words, quoted, spelling
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.times import MONTH_NUMBERS, WEEKDAY
 from graph_agent.parsing.words import stems
 
-NEAR = 0.4  # on the scale of meaning.py
+# On the scale of meaning.py.
+NEAR = 0.4
+ALIKE = 0.55
+CLEAR_LEAD = 0.22
+SAME = 0.7
+MAX_WORDS = 30
+AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
+OF_MONEY = stems(
+    "pay paid spend spent owe owed earn income bill billed cost sell sold buy bought"
+)  # near any of its kind
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
 A_THING = re.compile(r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?|\w+['’]s)(?= ([^\W\d]{3,}))", re.I)
 A_SURE_THING = re.compile(
     r"\b(?:(?:on|at|much)(?: the| my| our)?|an?|^what\W+(?:i?s )?\w+['’]s)(?= ([^\W\d]{3,}))", re.IGNORECASE
 )
-A_COMPOUND = re.compile(r"\bmuch \w+ ([^\W\d]{3,}) (?:did|do|does|has|have)\b", re.IGNORECASE)
+# Where a name surely ends, each of its words counts: piano tuning is not piano.
+A_WHOLE_NAME = re.compile(
+    r"\bmuch (\w+ \w+) (?:did|do|does|has|have)\b"
+    r"|\b(?:spen[dt]|pa(?:y|id)) (?:on|for) (\w+ \w+)\W*$"
+    r"|\bdid (?:the|my|our) (\w+(?: \w+){0,3}) (?:cost|take|make|raise)(?: me| us)?\W*$",
+    re.IGNORECASE,
+)
 # Words for how to count, and for whatever a table lists.
 OF_ANY_TABLE = stems(
     "total average mean median sum number count amount value figure percent percentage proportion share ratio rate "
@@ -30,7 +49,8 @@ OF_ANY_TABLE = stems(
 
 
 def things_in(question: str, *, has_meaning: bool) -> list[str]:
-    words = (A_THING if has_meaning else A_SURE_THING).findall(question) + A_COMPOUND.findall(question)
+    words = (A_THING if has_meaning else A_SURE_THING).findall(question)
+    words += re.findall(r"[^\W\d]{3,}", " ".join(name for found in A_WHOLE_NAME.findall(question) for name in found))
     is_a_time = (word for word in words if word.lower() in MONTH_NUMBERS or re.match(WEEKDAY[:-2], word, re.I))
     general = {*is_a_time, *(word for word in words if re.fullmatch(r"(?i)(?!inter|inv|req|harv)\w+est", word))}
     return [word for word in dict.fromkeys(words) if word not in general and stems(word) - OF_ANY_TABLE]
@@ -47,11 +67,34 @@ def _is_among(stem: str, known: set[str]) -> bool:
     return any(one[:4] == stem[:4] or (len(one) > 2 and one in short) or one.startswith(stem) for one in known)
 
 
-def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[str, list[float]]) -> list[str]:
+def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[str, Nearness]) -> list[str]:
     known = {word for table in tables for word in _words_of(table)}
     near = [nearness[table.name] for table in tables if table.name in nearness]
     return [
         word
-        for at, word in enumerate(things)
-        if not any(_is_among(stem, known) for stem in stems(word)) and not any(each[at] >= NEAR for each in near)
+        for word in things
+        if not any(_is_among(stem, known) for stem in stems(word))
+        and not any(max(each[word.lower()].values()) >= NEAR for each in near)
     ]
+
+
+def words_to_place(question: str) -> list[str]:
+    """Those that may be another name for a value. One that is denied would be taken for its opposite."""
+    words = re.finditer(r"[^\W\d]{3,}", spoken := spelling(question).lower())
+    plain = (w[0] for w in words if not any(way.search(spoken[: w.start()]) for way in (DENYING, LEAVING_OUT)))
+    return [w for w in dict.fromkeys(plain) if stems(w) - OF_ANY_TABLE - OF_MONEY and not AN_OPPOSITE.match(w)][
+        :MAX_WORDS
+    ]
+
+
+def values_meant(words: list[str], table: Profile, nearness: Nearness) -> Iterator[Named]:
+    """Costumes are Wardrobe, if no other value comes close."""
+    kinds = [c for c in table.columns if c.is_shown and c.role != "period" and 1 < len(c.values) <= KINDS]
+    known = schema_words(table) | stems(" ".join(value for column in kinds for value in column.values))
+    for word in (word for word in words if stems(word) - known and word in nearness):
+        near = [
+            (nearness[word].get(value.lower(), 0), column.name, value) for column in kinds for value in column.values
+        ]
+        (best, name, value), (second, *_) = sorted([*near, (0, "", ""), (0, "", "")], reverse=True)[:2]
+        if best >= SAME or (best >= ALIKE and best - second >= CLEAR_LEAD):
+            yield Named(f"{quoted(table.name)}.{quoted(name)}", value)

@@ -27,6 +27,12 @@ GOES_ON = re.compile(
     r"|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
+# A total that is held against a budget or a goal, which a note may give.
+SET_AGAINST = re.compile(
+    r"\bhow far\b.*\b(from|over|under|short|off)\b|\bhow much\b.*\b(left|remain\w*|(over|under) \w* ?budget)\b"
+    r"|\bwhat('s| is) left\b|\b(within|over|under) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
+    re.IGNORECASE,
+)
 
 
 class View(NamedTuple):
@@ -120,7 +126,8 @@ def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], 
     beside = (
         near if note >= top - CLOSE else _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
     )
-    first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
+    needs_both = SET_AGAINST.search(question) and table >= top - POSSIBLE
+    first = View([*best, *rival] if table >= top - CLOSE or needs_both else (), beside or ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]

@@ -14,6 +14,7 @@ from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, mends, reading
 from graph_agent.data.sql.asked_rows import is_a_period
 from graph_agent.data.sql.database import Session
+from graph_agent.data.sql.shape import shape_of
 from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
@@ -22,6 +23,7 @@ from graph_agent.data.sql.syntax import (
     is_total,
     keep_only,
     names_in,
+    only_result,
     parse,
     written,
 )
@@ -30,6 +32,7 @@ from graph_agent.data.tables.records import A_REPEAT
 from graph_agent.data.tables.table import Remarks
 
 FEW_ROWS = 5
+OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
 
 
 def tidy(value: Any) -> Any:
@@ -191,7 +194,7 @@ class Account:
             self.absent_values() or (periods and self._first(f"SELECT count(*) {source} WHERE {periods}") == (0,))
         )
 
-    def voids(self) -> Iterator[str]:
+    def _voids(self) -> Iterator[str]:
         """Cancelled rows are never counted, or left out, in silence."""
         if not self.tree:
             return
@@ -208,7 +211,38 @@ class Account:
                     without = self.tree.copy()
                     list(mends.without_voids(without, self.schema))
                     yield from self._counted(which, without)
-        yield from self._transfers()
+
+    def remarks(self) -> list[str]:
+        """Which of the rows that may not belong in the figure it has."""
+        return [*self._voids(), *self._transfers(), *self._money_the_other_way(), *self._by_status()]
+
+    def _money_the_other_way(self) -> Iterator[str]:
+        """Among the rows of one shop, that is its refunds."""
+        result = only_result(self.plain) if self.plain else None
+        other = OTHER_WAY.get(result.this.name) if isinstance(result, exp.Sum) else None
+        shape = shape_of(self.sql)
+        if not (self.plain and result and other and self.tables[0].column(other) and shape and shape.texts):
+            return
+        both = reading.rows_behind(self.plain, f"sum({other})", f"{written(result)} - sum({other})")
+        if len(amounts := _figures(self._first(written(both)))) == 2 and all(float(each) > 0 for each in amounts):
+            self.also += amounts
+            yield f"Those rows also have {amounts[0]} of {in_words(other)}, so the net is {amounts[1]}."
+
+    def _by_status(self) -> Iterator[str]:
+        """Each trade has its own words for what is done, to come and called off, so the user is told each part."""
+        if not self.plain or not isinstance(result := only_result(self.plain), exp.Sum | exp.Count | exp.Avg):
+            return
+        picked = names_in([result, *(test for test in conditions_of(self.plain) if not test.find(exp.Coalesce))])
+        for column in (c for c in self.tables[0].columns if c.is_a_status and not {c.name.lower(), c.read_as} & picked):
+            status = in_quotes(column.read_as or column.name)
+            parts = written(reading.rows_behind(self.plain, status, written(result)))
+            with suppress(sqlite3.Error):
+                rows = self.session.run(f"{parts} GROUP BY 1 ORDER BY 2 DESC")
+                found = [row for row in rows if _figures(row[1:]) and row[0] not in column.voids]
+                if 1 < len(found) <= FEW_ROWS:
+                    self.also += [figure for row in found for figure in _figures(row[1:])]
+                    listed = ", ".join(f"{row[0] or 'empty'} {_figures(row[1:])[0]}" for row in found)
+                    yield f"By {in_words(column.name)}: {listed}."
 
     def _transfers(self) -> Iterator[str]:
         """They count, since a user may well mean all that went out."""
@@ -317,6 +351,14 @@ class Account:
                     if any(self._first(f"WITH counts(extra) AS ({written(probe)}) SELECT max(extra) FROM counts")):
                         yield f"The join repeats rows of {table.label}, so {written(total)} counts them more than once."
 
+    def _idle_conditions(self) -> Iterator[str]:
+        """A list of every value that a column has picks nothing out."""
+        for test in conditions_of(self.plain) if self.plain else ():
+            column = self.schema.column(test.this) if isinstance(test, exp.In) else None
+            listed = {value.name.lower() for value in test.expressions}
+            if column and column.has_all_values and column.values[2:] and listed >= {v.lower() for v in column.values}:
+                yield f"The query lists every value of {column.name}, so it picks no rows by that."
+
     def _overlaps(self, table: Profile) -> Iterator[str]:
         day = next((in_quotes(column.name) for column in table.columns if column.kind == "date"), None)
         with suppress(sqlite3.Error):
@@ -334,6 +376,7 @@ class Account:
     def doubts(self) -> Iterator[str]:
         """Those that bear on this query."""
         yield from self._repeating_joins()
+        yield from self._idle_conditions()
         for table in self.tables:
             yield from (self._overlaps(table) if _may_overlap(table) else ())
             for part in (part for part in table.parts or [table.name] if part in self.session.imported):

@@ -36,7 +36,9 @@ def after_error(error: str, sql: str, tables: list[Profile]) -> str:
         return f"{error}."
     used = [table for table in tables if re.search(rf"(?i)\b{re.escape(table.name)}\b", sql)]
     homes = [f"{o.name}.{column.name}" for o in tables if (column := o.column(missing[1]))]
-    if homes:
+    if homes and all(table.files for table in tables):  # files seldom have a key in common
+        where = f"That column is {' or '.join(homes[:4])}: query that table instead."
+    elif homes:
         where = f"That column is {' or '.join(homes[:4])}: name its table, and JOIN it if needed."
     else:
         nearest = [

@@ -9,8 +9,8 @@ from sqlglot import exp
 
 from graph_agent.data.finding.mentions import named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
-from graph_agent.data.names import in_quotes, in_words, quoted
-from graph_agent.data.sql.asked_measure import AN_EXTREME, MEASURE_FITS, what_is_counted
+from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
+from graph_agent.data.sql.asked_measure import A_LEVEL, AN_EXTREME, IS_MONEY, MEASURE_FITS, what_is_counted
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -24,12 +24,20 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
+from graph_agent.data.tables.conventions import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
-EACH_MONTH = re.compile(r"\b(average|typical|usual) month\b|\b(a|per|each) month\b|\bmonthly\b")
+A_PERIOD = re.compile(
+    r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
+    r"|\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
+    r"|(which|what) month\b(?!.* (single|one|\w+est (payment|purchase|order|sale|transaction|expense))\b))\b"
+)
+PER_UNIT = re.compile(
+    r"\b(?:per|an) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b|\b(hour|da[iy]|night)(?:ly)? rate\b"
+)
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
@@ -69,13 +77,17 @@ def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr |
 def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A WHERE for the part takes the rest of the whole away."""
     totals = aggregates(select)
-    if not A_SHARE.search(question.text.lower()) or select.args.get("group") or _is_a_sound_share(select, schema):
+    if not A_SHARE.search(question.text.lower()) or _is_a_sound_share(select, schema):
         return
     amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
     is_one_measure = len(amounts) == 1 or (totals and all(isinstance(total, exp.Count) for total in totals))
     part = _part_of(select, table, question)
     if not part or not is_one_measure or re.search("percent|pct|share", written(next(iter(amounts), part))):
         return
+    if (group := select.args.get("group")) and names_in([group]) != names_in([part]):
+        return
+    for clause in ("group", "order", "limit"):
+        select.set(clause, None)
     counted = what_is_counted(select, table, question.whole) or expression("count(*)")
     whole = exp.Sum(this=amounts.pop()) if amounts else counted
     of_the_part = exp.Filter(this=whole.copy(), expression=exp.Where(this=part.copy()))
@@ -173,14 +185,55 @@ def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question
         yield "what went out is asked for as an amount"
 
 
-def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    result = only_result(select)
-    if isinstance(result, exp.Avg) and EACH_MONTH.search(question.whole):
-        month, column = table.column("month"), schema.column(result.this)
-        is_summable = column and column.role in ("amount", "signed") and "month" not in column.name
-        if month and month.role == "period" and is_summable and (table.rows or 10**6) > 2 * len(month.values):
-            result.replace(expression(f"sum({written(result.this)}) * 1.0 / count(DISTINCT month)"))
-            yield "the average of a month is not the average of a row"
+def _period_to_total(table: Profile, unit: str, column: Column) -> str:
+    """As SQL. Empty where a row is such a period already, or where a day's rows may be readings of one thing."""
+    if not (month := table.column("month")) or month.role != "period" or unit in column.name:
+        return ""
+    if unit == "month":
+        return "month" if (table.rows or 10**6) > 2 * len(month.values) else ""
+    adds_up = IS_MONEY.search(column.name) or QUANTITY.search(in_words(column.name))
+    return f"date({in_quotes(month.part_of)})" if adds_up else ""
+
+
+def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """The figure of a day or a month is the total of its rows."""
+    totals, asked = aggregates(select), A_PERIOD.search(question.whole)
+    column = schema.column(totals[0].this) if len(set(totals)) == 1 else None
+    if not asked or not column or column.role not in ("amount", "signed") or A_LEVEL.search(column.name):
+        return
+    unit = "month" if "month" in asked[0] else "day"
+    if not (period := _period_to_total(table, unit, column)):
+        return
+    total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
+    if is_typical and isinstance(result := only_result(select), exp.Avg):
+        result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
+        yield f"the average of a {unit} is not the average of a row"
+    elif (
+        not is_typical
+        and isinstance(totals[0], exp.Max)
+        and IS_MONEY.search(column.name)
+        and "price" not in column.name
+    ):
+        best = expression(f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
+        for part in ("expressions", "group", "order", "limit", "having"):
+            select.set(part, best.args.get(part))
+        yield f"the best {unit} is that with the highest total, not the highest row"
+
+
+def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Money per hour or per mile is one total over another."""
+    asked, result = PER_UNIT.search(question.whole), only_result(select)
+    if not asked or not result or result.find(exp.Case, exp.Subquery, exp.Filter) or select.args.get("limit"):
+        return
+    unit = stems(asked[1] or asked[2].replace("dai", "day"))
+    units = [c for c in table.columns if c.role == "amount" and unit & stems(spelled_out(c.name))]
+    money = [c for name in names_in([result]) if (c := table.column(name)) and IS_MONEY.search(c.name)]
+    if len(units) != 1 or len(money) != 1 or IS_MONEY.search(units[0].name) or PRICE.search(in_words(money[0].name)):
+        return
+    is_by_row = not aggregates(result) or isinstance(result, exp.Avg)
+    if is_by_row:
+        result.replace(expression(f"sum({in_quotes(money[0].name)}) * 1.0 / sum({in_quotes(units[0].name)})"))
+        yield f"the question asks for {money[0].name} over {units[0].name}"
 
 
 def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -216,9 +269,15 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
         yield "a change shows in the first day of each amount"
 
 
+def is_finished_by_code(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> bool:
+    """Whether one part of a share or of a comparison is enough to write the whole."""
+    return any([*fit(select.copy(), table, schema, question)] for fit in (_share, _two_compared))
+
+
 FIGURE_FITS = (
     _share,
-    _each_month,
+    _per_unit,
+    _each_period,
     _latest_balance,
     *MEASURE_FITS,
     _two_compared,

@@ -25,11 +25,20 @@ from graph_agent.parsing.words import stems
 
 COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
 RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
-IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b")
+IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b|revenue|charge")
 IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")
 DAYS = re.compile(r"\bhow (many days|long)\b")
-A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|total|altogether)\b|\btotal\b")
-ONE_BY_ONE = re.compile(r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|last time|latest|first)\b")
+A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
+HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
+PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
+A_LEVEL = re.compile(r"weigh|stock|left|level|score")
+ONE_BY_ONE = re.compile(
+    r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
+)
+AN_END = re.compile(
+    r"\b(?P<max>last|most recent|latest)\b(?! (\d|week|month|quarter|year|\w+day|spring|summer|autumn|fall|winter))"
+    r"|\b(?P<min>first|earliest)\b(?! (\d|week|month|quarter|half))"
+)
 AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
 
 
@@ -109,10 +118,25 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     result, asked = only_result(select), question.text.lower()
     column = schema.column(result) if result else None
     is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
-    is_for_a_total = A_TOTAL.search(asked) and not ONE_BY_ONE.search(asked) and not AN_EXTREME.search(asked)
-    if result and column and column.name.startswith("money_") and is_a_bare_list and is_for_a_total:
+    if (
+        not (result and column and table.files and is_a_bare_list)
+        or ONE_BY_ONE.search(asked)
+        or AN_EXTREME.search(asked)
+    ):
+        return
+    is_paid = IS_MONEY.search(column.name) or (column.kind == "real" and PAID.search(asked))
+    adds_up = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
+    if (is_paid and A_TOTAL.search(asked)) or adds_up:
         result.replace(exp.Sum(this=result.copy()))
         yield "the question asks for a total"
 
 
-MEASURE_FITS = (_how_many, _how_much, _how_long)
+def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    result, ends = only_result(select), {end.lastgroup for end in AN_END.finditer(question.text.lower())}
+    column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
+    if result and column and column.kind == "date" and len(ends) == 1 and result.key not in ends:
+        result.replace((exp.Max if "max" in ends else exp.Min)(this=result.this))
+        yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
+
+
+MEASURE_FITS = (_how_many, _how_much, _how_long, _which_end)

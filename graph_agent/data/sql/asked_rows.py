@@ -11,7 +11,7 @@ from graph_agent.data.finding.mentions import Named, named_values, schema_words
 from graph_agent.data.finding.periods import named_periods
 from graph_agent.data.finding.spans import PERIOD
 from graph_agent.data.finding.strangers import OF_ANY_TABLE
-from graph_agent.data.names import in_words
+from graph_agent.data.names import in_words, quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import (
@@ -40,6 +40,7 @@ ANOTHER_TIME = re.compile(
 )
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
 POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
+THE_WINNER = re.compile(r"\b(that|they|them|their|he|she|his|her)\b")
 A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
 SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
 IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
@@ -127,6 +128,16 @@ def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str)
             yield f"the question before had {written(test)}"
 
 
+def _of_the_winner(select: exp.Expr, table: Profile, question: Question) -> Iterator[str]:
+    """After "who bought the most?", "that" and "they" are the one who did."""
+    before = parse(question.query) if question.winner and THE_WINNER.search(question.text.lower()) else None
+    group = before.args.get("group") if before and before.args.get("limit") else None
+    column = table.column(min(names_in([group]), default="")) if group and not WIDENS.search(question.text) else None
+    if column and question.winner in column.values and column.name.lower() not in names_in([select]):
+        keep_only(select, [*conditions_of(select), *as_conditions([Named(quoted(column.name), question.winner)])])
+        yield f"the answer before was {question.winner}"
+
+
 def as_conditions(named: list[Named]) -> list[exp.Expr]:
     """One for each column, with its values as alternatives."""
     conditions: list[exp.Expr] = []
@@ -162,4 +173,5 @@ def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Que
     yield from _wider_name(select, table, schema, question)
     yield from _unasked_kind(select, table, schema, question)
     yield from _carried_over(select, schema, question.text.lower(), question.query)
+    yield from _of_the_winner(select, table, question)
     yield from _unasked_period(select, schema, question.whole)

@@ -9,13 +9,14 @@ from sqlglot.errors import SqlglotError
 
 from graph_agent.data.names import quoted
 from graph_agent.data.sql import mends
-from graph_agent.data.sql.asked_figure import FIGURE_FITS
+from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_rows import fit_the_rows
 from graph_agent.data.sql.bare_names import with_names_quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
 
 EVERY_ROW = re.compile(r"\b(cancel|void|refund|bounc|declin|quot|fail|includ|booked|placed)")
@@ -33,11 +34,18 @@ def _divides_by_itself(division: exp.Div) -> bool:
     )
 
 
+def _holds_only_words(column: Column) -> bool:
+    is_text = column.kind == "text" and column.has_all_values and not column.summed_as
+    return is_text and bool(column.values) and not any(re.match(r"\W*\d", value) for value in column.values)
+
+
 def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     """What is surely wrong, and has no one mend."""
     for total in tree.find_all(exp.Sum, exp.Avg):
         if (column := schema.column(total.this)) and column.kind == "date":
             raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
+        if column and _holds_only_words(column):
+            raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(total)} means nothing.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
         column = schema.column(function.this)
         if column and column.kind == "text" and column.values and not re.match(r"\d{4}-|\d\d:", column.values[0]):
@@ -80,12 +88,22 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         yield from () if EVERY_ROW.search(question.whole) else mends.without_voids(tree, schema)
 
 
+def _first_of_several(sql: str, schema: Schema, question: Question) -> exp.Expr | None:
+    """For a share or a comparison, a small model writes a query for each side."""
+    first, *others = re.split(r"(?i)(?:;|\n|\bUNION(?: ALL)?)\s*(?=SELECT\b)", sql)
+    tree = parse(first) if others else None
+    tables = schema.tables(tree).values() if tree and is_plain(tree) else ()
+    return tree if tree and any(is_finished_by_code(tree, table, schema, question) for table in tables) else None
+
+
 def mended(sql: str, profiles: Sequence[Profile], question: Question | None = None) -> Mended:
     """Without its sure faults. With its `question`, it is ours to finish too."""
     named = with_names_quoted(sql, profiles) if len(sql) <= MAX_CHARACTERS else sql
     tree, faults = parse(named), ["a name that is a keyword or a number takes double quotes"] if named != sql else []
+    schema = Schema(profiles)
     try:
-        faults += _faults(tree, Schema(profiles), question) if tree else ()
+        tree = (question and _first_of_several(named, schema, question)) or tree
+        faults += _faults(tree, schema, question) if tree else ()
     except SqlglotError:  # a name that only SQLite can read
         faults = []
     return Mended(written(tree), list(dict.fromkeys(faults))) if tree and faults else Mended(sql, [])

@@ -96,6 +96,15 @@ def _dates(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield "strftime gives text, with two digits or more"
 
 
+def _years_as_dates(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for test in tree.find_all(exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between):
+        column = schema.column(test.this)
+        for day in test.find_all(exp.Literal) if column and column.kind == "whole" else ():
+            if re.fullmatch(r"\d{4}-(01-01|12-31)", day.name):
+                day.replace(exp.Literal.number(day.name[:4]))
+                yield f"{test.this.name} is a number, which SQLite puts before any text"
+
+
 def _days_with_times(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.LTE, exp.GT, exp.Between)):
         column, day = schema.column(test.this), test.args.get("high") or test.expression
@@ -307,6 +316,7 @@ Mend = Callable[[exp.Expr, Schema], Iterator[str]]
 SURE: tuple[Mend, ...] = (
     _other_dialects,
     _dates,
+    _years_as_dates,
     _days_with_times,
     _counted_conditions,
     _whole_division,

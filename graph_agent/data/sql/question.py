@@ -9,6 +9,7 @@ class Question(NamedTuple):
     before: str = ""  # the questions that it follows on from
     query: str = ""  # behind the answer that it follows on from
     told: str = ""  # what the user has said that the data means
+    winner: str = ""  # the label in that query's one row
 
     @property
     def whole(self) -> str:

@@ -17,8 +17,9 @@ from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
 
 REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
 UNDONE = (
-    r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|no show"
-    r"|did not attend|returned unpaid|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa]"
+    r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|aborted"
+    r"|no show|missed|rescheduled|postponed|did not attend|returned unpaid"
+    r"|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa]"
 )
 # Such a word may have who or why beside it, as in rider_cancelled. A draft beer and a failed payment's fee are real.
 VOID = re.compile(
@@ -28,6 +29,8 @@ VOID = re.compile(
 )
 # As a heading over yes and no. A dog that was abandoned, or a part that failed, is still there.
 A_FLAG = re.compile(r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|draft|dna|no show|storniert)\b")
+A_STATUS = re.compile(r"(?<!marital )(?<!employment )\b(status|stage|attendance|outcome|progress)\b")
+A_STATE = re.compile(r"(?i)completed?|done|pending|in progress|scheduled|delivered|shipped")
 A_SALE = re.compile(r"(?i)sales?|payment|invoice|charge|order|purchase")
 A_REFUND = re.compile(r"(?i)refund|credit (note|memo)")
 A_TRANSFER = re.compile(r"(?i)(internal )?transfers?|savings|credit card payment")
@@ -136,6 +139,13 @@ def _mark_voids(sample: Sample) -> None:
             column.voids = voids
 
 
+def _mark_statuses(sample: Sample) -> None:
+    for column in sample.of_kind("text"):
+        states = set(map(str, sample.filled(column)))
+        is_called_one = A_STATUS.search(in_words(column.name)) or any(map(A_STATE.fullmatch, states))
+        column.is_a_status = bool(is_called_one) and len(states) <= FEW
+
+
 def _mark_refunds(sample: Sample) -> None:
     """Where they have no minus, a total would add them to the sales."""
     if sample.amounts and all(min(sample.filled(column)) >= 0 for column in sample.amounts):
@@ -162,6 +172,7 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
         if not column.link and not NO_AMOUNT.search(in_words(column.name)):
             column.role = "amount"
     _mark_voids(sample)
+    _mark_statuses(sample)
     added = money_columns(sample)
     if added:
         _mark_transfers(sample)

@@ -8,6 +8,8 @@ from graph_agent.data.names import sql_name
 from graph_agent.data.tables.columns import is_value, iso_date
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row
 
+SIGNS = dict.fromkeys("£$€¥₹", "amount") | {"%": "percent", "#": "number"}
+
 
 def filled(row: Row) -> int:
     return sum(map(bool, row))
