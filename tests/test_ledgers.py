@@ -2,9 +2,13 @@
 
 import pytest
 from rig import ask, folder, query, sent, stubborn, warned
+from sqlglot import exp
+from sqlglot.dialects.sqlite import SQLite
 from test_queries import block
 
 from graph_agent import Agent
+from graph_agent.data.names import quoted
+from graph_agent.data.sql.syntax import parse
 
 FILES = {
     "visits.csv": "Day,Pet,Staff,Status,Fee,Hrs,Weight\n2026-03-02,Rolo,Femi,Checked out,60,2,30\n"
@@ -72,6 +76,7 @@ def test_spending_at_one_shop_comes_with_its_refunds(sql, is_netted, desk):
         ("When did Rolo start visits last spring?", "SELECT min(day) FROM visits", [["2026-03-02"]]),
         ("How many members joined before 2020?", "SELECT count(*) FROM members WHERE joined < '2020-01-01'", [[2]]),
         ("How many members are Lucys?", "SELECT count(*) FROM members WHERE name = 'Lucy B'", [[2]]),
+        ("What did the bar and Oak Timber cost?", "SELECT sum(money_out) FROM bank", [[103]]),
         ("How much did I spend at the bar?", "SELECT sum(money_out) FROM bank", [[3]]),
         (
             "What share of members are Adult?",
@@ -160,3 +165,16 @@ def test_thing_that_shares_only_one_word_with_a_value_is_not_that_value(question
     ollama.models["all-minilm"] = ["embedding"]
     ollama.script(block("SELECT sum(money_out) FROM bank WHERE payee = 'OAK TIMBER'"), "It came to 100.")
     assert Agent(workspace=desk).ask(question).answer.startswith("I found nothing called") == is_replaced
+
+
+def test_every_name_is_written_so_that_the_parser_reads_it_as_a_column():
+    for name in (word.lower() for word in SQLite.Tokenizer.KEYWORDS if word.isidentifier()):
+        tree = parse("SELECT {0}, sum({0}) FROM t WHERE {0} = 'a' GROUP BY {0} ORDER BY {0}".format(quoted(name)))
+        assert [column.name for column in tree.find_all(exp.Column)] == [name] * 5
+
+
+@pytest.mark.parametrize("heading", ["For", "Grant", "Window"])
+def test_query_on_a_column_named_like_a_keyword_is_mended_and_read(heading, tmp_path):
+    desk = folder(tmp_path, {"t.csv": f"{heading},paid\nFresh milk,1\nFresh milk,2\nBread,4\n"})
+    result = ask("What is paid?", block(f"SELECT sum(paid) FROM t WHERE {heading} = 'milk'"), "That.", workspace=desk)
+    assert (result.table["rows"], "is Fresh milk" in result.table["reading"]) == ([[3]], True)

@@ -7,6 +7,12 @@ from contextlib import closing, suppress
 from functools import cache, lru_cache
 
 LEGAL_FORMS = re.compile(r"^the | (ltd|limited|inc|llc|llp|plc|pty|co|corp|gmbh|bv|sarl)\b")
+# SQLite takes these as names. sqlglot does not, and a query that it cannot read gets no mend and no reading.
+OTHER_KEYWORDS = re.compile(
+    "any|cross|cube|current_user|fetch|for|glob|grant|[ir]?like|inner|lateral|lock|offset|outer|partitioned_by|qualify"
+    "|regexp|revoke|rollback|rollup|tablesample|uncache|window|with|xor",
+    re.IGNORECASE,
+)
 ABBREVIATIONS = {"hrs": "hours", "mins": "minutes", "qty": "quantity", "amt": "amount", "dept": "department"}
 SHORT_FORMS = {"street": "st", "road": "rd", "avenue": "ave", "lane": "ln", "drive": "dr", "and": ""}
 
@@ -19,7 +25,9 @@ def sql_name(text: str) -> str:
 
 @cache
 def quoted(name: str) -> str:
-    """In quotes only where SQLite needs them, since a model copies what it is shown."""
+    """In quotes only where they are needed, since a model copies what it is shown."""
+    if OTHER_KEYWORDS.fullmatch(name):
+        return in_quotes(name)
     with closing(sqlite3.connect(":memory:")) as probe, suppress(sqlite3.Error):
         if re.fullmatch(r"[^\W\d]\w*", name) and probe.execute(
             f"SELECT {name} FROM (SELECT 7 `{name}`)"

@@ -99,6 +99,10 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
                 yield range(*word.span()), having[0]
 
 
+def _is_in_a_list(question: str, place: range) -> bool:
+    return bool(IN_A_LIST.search(question[: place.start]) or re.match(r" (and|or) ", question[place.stop :]))
+
+
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """In the question's order. A small model puts every one into its query, so each mention gives only its best."""
     question, schema = spelling(question), {word for table in tables for word in schema_words(table)}
@@ -129,7 +133,7 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
     loosely = [
         (place, value, column)
         for place, value, column in loosely
-        if places.count(place) == 1 and (column not in settled or IN_A_LIST.search(question[: place.start]))
+        if places.count(place) == 1 and (column not in settled or _is_in_a_list(question, place))
     ]
     found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
     for place, value, column in found + loosely:
