@@ -67,6 +67,11 @@ def test_spending_at_one_shop_comes_with_its_refunds(sql, is_netted, desk):
         ("What was my best day for fees?", "SELECT max(fee) FROM visits", [["2026-03-02", 120]]),
         ("Which month were fees highest?", "SELECT month, max(fee) FROM visits GROUP BY 1", [["2026-03", 120]]),
         ("Which month had my highest single fee?", "SELECT month, max(fee) FROM visits", [["2026-04", 70]]),
+        (
+            "Which pet brought the most fees?",
+            "SELECT pet, sum(fee) FROM visits WHERE pet = 'Taco' GROUP BY pet ORDER BY 2 DESC LIMIT 1",
+            [["Rolo", 130]],
+        ),
         ("What fee do I get per hour?", "SELECT avg(fee) FROM visits", [[pytest.approx(215 / 6)]]),
         ("What did the fees for Pip come to?", "SELECT fee FROM visits WHERE pet = 'Pip'", [[60]]),
         ("How long did visits by Pip take?", "SELECT hrs FROM visits WHERE pet = 'Pip'", [[2]]),
@@ -178,3 +183,16 @@ def test_query_on_a_column_named_like_a_keyword_is_mended_and_read(heading, tmp_
     desk = folder(tmp_path, {"t.csv": f"{heading},paid\nFresh milk,1\nFresh milk,2\nBread,4\n"})
     result = ask("What is paid?", block(f"SELECT sum(paid) FROM t WHERE {heading} = 'milk'"), "That.", workspace=desk)
     assert (result.table["rows"], "is Fresh milk" in result.table["reading"]) == ([[3]], True)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "is_added"),
+    [
+        ("What were the fees for Pip and Taco together?", "Pip had 60 and Taco had 25.", True),
+        ("What were the fees for Pip and Taco together?", "They had 85.", False),
+        ("What were the fees for Pip and Taco?", "Pip had 60 and Taco had 25.", False),
+    ],
+)
+def test_total_that_was_asked_for_is_added_to_its_parts(question, reply, is_added, desk):
+    sql = "SELECT pet, sum(fee) FROM visits WHERE pet IN ('Pip', 'Taco') GROUP BY pet"
+    assert ask(question, block(sql), reply, workspace=desk).answer == reply + " Together that is 85." * is_added

@@ -20,6 +20,7 @@ BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORE
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
 MAY_BE_THERE = "The answer may be in your files all the same. Try other words, or name the column."
 BREAKDOWN = re.compile(r"^(?!.*\b(average|typical|most|least|\w+est)\b).*\b(by|per|each|monthly|breakdown)\b", re.I)
+TOGETHER = re.compile(r"\b(total|(al)?together|combined|in all|between them)\b", re.IGNORECASE)
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
@@ -158,11 +159,21 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
 
 
-def unstated_rows(turn: Turn, text: str) -> Say | None:
-    """Asked for a breakdown, a model may give only its total, and call that the figure of each."""
-    query = turn.last_query
-    if not query or query is not turn.results[-1] or not BREAKDOWN.search(turn.question):
+def _with_their_total(text: str, query: Result) -> Say | None:
+    amounts = [row[-1] for row in query["data"]["rows"] if isinstance(row[-1], int | float)]
+    total = next((each for each in query["also"] if abs(float(each) - sum(amounts)) < 1e-5), "") if amounts[1:] else ""
+    if not total or any(vouches(Evidence("tool", total), figure, either_sign=True) for figure in find_figures(text)):
         return None
+    return Say(f"{text} Together that is {total}.")
+
+
+def unstated_rows(turn: Turn, text: str) -> Say | None:
+    """Asked for a breakdown, a model may give only its total. Asked for a total, it may give only the parts."""
+    query = turn.last_query
+    if not query or query is not turn.results[-1]:
+        return None
+    if not BREAKDOWN.search(turn.question):
+        return _with_their_total(text, query) if TOGETHER.search(turn.question) else None
     if "GROUP BY" not in query["args"]["sql"].upper():
         return None
     data = query["data"]

@@ -88,6 +88,18 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
             yield f"the question does not name {test.expression.name}"
 
 
+def _best_of_one(select: exp.Expr, question: Question) -> Iterator[str]:
+    """It ranks the values of a column, having left only one of them."""
+    group, said = select.args.get("group"), f"{question.whole} {question.told} {question.winner}"
+    if not group or not select.args.get("limit") or not re.match(r"\W*(which|who)\b", question.text.lower()):
+        return
+    for test in conditions_of(select):
+        is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and group.expressions == [test.this]
+        if is_pinned and not stems(test.expression.name) & stems(said):
+            keep_only(select, [other for other in conditions_of(select) if other is not test])
+            yield f"the question does not name {test.expression.name}"
+
+
 def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The question's words fit several values, as inner tubes do, and the query takes only one of them."""
     for named in (each for each in named_values(question.text, [table]) if each.operator == "LIKE"):
@@ -172,6 +184,7 @@ def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Que
     yield from _left_out(select, table, schema, question)
     yield from _wider_name(select, table, schema, question)
     yield from _unasked_kind(select, table, schema, question)
+    yield from _best_of_one(select, question)
     yield from _carried_over(select, schema, question.text.lower(), question.query)
     yield from _of_the_winner(select, table, question)
     yield from _unasked_period(select, schema, question.whole)
