@@ -72,6 +72,9 @@ def test_spending_at_one_shop_comes_with_its_refunds(sql, is_netted, desk):
             "SELECT pet, sum(fee) FROM visits WHERE pet = 'Taco' GROUP BY pet ORDER BY 2 DESC LIMIT 1",
             [["Rolo", 130]],
         ),
+        ("Which month had my largest fee?", "SELECT month, max(fee) FROM visits", [["2026-04", 70]]),
+        ("What did a visit by Pip cost?", "SELECT fee FROM visits WHERE pet = 'Pip'", [[50], [10]]),
+        ("Pip's fee and weight per hour?", "SELECT (fee + weight) / hrs FROM visits WHERE pet = 'Pip'", [[58], [18]]),
         ("What fee do I get per hour?", "SELECT avg(fee) FROM visits", [[pytest.approx(215 / 6)]]),
         ("What did the fees for Pip come to?", "SELECT fee FROM visits WHERE pet = 'Pip'", [[60]]),
         ("How long did visits by Pip take?", "SELECT hrs FROM visits WHERE pet = 'Pip'", [[2]]),
@@ -196,3 +199,23 @@ def test_query_on_a_column_named_like_a_keyword_is_mended_and_read(heading, tmp_
 def test_total_that_was_asked_for_is_added_to_its_parts(question, reply, is_added, desk):
     sql = "SELECT pet, sum(fee) FROM visits WHERE pet IN ('Pip', 'Taco') GROUP BY pet"
     assert ask(question, block(sql), reply, workspace=desk).answer == reply + " Together that is 85." * is_added
+
+
+@pytest.mark.parametrize("copied", ["", " AND NOT COALESCE(status, '') IN ('Missed')"])
+def test_follow_up_keeps_its_period_in_a_table_with_cancelled_rows(copied, desk):
+    first = "SELECT count(*) FROM visits WHERE staff = 'Femi' AND month = '2026-03'"
+    second = f"SELECT count(*) FROM visits WHERE staff = 'Carys'{copied}"
+    agent = Agent(stubborn(block(first), "Two.", block(second), "That many."), workspace=desk)
+    thread = agent.ask("How many visits had Femi in March?").thread
+    assert agent.ask("And Carys?", thread=thread).table["rows"] == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("when", "named"),
+    [("after 8pm", "time(at) >= '20:00'"), ("before noon", "time(at) < '12:00'"), ("after 8 March", "")],
+)
+def test_time_of_day_is_named_as_a_condition(when, named, tmp_path):
+    desk = folder(tmp_path, {"trips.csv": "At,Fare\n2026-03-02 09:15,5\n2026-03-12 21:30,9\n"})
+    Agent(model := stubborn("No idea."), workspace=desk).ask(f"How many trips did I do {when}?")
+    shown = model.requests[0][-1].text
+    assert (named in shown, "time(" in shown) == (True, bool(named))

@@ -161,7 +161,11 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
 
 def _with_their_total(text: str, query: Result) -> Say | None:
     amounts = [row[-1] for row in query["data"]["rows"] if isinstance(row[-1], int | float)]
-    total = next((each for each in query["also"] if abs(float(each) - sum(amounts)) < 1e-5), "") if amounts[1:] else ""
+    total = (
+        next((each for each in query.get("also", []) if abs(float(each) - sum(amounts)) < 1e-5), "")
+        if amounts[1:]
+        else ""
+    )
     if not total or any(vouches(Evidence("tool", total), figure, either_sign=True) for figure in find_figures(text)):
         return None
     return Say(f"{text} Together that is {total}.")

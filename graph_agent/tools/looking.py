@@ -93,7 +93,7 @@ class Looking:
         labels = [each for each in mentions.named_values(question, shown) if each.name not in {d.name for d in dated}]
         meant = {each.name: each for each in values_meant(words_to_place(question), shown[0], near)}
         labels += [each for name, each in meant.items() if name not in {label.name for label in labels}]
-        named = [*labels[:6], *dated]
+        named = [*labels[:6], *dated, *periods.named_hours(question, shown[0])]
         goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(

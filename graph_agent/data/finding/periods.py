@@ -94,6 +94,18 @@ def named_periods(
     return [_as_a_comparison(span, "month", "%Y-%m", is_denied=is_denied) for span in spans]
 
 
+def named_hours(question: str, table: Profile) -> list[Named]:
+    """After 8pm, where the table's dates have their times."""
+    day = next((column for column in table.columns if column.has_times), None)
+    if not day:
+        return []
+    named = []
+    for word, clock in re.findall(rf"(after|before) ({times.CLOCK}|noon|midday)", question.lower()):
+        hours, minutes = divmod(int(times.read_clock(times.NAMED_CLOCKS.get(clock, clock))), 60)
+        named.append(Named(f"time({quoted(day.name)})", f"{hours:02}:{minutes:02}", ">=" if word == "after" else "<"))
+    return named
+
+
 def _whole_year(month: str) -> Span:
     return Span(datetime.date(int(month[:4]), 1, 1), datetime.date(int(month[:4]), 12, 31))
 

@@ -18,11 +18,10 @@ NEAR = 0.4
 ALIKE = 0.55
 CLEAR_LEAD = 0.22
 SAME = 0.7
-MAX_WORDS = 30
+LONGEST_QUESTION = 300
 AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
-OF_MONEY = stems(
-    "pay paid spend spent owe owed earn income bill billed cost sell sold buy bought"
-)  # near any of its kind
+# Each of these is near any other word about money.
+OF_MONEY = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
 A_THING = re.compile(r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?|\w+['’]s)(?= ([^\W\d]{3,}))", re.I)
 A_SURE_THING = re.compile(
@@ -80,11 +79,12 @@ def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[st
 
 def words_to_place(question: str) -> list[str]:
     """Those that may be another name for a value. One that is denied would be taken for its opposite."""
-    words = re.finditer(r"[^\W\d]{3,}", spoken := spelling(question).lower())
-    plain = (w[0] for w in words if not any(way.search(spoken[: w.start()]) for way in (DENYING, LEAVING_OUT)))
-    return [w for w in dict.fromkeys(plain) if stems(w) - OF_ANY_TABLE - OF_MONEY and not AN_OPPOSITE.match(w)][
-        :MAX_WORDS
-    ]
+    spoken, words = spelling(question[:LONGEST_QUESTION]).lower(), []
+    for word in re.finditer(r"[^\W\d]{3,}", spoken):
+        is_denied = any(way.search(spoken[: word.start()]) for way in (DENYING, LEAVING_OUT))
+        if stems(word[0]) - OF_ANY_TABLE - OF_MONEY and not is_denied and not AN_OPPOSITE.match(word[0]):
+            words.append(word[0])
+    return words
 
 
 def values_meant(words: list[str], table: Profile, nearness: Nearness) -> Iterator[Named]:

@@ -29,8 +29,10 @@ GOES_ON = re.compile(
 )
 # A total that is held against a budget or a goal, which a note may give.
 SET_AGAINST = re.compile(
-    r"\bhow far\b.*\b(from|over|under|short|off)\b|\bhow much\b.*\b(left|remain\w*|(over|under) \w* ?budget)\b"
-    r"|\bwhat('s| is) left\b|\b(within|over|under) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
+    r"\bhow far\b.*\b(from|over|under|short|off)\b"
+    r"|\bhow much\b.*\b(left|remain\w*|(over|under) \w* ?budget)\b(?! to pay)"
+    r"|\bwhat('s| is) left\b(?! to pay)"
+    r"|\b(within|over|under) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
     re.IGNORECASE,
 )
 

@@ -33,7 +33,7 @@ from graph_agent.parsing.words import stems
 A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
     r"|\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
-    r"|(which|what) month\b(?!.* (single|one|\w+est (payment|purchase|order|sale|transaction|expense))\b))\b"
+    r"|(which|what) month\b(?!.* (single|one|most \w+ \w+|\w+est (?!bill|total|income|\w+s\b)\w+)\b))\b"
 )
 PER_UNIT = re.compile(
     r"\b(?:per|an) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b|\b(hour|da[iy]|night)(?:ly)? rate\b"
@@ -205,15 +205,11 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
     if not (period := _period_to_total(table, unit, column)):
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
+    is_of_one_row = isinstance(totals[0], exp.Max) and IS_MONEY.search(column.name) and "price" not in column.name
     if is_typical and isinstance(result := only_result(select), exp.Avg):
         result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
         yield f"the average of a {unit} is not the average of a row"
-    elif (
-        not is_typical
-        and isinstance(totals[0], exp.Max)
-        and IS_MONEY.search(column.name)
-        and "price" not in column.name
-    ):
+    elif not is_typical and is_of_one_row:
         best = expression(f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         for part in ("expressions", "group", "order", "limit", "having"):
             select.set(part, best.args.get(part))
@@ -230,8 +226,8 @@ def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     money = [c for name in names_in([result]) if (c := table.column(name)) and IS_MONEY.search(c.name)]
     if len(units) != 1 or len(money) != 1 or IS_MONEY.search(units[0].name) or PRICE.search(in_words(money[0].name)):
         return
-    is_by_row = not aggregates(result) or isinstance(result, exp.Avg)
-    if is_by_row:
+    has_only_those = all(name in f"{money[0].name} {units[0].name} {units[0].sql}" for name in names_in([result]))
+    if has_only_those and (not aggregates(result) or isinstance(result, exp.Avg)):
         result.replace(expression(f"sum({in_quotes(money[0].name)}) * 1.0 / sum({in_quotes(units[0].name)})"))
         yield f"the question asks for {money[0].name} over {units[0].name}"
 

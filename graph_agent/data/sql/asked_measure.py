@@ -34,6 +34,7 @@ PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")
 ONE_BY_ONE = re.compile(
     r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
+    r"|\bdid (an?|one)\b"
 )
 AN_END = re.compile(
     r"\b(?P<max>last|most recent|latest)\b(?! (\d|week|month|quarter|year|\w+day|spring|summer|autumn|fall|winter))"
@@ -118,11 +119,10 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     result, asked = only_result(select), question.text.lower()
     column = schema.column(result) if result else None
     is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
-    if (
-        not (result and column and table.files and is_a_bare_list)
-        or ONE_BY_ONE.search(asked)
-        or AN_EXTREME.search(asked)
-    ):
+    is_one_by_one = ONE_BY_ONE.search(asked) or AN_EXTREME.search(asked)
+    if not (result and column and table.files and is_a_bare_list) or is_one_by_one:
+        return
+    if column.kind not in ("whole", "real") or column.role not in ("", "amount"):
         return
     is_paid = IS_MONEY.search(column.name) or (column.kind == "real" and PAID.search(asked))
     adds_up = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")

@@ -131,7 +131,8 @@ def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str)
         return {"period" if c.role == "period" or c.kind == "date" else c.name for c in columns if c.kind != "real"}
 
     tests = [test for test in conditions_of(before) if test.find(exp.Literal) and not test.find(exp.Coalesce)]
-    now = {subject for part in [*conditions_of(select), select.args.get("group")] if part for subject in subjects(part)}
+    own = [test for test in conditions_of(select) if not test.find(exp.Coalesce)]  # the rest is ours, copied
+    now = {subject for part in [*own, select.args.get("group")] if part for subject in subjects(part)}
     changes_subject = now - {"period"} - {subject for test in tests for subject in subjects(test)}
     for test in tests:
         may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(question)
