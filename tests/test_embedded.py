@@ -110,6 +110,7 @@ def test_failed_set_up_gives_advice_and_the_next_one_goes_on(cli, installs, monk
     assert (cli("--embedded", "-m", "tiny:1b", "Hi").status, len(installs)) == (0, 1)
 
 
+@pytest.mark.crash
 def test_kill_9_leaves_no_server_behind(cli, installs):
     cli("--embedded", "-m", "tiny:1b", "Hi")
     process = spawn("--embedded", "-m", "tiny:1b", "Hang")
@@ -121,6 +122,7 @@ def test_kill_9_leaves_no_server_behind(cli, installs):
     assert not leftovers()
 
 
+@pytest.mark.crash
 def test_warm_server_serves_the_next_commands_and_then_ends_itself(cli, installs):
     first = cli("--embedded", "-m", "tiny:1b", "--keep-warm", "0.03", "Hi")
     pids = (embedded.folder() / "pids").read_text()
@@ -141,6 +143,7 @@ def test_stale_record_leads_to_no_other_server(cli, installs, ollama, keeper):
     assert ollama.requests == []
 
 
+@pytest.mark.crash
 def test_two_commands_at_once_share_one_warm_server(cli, installs):
     cli("--embedded", "-m", "tiny:1b", "Hi")
 

@@ -97,6 +97,7 @@ agent.resume("t", approve=True)
 """
 
 
+@pytest.mark.crash
 def test_undo_works_after_a_kill_just_past_the_write(notes):
     before = (notes / "todo.txt").read_text()
     subprocess.run([sys.executable, "-c", KILLED_PAST_THE_WRITE], timeout=60, check=False)

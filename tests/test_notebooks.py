@@ -15,6 +15,7 @@ def has_outputs(notebook):
     return [bool(cell.get("outputs")) for cell in notebook.cells]
 
 
+@pytest.mark.service
 @pytest.mark.filterwarnings("ignore:Proactor event loop")  # on Windows, pyzmq tells of a thread that it adds
 def test_notebook_runs_in_a_kernel():
     path = NOTEBOOKS[0]

@@ -56,6 +56,8 @@ def _kept(columns: list[str], rows: Sequence[Sequence[Any]], limit: int) -> Rows
 
 
 def _lines(data: Rows, account: "Account") -> list[str]:
+    from graph_agent.data.sql.additions import totals
+
     columns, rows = data["columns"], data["rows"]
     lines = [json.dumps(row, ensure_ascii=False) for row in [columns, *rows[:SHOWN_ROWS]]] if rows else ["No rows."]
     if rows[SHOWN_ROWS:] or not data["complete"]:
@@ -66,12 +68,11 @@ def _lines(data: Rows, account: "Account") -> list[str]:
     elif not any(cell for row in rows for cell in row):
         lines += account.absent_values()
     if data["complete"]:
-        lines += [f"[{total}]" for total in account.totals(columns)]
-    for origin, remarks in (
-        account.session.imported[t.name] for t in account.tables if t.name in account.session.imported
-    ):
-        if remarks.set_aside:
-            lines.append(f"[{origin.file}: set aside {'; '.join(remarks.set_aside)}]")
+        lines += [f"[{total}]" for total in totals(account, columns)]
+    imported = account.session.imported
+    for origin, of_the_file in (imported[table.name] for table in account.tables if table.name in imported):
+        if of_the_file.set_aside:
+            lines.append(f"[{origin.file}: set aside {'; '.join(of_the_file.set_aside)}]")
     return lines
 
 
@@ -83,6 +84,9 @@ def _advise(database: Database, error: str, sql: str) -> str:
 
 def _answer(database: Database, sql: str) -> Found:
     from graph_agent.data.sql.account import Account, rows_behind
+    from graph_agent.data.sql.additions import names
+    from graph_agent.data.sql.doubts import doubts
+    from graph_agent.data.sql.remarks import remarks
 
     with database.session(sql) as session:
         stamps = {
@@ -90,13 +94,13 @@ def _answer(database: Database, sql: str) -> Found:
         }
         columns, rows = _fetch(session, sql, KEPT_ROWS)
         data, account = _kept(columns, rows, KEPT_ROWS), Account(session, sql, rows)
-        lines, notes = _lines(data, account), list(account.doubts())
-        lines += [f"[{name}]" for name in account.names(database.own_profiles())]
+        lines, notes = _lines(data, account), list(doubts(account))
+        lines += [f"[{name}]" for name in names(account, database.own_profiles())]
         by_name = sorted(account.tables, key=lambda table: table.name)
         facts = Facts(
             data=data,
             reading=account.reading(),
-            remarks=account.remarks(),
+            remarks=remarks(account),
             nothing=account.nothing(),
             also=account.also,
             outgoing=account.is_of_money_out(),

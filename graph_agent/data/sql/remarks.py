@@ -1,0 +1,123 @@
+"""What the user is told of rows that may not belong in a figure: cancelled ones, transfers and refunds."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from sqlglot import exp
+
+from graph_agent.data.names import in_quotes, in_words
+from graph_agent.data.sql import mends, reading
+from graph_agent.data.sql.account import FEW_ROWS, Account
+from graph_agent.data.sql.shape import shape_of
+from graph_agent.data.sql.syntax import (
+    aggregates,
+    conditions_of,
+    expression,
+    keep_only,
+    names_in,
+    only_result,
+    parse,
+    written,
+)
+
+OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
+
+
+def _figures(row: Sequence[Any]) -> list[str]:
+    return [f"{round(cell, 2):.15g}" for cell in row if isinstance(cell, int | float)]
+
+
+def _left_out(account: Account, of_the_voids: str, of_all: str, which: str) -> Iterator[str]:
+    tree = parse(of_the_voids)
+    if not (tree and account.plain):
+        yield f"Rows {which} are left out."
+        return
+    is_one_total = not tree.args.get("group") and all(isinstance(e.unalias(), exp.Sum) for e in tree.expressions)
+    tree.set("limit", None)
+    if count := account.extent(account.tables[0], tree)[0]:
+        amounts = _figures(account.first(of_the_voids)) if is_one_total else []
+        account.also += [str(count), *amounts]
+        coming_to = f", which would add {' and '.join(amounts)}" if amounts else ""
+        yield f"This leaves out {count} row{'s' * (count > 1)} {which}{coming_to}."
+        is_one_figure = len(account.rows) == 1 == len(account.rows[0]) and _figures(account.rows[0]) not in ([], ["0"])
+        if is_one_figure and (together := _figures(account.first(of_all))) not in ([], _figures(account.rows[0])):
+            account.also += together
+            yield f"With {'them' if count > 1 else 'it'} the figure is {together[0]}."
+
+
+def _counted(account: Account, which: str, without: exp.Expr) -> Iterator[str]:
+    if aggregates(without):
+        with suppress(sqlite3.Error):
+            if (rows := account.session.run(written(without)).fetchmany(len(account.rows) + 1)) != account.rows:
+                amounts = _figures(rows[0]) if len(rows) == 1 == len(account.rows) else []
+                account.also += amounts
+                yield f"This counts rows {which}." + (
+                    f" Without them it is {' and '.join(amounts)}." if amounts else ""
+                )
+
+
+def _voids(account: Account) -> Iterator[str]:
+    """Cancelled rows are never counted, or left out, in silence."""
+    if not account.tree:
+        return
+    for table in account.tables:
+        for column in (column for column in table.columns if column.voids):
+            which = f"where {in_words(column.name)} is {' or '.join(map(str, column.voids))}"
+            if left_out := re.search(
+                r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.none_of(column, column.voids).partition("(")[2]) + ")",
+                account.sql,
+            ):
+                of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
+                yield from _left_out(account, of_the_voids, of_all, which)
+            elif any(column is found for *_, found in mends.void_columns(account.tree, account.schema)):
+                without = account.tree.copy()
+                list(mends.without_voids(without, account.schema))
+                yield from _counted(account, which, without)
+
+
+def _transfers(account: Account) -> Iterator[str]:
+    """They count, since a user may well mean all that went out."""
+    if not account.plain or account.rows[1:] or not account.plain.find(exp.Sum):
+        return
+    for column in account.tables[0].columns:
+        if column.transfers and column.name not in names_in([account.plain]):
+            without = account.plain.copy()
+            keep_only(without, [*conditions_of(without), expression(mends.none_of(column, column.transfers))])
+            yield from _counted(account, f"where {in_words(column.name)} is {' or '.join(column.transfers)}", without)
+
+
+def _money_the_other_way(account: Account) -> Iterator[str]:
+    """Among the rows of one shop, that is its refunds."""
+    result = only_result(account.plain) if account.plain else None
+    other = OTHER_WAY.get(result.this.name) if isinstance(result, exp.Sum) else None
+    shape = shape_of(account.sql)
+    if not (account.plain and result and other and account.tables[0].column(other) and shape and shape.texts):
+        return
+    both = reading.rows_behind(account.plain, f"sum({other})", f"{written(result)} - sum({other})")
+    if len(amounts := _figures(account.first(written(both)))) == 2 and all(float(each) > 0 for each in amounts):
+        account.also += amounts
+        yield f"Those rows also have {amounts[0]} of {in_words(other)}, so the net is {amounts[1]}."
+
+
+def _by_status(account: Account) -> Iterator[str]:
+    """Each trade has its own words for what is done, to come and called off, so the user is told each part."""
+    if not account.plain or not isinstance(result := only_result(account.plain), exp.Sum | exp.Count | exp.Avg):
+        return
+    picked = names_in([result, *(test for test in conditions_of(account.plain) if not test.find(exp.Coalesce))])
+    for column in (c for c in account.tables[0].columns if c.is_a_status and not {c.name.lower(), c.read_as} & picked):
+        status = in_quotes(column.read_as or column.name)
+        parts = written(reading.rows_behind(account.plain, status, written(result)))
+        with suppress(sqlite3.Error):
+            rows = account.session.run(f"{parts} GROUP BY 1 ORDER BY 2 DESC")
+            found = [row for row in rows if _figures(row[1:]) and row[0] not in column.voids]
+            if 1 < len(found) <= FEW_ROWS:
+                account.also += [figure for row in found for figure in _figures(row[1:])]
+                listed = ", ".join(f"{row[0] or 'empty'} {_figures(row[1:])[0]}" for row in found)
+                yield f"By {in_words(column.name)}: {listed}."
+
+
+def remarks(account: Account) -> list[str]:
+    return [*_voids(account), *_transfers(account), *_money_the_other_way(account), *_by_status(account)]
