@@ -303,3 +303,19 @@ def test_working_may_leave_the_millions_off_and_an_answer_may_not(tmp_path):
 def test_corrected_ratio_keeps_its_percentage():
     result = ask("13 of 59 is what percent?", "It is 13 / 59 = 0.2207, or 22.07%.", "Answer: 22.03%.")
     assert ("or 22.03%" in result.answer, warned(result)) == (True, False)
+
+
+@pytest.mark.parametrize("line", ["17 × 508 ≈ 8,600", "17 × 508 = about $8,640", "1830 × 508 ≈ 930,000"])
+def test_estimate_stands(line):
+    result = ask("Roughly what are 17, or 1830, lots of 508?", line)
+    assert (result.answer, warned(result)) == (line, False)
+
+
+@pytest.mark.parametrize("line", ["17 × 508 = 8,600", "17 × 508 ≈ 8,700", "17 × 508 ≈ 9,000", "17 × 508 ≈ 86,000"])
+def test_round_number_that_is_no_estimate_of_the_value_is_replaced(line):
+    assert ask("What is 17 times 508?", line, "Done.").answer.startswith("17 × 508 = 8636")
+
+
+def test_estimate_is_not_carried_into_the_next_line():
+    result = ask("What is 17 times 508, plus 45?", "17 × 508 ≈ 8,600\n8,600 + 45 = 8,645", "8636 + 45 = 8681")
+    assert (result.answer, warned(result)) == ("17 × 508 = 8636\n8636 + 45 = 8681", False)

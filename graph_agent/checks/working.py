@@ -15,7 +15,7 @@ from graph_agent.working.evidence import Evidence, is_conventional, states
 from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
-from graph_agent.working.readings import is_no_sum, lenient_readings, rival_readings
+from graph_agent.working.readings import as_an_estimate, is_no_sum, lenient_readings, rival_readings
 from graph_agent.working.respelling import with_seconds
 
 MAX_LINES = 40
@@ -29,6 +29,7 @@ class Line(NamedTuple):
     runs: bool
     was_run: bool
     holds: bool
+    unrounded: "Line | None" = None  # of an estimate
 
     @property
     def output(self) -> str:
@@ -84,6 +85,9 @@ def _as_meant(turn: Turn, equation: Equation, text: str) -> Line | None:
     plain = _line(turn, equation)
     if not plain or plain.holds or not equation.claim or equation.implied:
         return plain
+    estimate = as_an_estimate(equation, text)
+    if estimate and (line := _line(turn, equation._replace(expression=estimate, between=()))) and line.holds:
+        return line._replace(unrounded=plain._replace(holds=True))
     rivals = list(rival_readings(equation, text))
     for expression in (*rivals, *lenient_readings(equation, text)):
         if (line := _line(turn, equation._replace(expression=expression, between=()))) and line.holds:
@@ -149,7 +153,7 @@ def read_working(turn: Turn, text: str) -> Working:
             continue
         if len(lines) >= MAX_LINES:
             return Working(lines, GoOn(line.before(text), "the working is too long"))
-        for index, earlier in enumerate(lines):
+        for index, earlier in enumerate(each.unrounded or each for each in lines):
             if _carries_rounding(earlier, equation, turn.question):
                 return Working(
                     lines[: index + 1], GoOn(_with_true_value(text, earlier), "a rounded value was used again")

@@ -19,6 +19,7 @@ RESPELLINGS = [
 ]
 SAYS_ITS_SIGN = re.compile(r" (short|over|under|less|more|fewer|loss|owed|down|behind)\b")
 SAYS_A_CHANGE = re.compile(r" ?% (increase|rise|growth|more|higher|up|decrease|drop|fall|less|lower|down|off)\b")
+SAYS_ABOUT = re.compile("≈|~|approx|about|roughly")
 IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
 ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
 AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
@@ -47,6 +48,15 @@ def rival_readings(equation: Equation, text: str) -> Iterator[str]:
         yield IN_DEGREES.sub(r"\1(radians(\2))", expression)
     if re.search(r"\b[A-Z]\w+ $", text[: equation.start]) and (rest := AFTER_A_LABEL.fullmatch(expression)):
         yield rest[1]
+
+
+def as_an_estimate(equation: Equation, text: str) -> str | None:
+    """In 17 * 508 ≈ 8,600 the zeros only hold places. One digit alone is too likely to be right by chance."""
+    claim = equation.claim
+    zeros = re.fullmatch(r"[1-9]\d*[1-9](0+)", claim.text.replace(",", "")) if claim else None
+    if not (claim and zeros and SAYS_ABOUT.search(text, equation.equals, claim.start)):
+        return None
+    return f"round({equation.expression}, -{len(zeros[1])})"
 
 
 def _in_the_unit_said(expression: str, said: str) -> Iterator[str]:
