@@ -219,3 +219,18 @@ def test_time_of_day_is_named_as_a_condition(when, named, tmp_path):
     Agent(model := stubborn("No idea."), workspace=desk).ask(f"How many trips did I do {when}?")
     shown = model.requests[0][-1].text
     assert (named in shown, "time(" in shown) == (True, bool(named))
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value", "reading"),
+    [
+        ("What is my median fee?", "SELECT avg(fee) AS median FROM visits", 50, "Median of fee, in 5 of 6 rows"),
+        ("What is Femi's median fee?", "SELECT median(fee) FROM visits WHERE staff = 'Femi'", 55, "Median of fee"),
+        ("What is my average fee?", "SELECT avg(fee) FROM visits", 43, "Average of fee"),
+        ("What is my mean fee, not the median?", "SELECT avg(fee) FROM visits", 43, "Average of fee"),
+    ],
+)
+def test_median_is_worked_out_where_it_is_asked_for(question, sql, value, reading, desk):
+    result = ask(question, block(sql), f"It is {value}.", workspace=desk)
+    assert (result.table["rows"], result.table["reading"][: len(reading)]) == ([[value]], reading)
+    assert "mean" in question or not warned(result)

@@ -201,9 +201,9 @@ def test_kind_that_the_user_has_said_to_count_stays_in_the_query(desk):
 @pytest.mark.parametrize(
     ("sql", "is_warned"),
     [
-        ("SELECT avg(received) AS median FROM rents", True),
+        ("SELECT max(received) AS median FROM rents", True),
         ("SELECT received FROM rents ORDER BY 1 LIMIT 2 OFFSET 1", False),
     ],
 )
-def test_average_does_not_pass_for_a_median(sql, is_warned, desk):
+def test_another_figure_does_not_pass_for_a_median(sql, is_warned, desk):
     assert warned(ask("What is my median rent received?", block(sql), "That is it.", workspace=desk)) == is_warned

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 # What a question may ask for, its words, the operators that give one, and the names of a column that already is one.
 KINDS = [
     ("a share", r"\b(what|which) (percent\w*|%|share|proportion|fraction)", {"/", "mean"}, "percent|pct|share|rate"),
-    ("an average", r"\b(average|typical)\b", {"/", "mean"}, "avg|mean|average"),
-    ("a median", r"\bmedian\b", {"skip", "rank"}, "median"),
+    ("an average", r"\b(average|typical)\b", {"/", "mean", "median"}, "avg|mean|average"),
+    ("a median", r"\bmedian\b", {"median", "skip", "rank"}, "median"),
     (
         "a difference",
         r"\bhow (much|many|far) (more|less|fewer|over|under|short|off)\b|\bdifference\b|^by how much",

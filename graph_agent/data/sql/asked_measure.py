@@ -139,4 +139,13 @@ def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Quest
         yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
 
 
-MEASURE_FITS = (_how_many, _how_much, _how_long, _which_end)
+def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A model knows that SQLite has none, and takes the average."""
+    asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", question.text.lower()))
+    if asked == {"median"} and not select.args.get("offset"):
+        for average in list(select.find_all(exp.Avg)):
+            average.replace(exp.Median(this=average.this))
+            yield "the question asks for the median"
+
+
+MEASURE_FITS = (_how_many, _how_much, _how_long, _which_end, _median)

@@ -41,7 +41,7 @@ def _holds_only_words(column: Column) -> bool:
 
 def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     """What is surely wrong, and has no one mend."""
-    for total in tree.find_all(exp.Sum, exp.Avg):
+    for total in tree.find_all(exp.Sum, exp.Avg, exp.Median):
         if (column := schema.column(total.this)) and column.kind == "date":
             raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
         if column and _holds_only_words(column):

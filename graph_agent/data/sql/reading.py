@@ -10,7 +10,7 @@ from sqlglot import exp
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.syntax import aggregates
 
-TOTALS = {exp.Sum: "total of", exp.Avg: "average of", exp.Min: "lowest", exp.Max: "highest"}
+TOTALS = {exp.Sum: "total of", exp.Avg: "average of", exp.Median: "median of", exp.Min: "lowest", exp.Max: "highest"}
 OPERATORS = {exp.Add: "plus", exp.Sub: "minus", exp.Mul: "times", exp.Div: "divided by"}
 TESTS = {
     exp.EQ: ("is", "is not"),
@@ -97,7 +97,7 @@ def _value(node: exp.Expr) -> str:
             return f"number of values of {_operand(node.this)}"
         case exp.Sum(this=exp.Case() as case):
             return _total_of_a_part(case)
-        case exp.Sum() | exp.Avg() | exp.Min() | exp.Max() if not node.expressions:
+        case exp.Sum() | exp.Avg() | exp.Median() | exp.Min() | exp.Max() if not node.expressions:
             return f"{TOTALS[type(node)]} {_operand(node.this)}"
         case exp.Mul() if node.expression.name == "1.0":
             return _value(node.this)

@@ -9,7 +9,15 @@ from sqlglot import exp
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.syntax import parse
 
-OPERATORS = {exp.Div: "/", exp.Sub: "-", exp.Mul: "*", exp.Avg: "mean", exp.Offset: "skip", exp.Window: "rank"}
+OPERATORS = {
+    exp.Div: "/",
+    exp.Sub: "-",
+    exp.Mul: "*",
+    exp.Avg: "mean",
+    exp.Median: "median",
+    exp.Offset: "skip",
+    exp.Window: "rank",
+}
 
 
 class Shape(NamedTuple):

@@ -23,8 +23,13 @@ def parse(sql: str) -> exp.Expr | None:
     return trees[0] if len(trees) == 1 and isinstance(trees[0], exp.Query) and len(sql) <= MAX_CHARACTERS else None
 
 
+def _as_our_median(node: exp.Expr) -> exp.Expr:
+    """We add median to SQLite. sqlglot would write PERCENTILE_CONT for it."""
+    return exp.Anonymous(this="median", expressions=[node.this]) if isinstance(node, exp.Median) else node
+
+
 def written(tree: exp.Expr) -> str:
-    return tree.sql(dialect="sqlite", comments=False)
+    return tree.transform(_as_our_median).sql(dialect="sqlite", comments=False, copy=False)
 
 
 def expression(sql: str) -> exp.Expr:

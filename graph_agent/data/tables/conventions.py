@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
@@ -55,7 +56,17 @@ def _by_plain_name(one: str, other: str) -> int:
     return (plain_name(one) > plain_name(other)) - (plain_name(one) < plain_name(other))
 
 
+class _Median(list[float]):
+    def step(self, cell: Any) -> None:
+        if cell is not None:
+            self.append(float(cell))
+
+    def finalize(self) -> Any:
+        return statistics.median(self) if self else None
+
+
 def add_functions(db: sqlite3.Connection) -> None:
+    db.create_aggregate("median", 1, _Median)
     db.create_function("without_reference", 1, without_reference, deterministic=True)
     db.create_collation("spelling", _by_plain_name)
     db.create_function("hours_in", 1, hours_in, deterministic=True)
