@@ -34,6 +34,7 @@ MONEY = re.compile(
 )
 NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|nights|days))?")
 WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
+IS_WHAT_IS_LEFT = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|available)\b")
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
@@ -100,7 +101,8 @@ def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
     rows, lacking = turn.last_query["data"]["rows"], []
     is_one_figure = len(rows) == 1 == len(rows[0])
     has_notes = any(passage["sources"] for passage in turn.passages)
-    if has_notes and is_one_figure and SET_AGAINST.search(turn.question) and "-" not in shape.operators:
+    is_a_remainder = "-" in shape.operators or IS_WHAT_IS_LEFT.search(shape.results)
+    if has_notes and is_one_figure and SET_AGAINST.search(turn.question) and not is_a_remainder:
         note = Note("The question asks for a difference, and this is only a total.")
         return SendBack(prompts.SET_IT_AGAINST, "the total was not set against your notes", otherwise=note)
     for kind, words, operators, names in KINDS:

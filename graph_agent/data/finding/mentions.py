@@ -30,8 +30,15 @@ LEAVING_OUT = re.compile(
     re.IGNORECASE,
 )
 DENYING = re.compile(r"(\bnot|n t|\bnever|\bto be|\bnon)( been| yet| get| be)? $", re.IGNORECASE)
+# A value, at the @, that is spoken of and not picked: everyone including Moss, and the largest single order.
+IN_PASSING = re.compile(
+    r"\b(?<!not )(including|such as)( the)?( \w+ (and|or))? @|\bwhether( \w+){0,2} @"
+    r"|\b(every|\w{3,}est|most \w+) @single\b|@\w+ included$",
+    re.IGNORECASE,
+)
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
-COMMON = stems("payment paid total money cost spend month year week time number only most monthly weekly daily")
+COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
+ORDERING = stems("first second third last next best top")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -95,7 +102,8 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
     for word in re.finditer(r"[^\W\d]{3,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
-            if len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8) and stem not in COMMON:
+            is_short = len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8)
+            if is_short and stem not in COMMON | ORDERING:
                 yield range(*word.span()), having[0]
 
 
@@ -138,7 +146,8 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
     found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
     for place, value, column in found + loosely:
         is_denied = DENYING.search(question[: place.start]) and not LEAVING_OUT.search(question[: place.start])
-        if taken.isdisjoint(place) and not is_denied:
+        is_in_passing = IN_PASSING.search(f"{question[: place.start]}@{question[place.start :]}")
+        if taken.isdisjoint(place) and not is_denied and not is_in_passing:
             taken.update(place)
             is_the_only = (
                 len(spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1

@@ -43,15 +43,26 @@ PERIOD = re.compile(
     rf"|(?:{'|'.join(f'(?<={word} )' for word in (*BEFORE_MAY, 'than', 'between'))})(?P<year>{YEAR})",
     re.IGNORECASE,
 )
+ORDINAL = r"(first|second|third|last|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
 # These make a month only the edge or a part of what is meant.
 INEXACT = re.compile(
-    rf"\b(({COUNT}) (day|week|month)s|ending|ended|(mid|early|late)[ -]{MONTH}"
+    rf"\b(({COUNT}) (day|week|month)s|ending|ended|(mid|early|late)[ -]{MONTH}|the \d\d?(st|nd|rd|th)(?=\W*$)"
+    rf"|(middle|{ORDINAL}( \w*day)?) of {MONTH}|{ORDINAL} (\w+day|weekend|fortnight) (of|in) {MONTH}"
     r"|year['’]s|(tax|financial|fiscal|school) year)\b",
     re.IGNORECASE,
 )
 EDGE = r"(?: the)?(?: (?P<edge>start|beginning|end) of(?: the)?)? $"
-OPEN = re.compile(rf"\b(?P<word>since|from|after|before|until|till|up to|by|as of|as at|through){EDGE}", re.IGNORECASE)
-DENIED = re.compile(r"\b(outside( of)?|except( for| in)?|apart from|other than|excluding|not counting|not in) $", re.I)
+OPEN = re.compile(
+    r"\b(?:(?P<since>since|(?P<from>from)|starting( from)?|no earlier than)"
+    r"|(?P<after>after|later than)|(?P<before>before|prior to|earlier than)"
+    rf"|(?P<until>until|till|up to|by|as of|as at|through|no later than)){EDGE}",
+    re.IGNORECASE,
+)
+OPEN_AFTER_IT = re.compile(r" (?:(?P<since>onwards?|(and|or) later)|(?P<until>(and|or) earlier))\b", re.IGNORECASE)
+DENIED = re.compile(
+    r"\b(outside( of)?|except( for| in)?|apart from|other than|excluding|not counting|not in|leaving out|ignor\w+) $",
+    re.IGNORECASE,
+)
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)
 BESIDE = re.compile(r",? (or|and|vs\.?|versus|than|compared (to|with)|plus) (in |on |the )*|, ", re.IGNORECASE)
 
@@ -185,14 +196,17 @@ class Calendar:
         spans = [span for each in found if (span := self._closed(each, year))]
         if len(spans) < len(found) or not all(map(BESIDE.fullmatch, between)):
             return Period()
-        if is_denied or found[0]["from_day"] or not (opening := OPEN.search(before)):
+        after = question[found[0].end() :]
+        if is_denied or found[0]["from_day"] or not (opening := OPEN.search(before) or OPEN_AFTER_IT.match(after)):
             return Period([Span(*span) for span in spans], is_denied)
-        goes_on = re.match(r"(?i) (on|onwards?|to (now|date|today))\b", question[found[0].end() :])
-        is_unclear = spans[1:] or (opening["word"].lower() == "from" and not goes_on and not opening["edge"])
-        return Period() if is_unclear else Period([_opened(spans[0], opening["word"].lower(), opening["edge"] or "")])
+        said = {name: word.lower() for name, word in opening.groupdict().items() if word}
+        goes_on = re.match(r"(?i) (on|onwards?|to (now|date|today))\b", after)
+        is_unclear = spans[1:] or ("from" in said and "edge" not in said and not goes_on)
+        return Period() if is_unclear else Period([_opened(spans[0], said)])
 
 
-def _opened(span: _Closed, word: str, edge: str) -> Span:
-    is_after_it = edge.lower() == "end" or (not edge and word not in ("since", "from", "before"))
+def _opened(span: _Closed, said: dict[str, str]) -> Span:
+    """`said` has the groups of OPEN that were found."""
+    is_after_it = said["edge"] == "end" if "edge" in said else "after" in said or "until" in said
     cut = span.last + DAY if is_after_it else span.first
-    return Span(cut, None) if word in ("since", "from", "after") else Span(None, cut - DAY)
+    return Span(cut, None) if "since" in said or "after" in said else Span(None, cut - DAY)

@@ -10,7 +10,14 @@ from sqlglot import exp
 from graph_agent.data.finding.mentions import named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
-from graph_agent.data.sql.asked_measure import A_LEVEL, AN_EXTREME, IS_MONEY, MEASURE_FITS, what_is_counted
+from graph_agent.data.sql.asked_measure import (
+    A_LEVEL,
+    AN_EXTREME,
+    IS_MONEY,
+    MEASURE_FITS,
+    what_is_counted,
+    without_names,
+)
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -32,12 +39,18 @@ from graph_agent.parsing.words import stems
 
 A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
-    r"|\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
+    r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
     r"|(which|what) month\b(?!.* (single|one|most \w+ \w+|\w+est (?!bill|total|income|\w+s\b)\w+)\b))\b"
 )
 PER_UNIT = re.compile(
     r"\b(?:per|an) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b|\b(hour|da[iy]|night)(?:ly)? rate\b"
 )
+# A length or a frequency, which is no rate of what is measured.
+A_LENGTH = re.compile(
+    r"\b(over|under|than|within|at least|at most|took|last(s|ed|ing)|after|once|twice) an? (?!average|typical)\w+"
+    r"|\ban? (day|month) (that|when)\b"
+)
+A_THRESHOLD = re.compile(r"\b\w+ than [£$€]?(?!20\d\d\b)\d")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
@@ -47,6 +60,10 @@ VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|h
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
+
+
+def _as_to_rates(select: exp.Expr, table: Profile, question: Question) -> str:
+    return A_LENGTH.sub("", without_names(question.whole, select, table))
 
 
 def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
@@ -100,7 +117,7 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
 
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
-    if not COMPARED.search(question.text.lower()):
+    if not COMPARED.search(A_THRESHOLD.sub("", question.text.lower())):
         return
     named = [*named_values(question.text, [table]), *named_periods(question.text, table, datetime.date.today())]
     pairs = [(a, b) for a, b in pairwise(named) if a.column == b.column and a.operator == "=" == b.operator]
@@ -197,7 +214,7 @@ def _period_to_total(table: Profile, unit: str, column: Column) -> str:
 
 def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The figure of a day or a month is the total of its rows."""
-    totals, asked = aggregates(select), A_PERIOD.search(question.whole)
+    totals, asked = aggregates(select), A_PERIOD.search(_as_to_rates(select, table, question))
     column = schema.column(totals[0].this) if len(set(totals)) == 1 else None
     if not asked or not column or column.role not in ("amount", "signed") or A_LEVEL.search(column.name):
         return
@@ -218,8 +235,10 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
 
 def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Money per hour or per mile is one total over another."""
-    asked, result = PER_UNIT.search(question.whole), only_result(select)
+    asked, result = PER_UNIT.search(_as_to_rates(select, table, question)), only_result(select)
     if not asked or not result or result.find(exp.Case, exp.Subquery, exp.Filter) or select.args.get("limit"):
+        return
+    if not aggregates(result) and re.search(r"\b(each|every|list)\b", question.text.lower()):
         return
     unit = stems(asked[1] or asked[2].replace("dai", "day"))
     units = [c for c in table.columns if c.role == "amount" and unit & stems(spelled_out(c.name))]

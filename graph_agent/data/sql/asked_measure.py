@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from graph_agent.data.finding.mentions import schema_words
-from graph_agent.data.names import in_words
+from graph_agent.data.names import in_words, spelling
 from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -19,14 +19,20 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
+from graph_agent.data.tables.conventions import PRICE
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import PIECES
+from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
 COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
-RECORDS = re.compile(r"\b(orders?|sales?|lines?|rows?|times|different|kinds|types|invoices?|deliveries|purchases)\b")
+RECORDS = re.compile(
+    r"\b(orders?|sales?|lines?|rows?|entries|records|times|different|kinds|types|invoices?|deliveries|purchases)\b"
+)
 IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b|revenue|charge")
-IN_MONEY = re.compile(r"dollar|euro|pound|money|worth|how much|total|value")
+IN_MONEY = re.compile(
+    r"dollar|euro|pound|money|worth|how much|total|value|\b(quid|bucks|francs|kron[eo]r|yen|yuan|rupees|pesos|rand)\b"
+)
 DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
@@ -36,11 +42,21 @@ ONE_BY_ONE = re.compile(
     r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
     r"|\bdid (an?|one)\b"
 )
+OF_A_PERIOD = rf" (\d|of\b|week|month|quarter|half|year|\w*day|spring|summer|autumn|fall|winter|{MONTH})"
 AN_END = re.compile(
-    r"\b(?P<max>last|most recent|latest)\b(?! (\d|week|month|quarter|year|\w+day|spring|summer|autumn|fall|winter))"
-    r"|\b(?P<min>first|earliest)\b(?! (\d|week|month|quarter|half))"
+    rf"\b((?P<max>last|most recent(ly)?|latest)|(?P<min>first|earliest))\b(?!{OF_A_PERIOD})"
+    r"|\b(?P<unclear>newest|oldest|longest|next|start|beg[iau]n|since|until|before|after)\b"
 )
-AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|ever)\b")
+AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b")
+
+
+def without_names(question: str, select: exp.Expr, table: Profile) -> str:
+    """Daily Grind, first class and a last name say nothing of what to work out."""
+    values = (value.name for value in select.find_all(exp.Literal) if value.is_string)
+    for name in [*values, *(in_words(column.name) for column in table.columns if not column.sql)]:
+        if len(words := spelling(name).lower().split()) > 1:
+            question = re.sub(r"\b" + r"\W+".join(words), "…", question)
+    return question
 
 
 def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:
@@ -124,6 +140,8 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         return
     if column.kind not in ("whole", "real") or column.role not in ("", "amount"):
         return
+    if PRICE.search(in_words(column.name)):  # a price or a rate is no part of a total
+        return
     is_paid = IS_MONEY.search(column.name) or (column.kind == "real" and PAID.search(asked))
     adds_up = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
     if (is_paid and A_TOTAL.search(asked)) or adds_up:
@@ -132,16 +150,17 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 
 def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    result, ends = only_result(select), {end.lastgroup for end in AN_END.finditer(question.text.lower())}
+    result, asked = only_result(select), without_names(question.text.lower(), select, table)
+    ends = {name for end in AN_END.finditer(asked) for name, word in end.groupdict().items() if word}
     column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
-    if result and column and column.kind == "date" and len(ends) == 1 and result.key not in ends:
+    if result and column and column.kind == "date" and ends in ({"min"}, {"max"}) and result.key not in ends:
         result.replace((exp.Max if "max" in ends else exp.Min)(this=result.this))
         yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
 
 
 def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model knows that SQLite has none, and takes the average."""
-    asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", question.text.lower()))
+    asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", without_names(question.text.lower(), select, table)))
     if asked == {"median"} and not select.args.get("offset"):
         for average in list(select.find_all(exp.Avg)):
             average.replace(exp.Median(this=average.this))

@@ -38,10 +38,16 @@ ANOTHER_TIME = re.compile(
     r"|\b(previous|following|prior|ago|same|balance|chang|ris[ei]|rose|up\b(?! to)|down|increas|due|overdue|more|less"
     r"|spring|summer|autumn|fall|winter|christmas|easter|season|term\b)"
 )
+# Beside one month or day, these may open it, cut it or deny it in a way that code has not read.
+MAY_MOVE_IT = re.compile(
+    r"\b(after|before|since|until|till|start\w*|beginning|end|later|earlier|but|not|aside|without)\b|n['’]t\b"
+)
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
 POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
 THE_WINNER = re.compile(r"\b(that|they|them|their|he|she|his|her)\b")
 A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
+# "Was my longest run in March?" is settled among all the rows.
+IS_IT_THE_BEST = re.compile(r"^\W*(is|was|are|were) (my|our|the) (\w{3,}est|best|worst|most)\b")
 SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
 IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
 
@@ -70,6 +76,8 @@ def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     usual = month.part_of if (month := table.column("month")) else ""
     dates = [c for name in names_in(periods) - {usual.lower()} if (c := table.column(name)) and c.kind == "date"]
     named = named_periods(question.text, table, datetime.date.today(), of=next(iter(dates), None), even_if_all=True)
+    if [each.operator for each in named] == ["="] and MAY_MOVE_IT.search(rest.lower()):
+        return
     is_as_named = [written(test.transform(_unqualified)) for test in periods] == [*map(written, as_conditions(named))]
     if named and not is_as_named and (not dates or len(names_in(periods)) == 1):
         keep_only(select, [*(test for test in conditions_of(select) if test not in periods), *as_conditions(named)])
@@ -164,7 +172,9 @@ def as_conditions(named: list[Named]) -> list[exp.Expr]:
 
 def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """What the question names, where the query has nothing of that value or its column."""
-    if select.find(exp.Case, exp.Filter) or A_SHARE.search(question.whole):
+    takes_some_off = any(isinstance(each.this, exp.Count) for each in select.find_all(exp.Sub))
+    needs_every_row = A_SHARE.search(question.whole) or IS_IT_THE_BEST.search(question.text.lower())
+    if select.find(exp.Case, exp.Filter) or takes_some_off or needs_every_row:
         return
     parts = [part for part in (select.args.get(key) for key in ("where", "group", "having")) if part]
     used = [column for part in parts for node in part.find_all(exp.Column) if (column := schema.column(node))]

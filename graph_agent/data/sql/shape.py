@@ -12,6 +12,7 @@ from graph_agent.data.sql.syntax import parse
 OPERATORS = {
     exp.Div: "/",
     exp.Sub: "-",
+    exp.Neg: "-",
     exp.Mul: "*",
     exp.Avg: "mean",
     exp.Median: "median",
@@ -45,7 +46,7 @@ def shape_of(sql: str) -> Shape | None:
     values = list(tree.find_all(exp.Literal))
     names = (column.name for result in tree.selects for column in result.find_all(exp.Column))
     return Shape(
-        operators={sign for kind, sign in OPERATORS.items() if tree.find(kind)},
+        operators={sign for kind, sign in OPERATORS.items() if any(not node.is_number for node in tree.find_all(kind))},
         results=in_words(" ".join(names)),
         texts=[value.name for value in values if _is_picked(value)],
         constants=[Decimal(value.name) for value in values if _is_a_constant(value)],
