@@ -65,6 +65,8 @@ IN_PASSING = [
     ("How many last names are on trips besides Moss?", "SELECT count(DISTINCT last_name) - 1 FROM trips"),
 ]
 OTHERS = [
+    ("How many trips have a greater amount than 10?", "SELECT count(*) FROM trips WHERE amount > 10"),
+    ("What amount did Moss pay on his trips?", "SELECT sum(amount) FROM trips WHERE last_name = 'Moss'"),
     ("How many francs did the trips by Moss cost?", "SELECT sum(amount) FROM trips WHERE last_name = 'Moss'"),
     ("Was my longest trip in March?", "SELECT date, max(hours) FROM trips"),
     ("What did the top trip cost in my best month, March?", "SELECT max(amount) FROM trips WHERE month = '2026-03'"),

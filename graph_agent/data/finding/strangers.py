@@ -42,7 +42,7 @@ OF_ANY_TABLE = stems(
     "whole entire every overall altogether typical usual common frequent end start beginning new old non two three "
     "four five ten half time day week month quarter year spring summer autumn fall winter period date money cash "
     "people person thing item row record entry name kind type list table file sheet data dataset result "
-    "info information detail went came come goes "
+    "info information detail went came come goes his her its their "
     "everything anything left over during take took big large small high low long dollar euro pound cent"
 )
 
@@ -52,6 +52,7 @@ def things_in(question: str, *, has_meaning: bool) -> list[str]:
     words += re.findall(r"[^\W\d]{3,}", " ".join(name for found in A_WHOLE_NAME.findall(question) for name in found))
     is_a_time = (word for word in words if word.lower() in MONTH_NUMBERS or re.match(WEEKDAY[:-2], word, re.I))
     general = {*is_a_time, *(word for word in words if re.fullmatch(r"(?i)(?!inter|inv|req|harv)\w+est", word))}
+    general |= set(re.findall(r"\ban? (\w+er)(?: \w+){1,2} than\b", question))  # a greater weight than
     return [word for word in dict.fromkeys(words) if word not in general and stems(word) - OF_ANY_TABLE]
 
 
