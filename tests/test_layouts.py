@@ -51,9 +51,10 @@ FILES = {
 }
 
 
-def answered(tmp_path, question, sql):
+def answered(tmp_path, question, sql, line="{}"):
     name = sql.partition(" FROM ")[2].split()[0] + ".csv"
-    return ask(question, block(sql), "Done.", workspace=folder(tmp_path, {name: FILES[name]}))
+    text = "".join(f"{line.format(each)}\n" for each in FILES[name].splitlines())
+    return ask(question, block(sql), "Done.", workspace=folder(tmp_path, {name: text}))
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,27 @@ def test_query_gets_what_a_person_reads_in_the_sheet(sql, rows, tmp_path):
     result = answered(tmp_path, "Und?", sql)
     assert result.table["rows"] == rows
     assert not any("taken as empty" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("line", [",{}", "{},,", ",,{},"])
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [
+        ("SELECT sum(q2_actual) FROM plan", [[320]]),
+        ("SELECT section, sum(amount) FROM kitty GROUP BY 1", [["Expenses", 115], ["Income", 520]]),
+        ("SELECT sum(hours) FROM work WHERE client = 'Acme'", [[15]]),
+        ("SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
+    ],
+)
+def test_empty_columns_beside_a_table_change_nothing(sql, rows, line, tmp_path):
+    assert answered(tmp_path, "Und?", sql, line).table["rows"] == rows
+
+
+def test_margin_keeps_the_columns_numbers_and_a_late_note_in_it(tmp_path):
+    rows = ",Oak,5\n" * 300
+    desk = folder(tmp_path, {"plain.csv": rows, "noted.csv": f"{rows}check,Elm,7\n"})
+    sql = "SELECT (SELECT sum(column_3) FROM plain), sum(column_3), max(column_1) FROM noted"
+    assert ask("Und?", block(sql), "Done.", workspace=desk).table["rows"] == [[1500, 1507, "check"]]
 
 
 def test_sum_of_several_currencies_comes_with_no_total(tmp_path):

@@ -189,7 +189,8 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
         _mark_transfers(sample)
     else:
         _mark_refunds(sample)
-    if added and len(sample.of_kind("text")) <= 3:  # beside more labels, it is only a reference
+    labels = [column for column in sample.of_kind("text") if sample.filled(column)]
+    if added and len(labels) <= 3:  # beside more, it is only a reference
         added += _payee(sample)
     measures = list(measure_columns(sample))
     added += [*_line_totals(sample, measures), *_spans(sample), *measures, *_row_totals(sample)]

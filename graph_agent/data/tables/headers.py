@@ -69,5 +69,6 @@ def joined_names(upper: Row, lower: Row) -> list[str]:
     names, top = [], ""
     for label, cell in zip_longest(upper[: len(lower)], lower):
         top = label or top
-        names.append(sql_name(cell if top == cell else f"{top} {cell}"))
-    return names if len(set(names)) == len(names) else []
+        names.append(sql_name(cell if top == cell else f"{top} {cell}") if label or cell else "")
+    used = [name for name in names if name]
+    return names if len(set(used)) == len(used) else []

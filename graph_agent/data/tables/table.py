@@ -37,10 +37,21 @@ def _speaks_of_a_total(text: str) -> bool:
     return any(map(text.lower().__contains__, TOTAL_WORDS))
 
 
+def _without_its_margin(sheet: Sheet) -> tuple[Sheet, int]:
+    """And the number of empty columns on its left. Much is told from a row's first cell."""
+    margin = None
+    for row in sheet.rows():
+        margin = next((at for at, cell in enumerate(row[:margin]) if cell.strip()), margin)
+        if margin == 0:
+            break
+    return (sheet._replace(rows=lambda: (row[margin:] for row in sheet.rows())), margin) if margin else (sheet, 0)
+
+
 class Table:
     """Read twice: once to settle each column's type, and once to store it."""
 
     def __init__(self, sheet: Sheet) -> None:
+        sheet, margin = _without_its_margin(sheet)
         self.sheet = sheet
         start = [[cell.strip() for cell in row] for row in islice(sheet.rows(), 200)]
         if not any(map(any, start)):
@@ -56,8 +67,8 @@ class Table:
             raise ValueError(f"has more than {MAX_COLUMNS} columns, the limit")
         self.heading = (self.heading + [""] * self.width)[: self.width]
         self.names: list[str] = []
-        given = sheet.settled.names.split(",") + [""] * self.width
-        for number, cell in enumerate(self.heading, 1):
+        given = sheet.settled.names.split(",") + [""] * (margin + self.width)
+        for number, cell in enumerate(self.heading, margin + 1):
             name = sql_name(given[number - 1]) or sql_name(cell) or f"column_{number}"
             self.names.append(name if name not in self.names else f"{name}_{number}")
         self.set_aside: defaultdict[str, list[int]] = defaultdict(list)
@@ -119,7 +130,7 @@ class Table:
     def _heads_another_block(self, row: Row) -> bool:
         """Date, To, Amount below a block of Date, From, Amount."""
         same = sum(bool(cell) and cell == name for cell, name in zip(row, self.heading, strict=True))
-        return same > 1 and 2 * same > self.width and not any(map(is_value, row))
+        return same > 1 and 2 * same > filled(self.heading) and not any(map(is_value, row))
 
     def _is_all_data(self, batch: list[Row], text: str) -> bool:
         """A quick way to the verdicts of `_is_data`. `text` is all the cells, joined by NULs."""
