@@ -38,7 +38,7 @@ IN_PASSING = re.compile(
 )
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
-ORDERING = stems("first second third last next best top")
+NO_NAME_ALONE = COMMON | stems("first second third last next best top")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -103,7 +103,7 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if any(other[:5] == stem[:5] for other in stems(value))]
             is_short = len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8)
-            if is_short and stem not in COMMON | ORDERING:
+            if is_short and stem not in NO_NAME_ALONE:
                 yield range(*word.span()), having[0]
 
 

@@ -54,7 +54,7 @@ def without_names(question: str, select: exp.Expr, table: Profile) -> str:
     """Daily Grind, first class and a last name say nothing of what to work out."""
     values = (value.name for value in select.find_all(exp.Literal) if value.is_string)
     for name in [*values, *(in_words(column.name) for column in table.columns if not column.sql)]:
-        if len(words := spelling(name).lower().split()) > 1:
+        if len(words := spelling(name).lower().split()) > 1 and words[0] in question:  # else no pattern is compiled
             question = re.sub(r"\b" + r"\W+".join(words), "…", question)
     return question
 
