@@ -47,6 +47,7 @@ FILES = {
     + "".join(f"2026-0{n}-28,{value}\n" for n, value in enumerate([60, 62, 65, 70, 61, 64, 66, 71], 1)),
     "fares.csv": "Type,Fare\nSingle,3\nReturn,5\nRefund,7\nSingle,3\n",
     "dogs.csv": "Dog,Abandoned,Cancelled\nRex,1,0\nFly,0,0\nJet,0,1\nTip,0,0\nMax,0,0\n",
+    "joined.csv": "Joined,Name,Paid\n2026-01-13,Ann,20\n,Bo,\n2026-01-14,Cy,20\n2026-01-15,Di,20\n",
     "ages.csv": "Name,Year,2025\nAnn,2025,7\nBo,2024,9\nCy,2025,11\n",
 }
 
@@ -88,6 +89,10 @@ def answered(tmp_path, question, sql, line="{}"):
         ("SELECT avg(reading) FROM pulse", [[64.875]]),
         ("SELECT sum(fare) FROM fares", [[18]]),
         ("SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
+        ("SELECT name FROM joined WHERE paid IS NULL", [["Bo"]]),
+        ('SELECT sum(gift) FROM gifts WHERE way = "cash"', [[31]]),
+        ('SELECT sum(gift) FROM gifts WHERE way IN ("cash", "box")', [[53]]),
+        ('SELECT item FROM budget WHERE plan = "spent"', [["Rent"]]),
         ("SELECT sum(gift) FROM gifts WHERE donor = 'Ann'", [[5]]),
         ("SELECT count(posted) FROM card", [[3]]),
         ("SELECT sum(amount) FROM coffee", [[12]]),
@@ -115,6 +120,19 @@ def test_query_gets_what_a_person_reads_in_the_sheet(sql, rows, tmp_path):
 )
 def test_empty_columns_beside_a_table_change_nothing(sql, rows, line, tmp_path):
     assert answered(tmp_path, "Und?", sql, line).table["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "sql", "rows"),
+    [
+        ("work.csv", "SELECT sum(hours) FROM work WHERE client = 'Acme'", [[15]]),
+        ("subs.csv", "SELECT name FROM subs WHERE paid IS NULL", [["Ann"], ["Di"]]),
+    ],
+)
+def test_title_in_the_margin_changes_nothing(name, sql, rows, tmp_path):
+    text = "Spring 2026\n\n" + "".join(f",{line}\n" for line in FILES[name].splitlines())
+    result = ask("Und?", block(sql), "Done.", workspace=folder(tmp_path, {name: text}))
+    assert (result.table["rows"], "row 1 (a title)" in result.trace[0]["output"]) == (rows, True)
 
 
 def test_margin_keeps_the_columns_numbers_and_a_late_note_in_it(tmp_path):

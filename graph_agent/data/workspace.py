@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 from graph_agent.errors import UsageError
 from graph_agent.files import agent_home
 
-CACHE_VERSION = 13  # raised when files are read or described differently, so that what was kept is erased
+CACHE_VERSION = 14  # raised when files are read or described differently, so that what was kept is erased
 MAX_FILES = 100_000
 BUSY_SECONDS = 600  # another process may be importing a large table
 

@@ -71,7 +71,19 @@ def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[
             named.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=alias))
 
 
+def _read_quoted_texts(tree: exp.Expr, schema: Schema) -> None:
+    """As SQLite does: in shop = "Oak", the word is a text unless something has that name."""
+    aliases = {node.alias.lower() for node in tree.find_all(exp.Alias)}
+    for node in [node for node in tree.find_all(exp.Column) if node.this.args.get("quoted") and not node.table]:
+        test = node.parent
+        is_compared = isinstance(test, exp.EQ | exp.NEQ | exp.In | exp.Like) and schema.column(test.this)
+        is_a_name = node.name.lower() in aliases or any(table.column(node.name) for table in schema.profiles.values())
+        if is_compared and not is_a_name and not tree.find(exp.CTE):
+            node.replace(exp.Literal.string(node.name))
+
+
 def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterator[str]:
+    _read_quoted_texts(tree, schema)
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
         for table in schema.tables(tree).values() if is_plain(tree) else ():

@@ -25,6 +25,10 @@ AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedi
 # These say that there is no date yet, and that the number is none. A number that is pending is still to be doubted.
 NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")
 NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")
+# The heading of a column whose cells may take several lines, or none at all.
+RUNNING_TEXT = re.compile(
+    r"descri|detail|narrati|particular|transaction|memo|reference|text|zweck|omschrijving|libell|concept|^column_"
+)
 SUMMED_ROWS = 10_000  # a subtotal is looked for over no more than these
 
 
@@ -94,12 +98,16 @@ class Stored:
         return " ".join(cell for (cell,) in cells if isinstance(cell, str))
 
     def goes_on_from_above(self, number: int, row: Row) -> bool:
-        """In a dated table, a line with only a description is the rest of the row above, and is added to it."""
+        """In a dated table, a line with only a description is the rest of the row above. A name is a row of its own."""
         filled = [(column, cell) for column, cell in zip(self.readings, row, strict=True) if cell]
         if len(filled) != 1 or row[0] or all(reading.type != "DATE" for reading in self.readings.values()):
             return False
         (column, cell), above = filled[0], f"(SELECT max(_rowid_) FROM {self.name} WHERE _rowid_ BETWEEN ? - 4 AND ?)"
-        if self.readings[column].type != "TEXT" or SURE_TOTAL.fullmatch(cell.lower()):
+        if (
+            self.readings[column].type != "TEXT"
+            or not RUNNING_TEXT.search(column)
+            or SURE_TOTAL.fullmatch(cell.lower())
+        ):
             return False
         update = f"UPDATE {self.name} SET {quoted(column)} = {quoted(column)} || ' ' || ? WHERE _rowid_ = {above}"
         return self.db.execute(f"{update} AND {quoted(column)} IS NOT NULL", [cell, number, number]).rowcount == 1

@@ -12,7 +12,7 @@ from graph_agent.data.tables import layout
 from graph_agent.data.tables.columns import Reading, Survey, is_value
 from graph_agent.data.tables.headers import SIGNS, filled, find_header, is_a_second_line, joined_names
 from graph_agent.data.tables.sample import Column
-from graph_agent.data.tables.sheets import Row, Sheet
+from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
 from graph_agent.files import NOT_WESTERN
 
@@ -38,13 +38,18 @@ def _speaks_of_a_total(text: str) -> bool:
 
 
 def _without_its_margin(sheet: Sheet) -> tuple[Sheet, int]:
-    """And the number of empty columns on its left. Much is told from a row's first cell."""
-    margin = None
-    for row in sheet.rows():
+    """And the number of columns on its left that are empty but for a title. Much is told from a row's first cell."""
+    start = ([cell.strip() for cell in row] for row in islice(sheet.rows(), HEADER_WITHIN))
+    margin, titles = None, next((at for at, row in enumerate(start) if filled(row) > 1), 0)
+    for row in islice(sheet.rows(), titles, None):
         margin = next((at for at, cell in enumerate(row[:margin]) if cell.strip()), margin)
         if margin == 0:
             break
-    return (sheet._replace(rows=lambda: (row[margin:] for row in sheet.rows())), margin) if margin else (sheet, 0)
+
+    def rows() -> Iterator[Row]:
+        return ([title] if (title := "".join(row[:margin]).strip()) else row[margin:] for row in sheet.rows())
+
+    return (sheet._replace(rows=rows), margin) if margin else (sheet, 0)
 
 
 class Table:
