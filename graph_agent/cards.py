@@ -32,6 +32,20 @@ CARDS = [
         "The last is nth_weekday(2024-08-01, -1, Friday) = 2024-08-30\nAnswer: 9 August and 30 August.",
     ),
     Card(
+        r"^(?=.*\b(every|each|a) (\S+ )?(\w*day|week|month|hour|minute)s?\b)(?=.*\b(first|start\w*|begin\w*)\b)"
+        r"(?=.*\b(when|date|what time|which day)\b.*\b(last|final|\w+th|third)\b)",
+        "A paper comes every 5 days, the first on 2 May 2024. When does the last of 12 come?",
+        "The first needs no wait, so there is one gap fewer than there are papers.\n"
+        "The gaps are 12 - 1 = 11\nThe last comes on 2024-05-02 + 11 * 5 days = 2024-06-26\nAnswer: On 26 June 2024.",
+    ),
+    Card(
+        r"(\d[:.]\d\d ?([ap]m)? ?(-|–|to|until) ?\d\d?[:.]\d\d.*){2}",
+        "The pump ran 6:15-11:50 and 21:40-2:05. How long in all?",
+        "I take each start from its end, and then add the lengths.\n"
+        "The first is 11:50 - 6:15 = 335 minutes (5 h 35 min)\nThe second is 2:05 - 21:40 = 265 minutes (4 h 25 min)\n"
+        "Together that is 5 h 35 min + 4 h 25 min = 600 minutes (10 h)\nAnswer: 10 hours.",
+    ),
+    Card(
         r"\b(inclusive|both (days|dates|ends)|(including|counting) (both|the first))",
         "A fair runs from 28 May 2024 to 9 June 2024, both days included. How many days?",
         "Subtracting leaves out the first day, so I add 1.\n"

@@ -182,10 +182,11 @@ SET_IT_AGAINST = (
 )
 GO_ON = "That value is right. Go on from the next line, up to the answer."
 GO_ON_SOLVING = "Go on."
-# Each begins another solution of the same question, for a second opinion and a third.
+# Each begins another solution of the same question. The last leads away from our terse examples into the model's
+# own manner, which takes three times as long and is more often right where two short solutions differ.
 OPENINGS = [
     "I take each fact that is given, and what is asked. Then I solve it.\n",
-    "I think about what the answer means, and which steps it really takes.\n",
+    "Let's break the problem down step by step.\n\n### Step 1: Understand what is given and what is asked\n",
 ]
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."

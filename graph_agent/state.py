@@ -280,6 +280,10 @@ class State(Input, Steps, total=False):
     format_version: int  # written by model
 
 
+def is_unverified(source: Source) -> bool:
+    return source["origin"] in ("arguments", "nowhere")
+
+
 def messages_added(step: StepRecord) -> int:
     """Working adds none: its equations are in the answer."""
     ending = step["outcome"] in ("answer", "limit")

@@ -10,6 +10,7 @@ from graph_agent.state import (
     Call,
     Decision,
     ModelStep,
+    Opinion,
     Preview,
     Result,
     Retry,
@@ -76,6 +77,7 @@ class Turn:
             if "reading" in r or "written" in r
         ]
         self.opinions = [step["retry"]["opinion"] for step in self.verdicts if "opinion" in step.get("retry", {})]
+        self.draft = Opinion(answer="", sources=[], notes=[])  # the present reply, as validate's checks have left it
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
             result

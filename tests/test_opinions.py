@@ -35,10 +35,27 @@ def test_answer_that_another_confirms_stands_unwarned(replies, shown):
     assert all(result.answer.startswith(each["number"], each["start"]) for each in result.numbers)
 
 
-def test_three_different_answers_are_all_shown():
-    result, _ = solve(GYM, RIGHT, WITHOUT_THE_FEE, WITH_IT_ADDED)
-    assert result.answer == RIGHT
-    assert result.notes == ["The method is in doubt. Solved again, it came to: You save 105. / You save 130."]
+def test_of_three_different_answers_the_long_one_stands_and_all_are_shown():
+    result, _ = solve(GYM, WITHOUT_THE_FEE, WITH_IT_ADDED, RIGHT)
+    assert result.answer.endswith(RIGHT)
+    assert result.notes == ["The method is in doubt. Solved another way, it came to: You save 105. / You save 130."]
+    assert all(result.answer.startswith(each["number"], each["start"]) for each in result.numbers)
+
+
+@pytest.mark.parametrize(
+    "third",
+    ["It is 517 - 424 = 93\nAnswer: 93.", "I cannot tell.", "Step by step. " + "So 42 a month. " * 70 + "\n93."],
+)
+def test_long_solution_that_guesses_or_finds_nothing_does_not_stand(third):
+    result, _ = solve(GYM, RIGHT, WITHOUT_THE_FEE, third)
+    assert (result.answer, result.unverified, "105" in result.notes[0]) == (RIGHT, [], True)
+
+
+@pytest.mark.parametrize("guessed", ["It is 437 - 357 = 80\nAnswer: 80.", "It is 437 - 430.3 = 6.7\nAnswer: 6.7."])
+def test_solution_with_a_guess_gives_way_to_one_without(guessed):
+    sound = "It is 42 * 12 - 399 - 25 = 80\nIn a week, 80 / 52 * 7 / 7 = 1.538\nAnswer: You save 80."
+    result, _ = solve(GYM, guessed, guessed, sound, attempts=2)
+    assert (result.answer.endswith(sound), result.unverified) == (True, [])
 
 
 def test_two_attempts_that_differ_are_a_warning_where_no_third_is_allowed():
@@ -92,6 +109,8 @@ def test_invented_input_is_answered_with_a_question():
         ("A 2.2 kW kettle runs for 45 minutes. How many kWh?", "2.2 * 0.45 = 0.99", True),
         ("I run a mile in 8:47. And 6 miles?", "8.47 * 6 = 50.82", True),
         ("I drove 240 km. What did the fuel cost?", "Assuming 10 km a litre, it is 240 / 10 = 24", True),
+        ("Posts stand 3.5 m apart. How far is the 18th from the first?", "17 * 3.5 = 59.5", False),
+        ("Posts stand 3.5 m apart. How far do 18 gaps reach?", "17 * 3.5 = 59.5", True),
         ("I spend 17 a day. How much is that in a month?", "Assuming 30 days, it is 17 * 30 = 510", False),
         ("450 jars cost 2.88 each. What is the total?", "2.88 / 0.45 = 6.4", True),
     ],

@@ -165,6 +165,23 @@ def test_what_the_units_or_the_calendar_lack_is_put_in_by_code(question, line, m
     assert (mended in result.answer, warned(result)) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("line", "outputs"),
+    [
+        ("The day 40 days before 2024-05-06 is 2024-03-27", ["2024-03-27"]),
+        ("The day 40 days before 2024-05-06 is 2024-03-17", ["2024-03-27"]),
+        ("So 3 weeks after 6 May 2024 = May 20, 2024", ["2024-05-27"]),
+        ("The day 2 months and 40 days before 2024-05-06 is 2024-01-26", []),
+        ("Any day more than 40 days before 2024-05-06 is 2024-03-26 or earlier", []),
+        ("The fee 40 days after 2024-05-06 is 3", []),
+    ],
+)
+def test_date_that_is_moved_in_words_is_worked_out(line, outputs):
+    result = ask("Which date is 40 days, or 3 weeks, from 2024-05-06?", line, "Answer: as above.")
+    assert [entry["output"][:10] for entry in result.trace] == outputs
+    assert all(output in result.answer for output in outputs)
+
+
 def test_factor_that_cannot_be_put_in_is_warned_of():
     result = ask("It does 40 mpg, and fuel is 2 a litre. What does a mile cost?", "2 / 40 = 0.05")
     assert "taken for one unit" in result.notes[0]

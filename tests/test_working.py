@@ -166,6 +166,7 @@ def test_streamed_reply_is_stopped_after_its_first_wrong_line():
 def test_each_card_is_found_by_its_own_question_and_none_by_a_plain_one():
     assert [card for card in CARDS[:-1] if card_for(card.question) not in (card, None)] == []
     assert (card_for("What is 17 * 23?"), card_for("Who painted the walls of the chapel?")) == (None, None)
+    assert card_for("I save 40 every week, starting now. When do I have 900?") is None
     Agent(model := stubborn("Done.")).ask("How many boxes do 50 eggs fill?")
     assert [message.text for message in model.requests[0][-3:-1]] == [*CARDS[-1][1:]]
 

@@ -5,7 +5,7 @@ from typing import Any, Self, cast
 
 from graph_agent import prompts
 from graph_agent.agent.quoting import Quote, quotes_for
-from graph_agent.state import Pending, Result, Source, State, StopReason
+from graph_agent.state import Pending, Result, Source, State, StopReason, is_unverified
 from graph_agent.turn import Turn
 from graph_agent.views.text import call_text, one_line
 
@@ -60,7 +60,7 @@ class AgentResult:
             stop_reason="needs_approval" if pending else "final_answer" if "answer" in verdict else "max_iterations",
             iterations=turn.iterations,
             thread=thread,
-            unverified=list(dict.fromkeys(n["number"] for n in numbers if n["origin"] in ("arguments", "nowhere"))),
+            unverified=list(dict.fromkeys(n["number"] for n in numbers if is_unverified(n))),
             trace=[cast("Result", {k: v for k, v in result.items() if k != "stamps"}) for result in turn.results],
             pending=pending,
             notes=list(dict.fromkeys(notes)),

@@ -5,6 +5,7 @@ import re
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Recall, SolveAgain
 from graph_agent.checks.working import is_a_sum
+from graph_agent.state import Opinion, is_unverified
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import Evidence, vouches
 from graph_agent.working.numbers import Figure, find_figures
@@ -32,8 +33,13 @@ def _agree(turn: Turn, one: str, other: str) -> bool:
     return is_within(one, other) or is_within(other, one)
 
 
+def _soundest(opinions: list[Opinion]) -> Opinion:
+    """The first that has no warning, if any has none."""
+    return min(opinions, key=lambda each: bool(each["notes"] or any(map(is_unverified, each["sources"]))))
+
+
 def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
-    """The first answer that another confirms stands. If none is confirmed, the first stands with a warning."""
+    """An answer that another confirms stands. If none is confirmed, the likeliest stands with a warning."""
     earlier, allowed = turn.opinions, min(turn.setup.attempts, 1 + len(prompts.OPENINGS))
     if not earlier:
         is_a_plain_sum = turn.has_only_working and not turn.passages and is_a_sum(turn, text)
@@ -42,8 +48,11 @@ def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
             return SolveAgain(prompts.OPENINGS[0], "to see if the method holds")
         return None
     if confirmed := next((each for each in earlier if _agree(turn, each["answer"], text)), None):
-        return Recall(confirmed)
+        return Recall(_soundest([confirmed, turn.draft]))
     if len(earlier) + 1 < allowed:
         return SolveAgain(prompts.OPENINGS[len(earlier)], "two solutions differ")
-    others = " / ".join(_conclusion(answer)[:200] for answer in (*(each["answer"] for each in earlier[1:]), text))
-    return Recall(earlier[0], f"The method is in doubt. Solved again, it came to: {others}")
+    is_the_long_one = len(earlier) == len(prompts.OPENINGS) and _found(turn, text)
+    every = [turn.draft, *earlier] if is_the_long_one else [*earlier, turn.draft]
+    chosen = _soundest(every)
+    others = " / ".join(_conclusion(each["answer"])[:200] for each in every if each is not chosen)
+    return Recall(chosen, f"The method is in doubt. Solved another way, it came to: {others}")

@@ -46,6 +46,8 @@ class Working(NamedTuple):
 
 def is_a_sum(turn: Turn, text: str, *, on_its_own: bool = False) -> bool:
     """`on_its_own` leaves out a sum that builds on an earlier turn's result."""
+    if turn.opinions and not on_its_own:  # however long this solution is
+        return True
     previous = None if on_its_own else next(turn.earlier_turns(), None)
     follows_a_sum = bool(previous and any(turn.traits(result).get("computes") for result in previous.results))
     mixes_units = bool(turn.setup.toolbox.conversions(turn.question[-1000:]))

@@ -92,6 +92,7 @@ class Validate:
         step = _step(turn, "answer")
         step.update({"answer": turn.text, "sources": [], "notes": [*notes], "checks": []})
         for check in self.answer_checks:
+            turn.draft = Opinion(answer=step["answer"], sources=step["sources"], notes=[*step["notes"]])
             name, verdict = name_of(check), check(turn, step["answer"])
             if isinstance(verdict, Run):
                 return _pass_on(turn, verdict.calls, name)
@@ -104,7 +105,7 @@ class Validate:
                 return {"steps": [_step(turn, "sent back") | {"retry": retry}]}
             if isinstance(verdict, SolveAgain):
                 retry = Retry(fault=name, offer="tools", nudge="", reason=verdict.reason, kept=verdict.opening)
-                retry["opinion"] = Opinion(answer=step["answer"], sources=step["sources"], notes=step["notes"])
+                retry["opinion"] = turn.draft
                 return {"steps": [_step(turn, "go on") | {"retry": retry}]}
             if isinstance(verdict, GoOn):
                 if _is_progress(turn, verdict.kept):

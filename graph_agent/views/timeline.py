@@ -17,6 +17,7 @@ from graph_agent.state import (
     State,
     StepRecord,
     ValidateStep,
+    is_unverified,
 )
 from graph_agent.turn import Turn
 from graph_agent.views.escaping import visible
@@ -153,7 +154,7 @@ class _Reader:
             self.reading = ""
         yield from dict.fromkeys(map(self._source, step.get("sources", [])))
         yield from (Fact("Note", note, "warn") for note in step.get("notes", []))
-        has_warned = step.get("notes") or any(s["origin"] in ("arguments", "nowhere") for s in step.get("sources", []))
+        has_warned = step.get("notes") or any(map(is_unverified, step.get("sources", [])))
         if (checks := step.get("checks")) and (has_warned or "answer" not in step):
             yield Fact("Checks", ", ".join(checks), "quiet")
 
@@ -163,7 +164,7 @@ class _Reader:
         cell = "-".join(map(str, ["cell", source["call_id"], *source["cell"]])) if "cell" in source else ""
         if "line" in source:
             cell = "-".join(map(str, ["line", self.made_at.get(source["call_id"]), *source["line"]]))
-        return Piece(text, self.made_at.get(source["call_id"]), source["origin"] in ("arguments", "nowhere"), cell)
+        return Piece(text, self.made_at.get(source["call_id"]), is_unverified(source), cell)
 
     def _source(self, source: Source) -> Fact:
         number, origin = source["number"], source["origin"]

@@ -51,6 +51,10 @@ EQUALS = re.compile(r"(?<![=!<>:])=(?![=>])|≈|\\approx")
 IS = re.compile(r" is (?=(about |approximately )?\d)")  # as in 3 oz is 85 g
 # As in 395 minutes (6 h 35 min).
 SAID_AGAIN = re.compile(rf"(?<![\w.,:])({times.LENGTH})(?: \(|,? which is )(?={times.COMPOUND_LENGTH})", re.I)
+# As in 40 days before 2024-05-06 is 2024-03-27.
+MOVED_IN_WORDS = re.compile(
+    rf"(?<![\w.,:])({times.LENGTH}) (before|after) (?=.{{0,20}}\d{{4}})({times.DATE})( is | = )(?={times.DATE})", re.I
+)
 DECORATION = re.compile(
     r"(?<![\d)] )(?<![\d)])\*\*|\*\*(?! ?[\d(-])|\\[\[\]()]|\$\$|\\(?:boxed|mathbf|textbf)|&(?==)|\\\\$|^\s*[-*+•] ",
     re.MULTILINE,
@@ -165,14 +169,17 @@ def _in_line(line: str) -> list[Equation]:
         start, end = starts[-1] + len(last) - len(last.lstrip()), starts[-1] + len(last)
         if not any(equation.end > start for equation in equations):
             equations.append(Equation(last.strip(), start, end, end, None, implied=True))
-    return sorted([*equations, *_lengths_said_again(line)], key=lambda equation: equation.start)
+    return sorted([*equations, *_times_in_words(line)], key=lambda equation: equation.start)
 
 
-def _lengths_said_again(line: str) -> Iterator[Equation]:
-    for said in SAID_AGAIN.finditer(line):
-        is_a_part = re.search(rf"{times.LENGTH},? (and )?$", line[: said.start()], re.IGNORECASE)
+def _times_in_words(line: str) -> Iterator[Equation]:
+    found = [(said, said[1], said.end(1)) for said in SAID_AGAIN.finditer(line)]
+    for said in MOVED_IN_WORDS.finditer(line):
+        found.append((said, f"{said[3]} {'-' if said[2].lower() == 'before' else '+'} {said[1]}", said.start(4)))
+    for said, expression, equals in found:
+        is_a_part = re.search(rf"{times.LENGTH},? (\w+ )?$|\b(than|least|most) $", line[: said.start()], re.I)
         if not is_a_part and (claim := _claim(line, said.end())):
-            yield Equation(said[1], said.start(), said.end(1), claim.end, claim, implied=True)
+            yield Equation(expression, said.start(), equals, claim.end, claim, implied=True)
 
 
 def _is_expression(text: str) -> bool:
@@ -182,7 +189,7 @@ def _is_expression(text: str) -> bool:
 
 def find_equations(text: str) -> Iterator[Equation]:
     """In order, outside code and quotations."""
-    if not any(sign.search(text) for sign in (EQUALS, IS, SAID_AGAIN)):
+    if not any(sign.search(text) for sign in (EQUALS, IS, SAID_AGAIN, MOVED_IN_WORDS)):
         return
     own_words = prose.QUOTED.sub(
         lambda q: prose.blank(q) if EQUALS.search(q[0]) or IS.search(q[0]) else q[0], prose.stated(text)

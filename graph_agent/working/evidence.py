@@ -204,6 +204,7 @@ def is_conventional(figure: Figure, question: str) -> bool:
     forms |= {value.scaleb(places) for value in _given_in(METRIC, question) for places in (3, -3)}
     terms = given + hundredths if len(given) <= 12 else []
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
+    forms |= {Decimal(place) - 1 for place in re.findall(r"\b(\d+)(?:st|nd|rd|th)\b(?! of)", question)}  # gaps
     parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes
     is_put_together = len(parts) > 1 and set(map(Decimal, parts)) <= set(given)
     firsts = (datetime.date.fromisoformat(name) for name in figure.names if re.fullmatch(r"\d{4}-\d\d-01", name))
