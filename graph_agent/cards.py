@@ -52,6 +52,13 @@ CARDS = [
         "The days are 2024-06-09 - 2024-05-28 + 1 = 13\nAnswer: 13 days.",
     ),
     Card(
+        r"^(?=.*\b(years?,? (and )?months|months,? (and )?days)\b)(.*?\b(19|20)\d\d\b){2}",
+        "How long is it from 12 June 2021 to 3 March 2024, in years, months and days?",
+        "The whole months are months_between(2021-06-12, 2024-03-03) = 32\nThe years are floor(32 / 12) = 2\n"
+        "The months left are 32 - 2 * 12 = 8\nThe days left are 2024-03-03 - (2021-06-12 + 32 months) = 20\n"
+        "Answer: 2 years, 8 months and 20 days.",
+    ),
+    Card(
         r"^(?=.*\bhow many (\w+ )?months\b)(.*?\b(19|20)\d\d\b){2}",
         "How many months are there from 12 June 2021 to 3 March 2024?",
         "In whole months that is months_between(2021-06-12, 2024-03-03) = 32\nAnswer: 32 months.",

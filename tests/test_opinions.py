@@ -51,6 +51,14 @@ def test_long_solution_that_guesses_or_finds_nothing_does_not_stand(third):
     assert (result.answer, result.unverified, "105" in result.notes[0]) == (RIGHT, [], True)
 
 
+def test_solution_that_counts_on_without_end_is_hung_up_on_and_not_quoted():
+    endless = "A year has 12 months.\nIt is x" + "".join(f" = x + {n}" for n in range(300))
+    agent = Agent(ScriptedModel([RIGHT, WITHOUT_THE_FEE, endless], streams=True), attempts=3)
+    result = agent.ask(GYM)
+    assert (result.answer, result.notes[0].endswith("came to: You save 105.")) == (RIGHT, True)
+    assert "x + 20" not in str([step.record for step in agent.history(result.thread)])
+
+
 @pytest.mark.parametrize("guessed", ["It is 437 - 357 = 80\nAnswer: 80.", "It is 437 - 430.3 = 6.7\nAnswer: 6.7."])
 def test_solution_with_a_guess_gives_way_to_one_without(guessed):
     sound = "It is 42 * 12 - 399 - 25 = 80\nIn a week, 80 / 52 * 7 / 7 = 1.538\nAnswer: You save 80."

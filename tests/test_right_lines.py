@@ -182,6 +182,12 @@ def test_date_that_is_moved_in_words_is_worked_out(line, outputs):
     assert all(output in result.answer for output in outputs)
 
 
+@pytest.mark.parametrize(("said", "unverified"), [("3 years and 5 months", []), ("3 years and 11 months", ["11"])])
+def test_each_count_of_a_length_in_months_is_traced(said, unverified):
+    reply = f"The years are floor(41 / 12) = 3\nThe rest is 41 - 3 * 12 = 5\nAnswer: {said}."
+    assert ask("How many years and months are 41 months?", reply).unverified == unverified
+
+
 def test_factor_that_cannot_be_put_in_is_warned_of():
     result = ask("It does 40 mpg, and fuel is 2 a litre. What does a mile cost?", "2 / 40 = 0.05")
     assert "taken for one unit" in result.notes[0]

@@ -3,6 +3,7 @@
 import re
 
 from graph_agent import prompts
+from graph_agent.checks.repeats import CUT_SHORT
 from graph_agent.checks.verdicts import Recall, SolveAgain
 from graph_agent.checks.working import is_a_sum
 from graph_agent.state import Opinion, is_unverified
@@ -51,8 +52,9 @@ def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:
         return Recall(_soundest([confirmed, turn.draft]))
     if len(earlier) + 1 < allowed:
         return SolveAgain(prompts.OPENINGS[len(earlier)], "two solutions differ")
-    is_the_long_one = len(earlier) == len(prompts.OPENINGS) and _found(turn, text)
-    every = [turn.draft, *earlier] if is_the_long_one else [*earlier, turn.draft]
-    chosen = _soundest(every)
-    others = " / ".join(_conclusion(each["answer"])[:200] for each in every if each is not chosen)
-    return Recall(chosen, f"The method is in doubt. Solved another way, it came to: {others}")
+    is_the_long_one = len(earlier) == len(prompts.OPENINGS)
+    likeliest_first = [turn.draft, *earlier] if is_the_long_one else [*earlier, turn.draft]
+    solved = [each for each in likeliest_first if _found(turn, each["answer"]) and CUT_SHORT not in each["notes"]]
+    chosen = _soundest(solved or earlier)
+    others = " / ".join(_conclusion(each["answer"])[:200] for each in solved if each is not chosen)
+    return Recall(chosen, f"The method is in doubt. Solved another way, it came to: {others or 'no answer.'}")

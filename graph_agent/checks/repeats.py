@@ -6,6 +6,9 @@ from graph_agent.parsing.prose import repetition_starts
 from graph_agent.state import Call
 from graph_agent.turn import Turn
 
+CUT_SHORT = "The model kept repeating itself, so its answer was cut short."
+LONGEST_CHAIN = 6  # of equals signs
+
 
 @on_calls
 def repeated_call(turn: Turn, call: Call) -> Refuse | None:
@@ -24,6 +27,9 @@ def repeated_call(turn: Turn, call: Call) -> Refuse | None:
 
 
 def _before_the_loop(turn: Turn, text: str) -> str | None:
+    done, _, line = text.rpartition("\n")
+    if turn.opinions and line.count("=") > LONGEST_CHAIN:  # it may count on and on, and a first solution is at hand
+        return done
     end = repetition_starts(text)
     was_asked_for = text[-60:].split()[1:-1] and all(word in turn.question for word in text[-60:].split()[1:-1])
     return None if end is None or was_asked_for or text.count("```") % 2 else text[:end].rstrip()
@@ -34,5 +40,4 @@ def going_round(turn: Turn, text: str) -> SendBack | None:
     """At temperature 0, a reply that has begun to repeat itself does so up to the token limit."""
     if (kept := _before_the_loop(turn, text)) is None:
         return None
-    note = "The model kept repeating itself, so its answer was cut short."
-    return SendBack(prompts.DO_NOT_REPEAT, "the reply was going round", otherwise=Cut(kept, note))
+    return SendBack(prompts.DO_NOT_REPEAT, "the reply was going round", otherwise=Cut(kept, CUT_SHORT))

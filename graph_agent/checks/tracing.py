@@ -24,7 +24,7 @@ from graph_agent.working.evidence import (
     vouches,
 )
 from graph_agent.working.known import earlier_evidence, evidence_in, guessed_inputs, is_a_factor
-from graph_agent.working.numbers import Figure, find_figures, fraction_at
+from graph_agent.working.numbers import Figure, find_figures, fraction_at, reading
 from graph_agent.working.questions import asks_about_own_things, asks_for_advice, spelled_numbers
 
 SAYS_LESS = re.compile(
@@ -138,10 +138,19 @@ def _is_looked_up(turn: Turn, text: str) -> bool:
     return made_a_call or _was_sent_back(turn, imagined_call) or _is_about_data(turn) or bool(turn.sources_of(text))
 
 
+def _apart(figure: Figure) -> Iterator[Figure]:
+    """2 years and 3 months has no one value, so each of its counts is traced."""
+    if figure.readings or figure.names:
+        yield figure
+        return
+    for count in re.finditer(r"\d+(\.\d+)?", figure.text):
+        yield Figure(count[0], figure.start + count.start(), figure.start + count.end(), (reading(Decimal(count[0])),))
+
+
 def _with_fractions(turn: Turn, text: str) -> Iterator[Figure]:
     """5/6 is one figure where a calculation gave that value, and else two."""
     end = 0
-    for figure in find_figures(text):
+    for figure in (part for whole in find_figures(text) for part in _apart(whole)):
         if figure.start >= end:
             fraction = fraction_at(text, figure.start)
             is_a_result = fraction and any(states(fraction, item) for item in evidence_in(turn) if item.computed)
