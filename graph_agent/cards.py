@@ -117,6 +117,27 @@ CARDS = [
         "In litres per 100 km it is convert(52, 'uk mpg', 'l/100km') = 5.43\nAnswer: 36.75 mpg, and 5.43 litres.",
     ),
     Card(
+        r"^(?=.*\d:\d\d ?(min ?)?(/|per |an? )(km|mi))(?=.*\b(mph|km/?h|kph|speed)\b)",
+        "A boat takes 4:48 per km. What is its speed in km/h, and in mph?",
+        "A pace is the minutes for one km, so the speed is an hour over that.\nThe minutes are 4 + 48 / 60 = 4.8\n"
+        "In km/h it is 60 / 4.8 = 12.5\nIn mph it is convert(12.5, 'km/h', 'mph') = 7.77\n"
+        "Answer: 12.5 km/h, or 7.77 mph.",
+    ),
+    Card(
+        r"^(?=.*\b(by|(rise|drop|change|difference|swing) of) [\d.]+ ?(°|deg|[CF]\b))(?=.*\b(fahrenheit|°? ?F)\b)",
+        "A room cools by 5 degrees Celsius, and an oven heats by 45 F. What is each change on the other scale?",
+        "A change has no 32 in it: each Celsius degree is 1.8 of Fahrenheit's.\n"
+        "The room's is 5 * 1.8 = 9\nThe oven's is 45 / 1.8 = 25\nAnswer: 9 F, and 25 C.",
+    ),
+    Card(
+        r"^(?=.*\b(deep|depth)\b)(?=.*\blit(re|er)s?\b)(?=.*\b(round|across|diameter|radius)\b)",
+        "A round vat is 1.4 m across and 50 cm deep. How many litres does it hold?",
+        "I put the lengths in one unit, find the volume, and convert that.\n"
+        "The depth in metres is convert(50, 'cm', 'm') = 0.5\n"
+        "The cubic metres are pi * (1.4 / 2)^2 * 0.5 = 0.769690200129\n"
+        "The litres are convert(0.769690200129, 'cubic metre', 'litre') = 769.6902\nAnswer: About 770 litres.",
+    ),
+    Card(
         r"\bmargin\b",
         "A mug costs me 9. What price gives a 40% margin, and what is the margin if I sell it for 12?",
         "A margin is a share of the price, not of the cost.\nThe price is 9 / (1 - 40%) = 15\n"

@@ -188,6 +188,21 @@ def test_each_count_of_a_length_in_months_is_traced(said, unverified):
     assert ask("How many years and months are 41 months?", reply).unverified == unverified
 
 
+@pytest.mark.parametrize(
+    ("line", "mended"),
+    [
+        ("2 kg / 250 g = 8.1", "2 kg / 250 g = 8"),
+        ("1850 W * 5.5 h = 10.35 kWh", "1850 W * 5.5 h = 10.175 kWh"),
+        ("45 min * $20/hour = $15.50", "45 min * $20/hour = 15"),
+        ("5 days * 8 = 9 hours", "5 days * 8 = 40"),
+        ("2 kg * 250 = 510", "2 kg * 250 = 500"),
+    ],
+)
+def test_slip_is_put_right_in_the_unit_that_its_writer_meant(line, mended):
+    result = ask(f"What is {line.partition(' = ')[0]}?", line, "Answer: as above.")
+    assert (result.answer.splitlines()[0], warned(result)) == (mended, False)
+
+
 def test_factor_that_cannot_be_put_in_is_warned_of():
     result = ask("It does 40 mpg, and fuel is 2 a litre. What does a mile cost?", "2 / 40 = 0.05")
     assert "taken for one unit" in result.notes[0]

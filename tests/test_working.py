@@ -80,7 +80,7 @@ def test_working_that_holds_costs_one_request(question, reply):
     model = stubborn(reply)
     result = Agent(model).ask(question)
     shown = reply.replace("29.62656", "29.63").replace("211.365261431", "211.37")
-    shown = shown.replace("64.173228", "64.17").replace("4.173228", "4.173")
+    shown = shown.replace("64.173228", "64.17").replace("4.173228", "4.173").replace("0.769690200129", "0.7697")
     assert (result.answer, len(model.requests), warned(result), bool(result.trace)) == (shown, 1, False, True)
 
 

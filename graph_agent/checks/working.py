@@ -15,10 +15,11 @@ from graph_agent.working.evidence import Evidence, is_conventional, states
 from graph_agent.working.known import evidence_of
 from graph_agent.working.numbers import find_figures
 from graph_agent.working.questions import sets_a_sum
-from graph_agent.working.readings import as_an_estimate, is_no_sum, lenient_readings, rival_readings
+from graph_agent.working.readings import as_an_estimate, in_other_units, is_no_sum, lenient_readings, rival_readings
 from graph_agent.working.respelling import with_seconds
 
 MAX_LINES = 40
+A_SLIP = Decimal("1.05")  # a value within this ratio of a reading was meant as that
 AS_A_PERCENTAGE = re.compile(r",? (or|which is) (about )?[\d.]+ ?%")
 
 
@@ -90,11 +91,14 @@ def _as_meant(turn: Turn, equation: Equation, text: str) -> Line | None:
     estimate = as_an_estimate(equation, text)
     if estimate and (line := _line(turn, equation._replace(expression=estimate, between=()))) and line.holds:
         return line._replace(unrounded=plain._replace(holds=True))
-    rivals = list(rival_readings(equation, text))
-    for expression in (*rivals, *lenient_readings(equation, text)):
-        if (line := _line(turn, equation._replace(expression=expression, between=()))) and line.holds:
+    rivals, converted, slips = list(rival_readings(equation, text)), in_other_units(equation, text), []
+    for expression in (*rivals, *lenient_readings(equation, text), *converted):
+        line = _line(turn, equation._replace(expression=expression, between=()))
+        if line and line.holds:
             return line
-    return None if rivals or is_no_sum(equation) else plain
+        if line and line.runs and expression in converted and _is_near(line, A_SLIP):
+            slips.append(line)  # 2 kg / 250 g = 8.1 is to be 8, and not 0.008
+    return None if rivals or is_no_sum(equation) else min(slips or [plain], key=lambda line: len(line.output))
 
 
 def _values(text: str) -> set[Decimal]:

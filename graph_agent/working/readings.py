@@ -93,7 +93,12 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
         yield from (f"{expression} - 1", f"1 - {expression}")  # 109 / 100 = 9% increase
     if "-" in expression and SAYS_ITS_SIGN.match(after):
         yield f"-({expression})"
-    yield from (f"({expression}) {operator} {factor}" for factor in _factors(expression, after) for operator in "/*")
+
+
+def in_other_units(equation: Equation, text: str) -> list[str]:
+    """With a factor that its writer may have put in, without saying so."""
+    factors = _factors(equation.expression, text[equation.end : equation.end + 20])
+    return [f"({equation.expression}) {operator} {factor}" for factor in factors for operator in "/*"]
 
 
 def _factors(expression: str, after: str) -> Iterator[str]:
@@ -102,7 +107,7 @@ def _factors(expression: str, after: str) -> Iterator[str]:
     units = {name: unit for name in map("".join, names) if (unit := unit_named(name))}
     for (one, its), (other, others) in combinations(units.items(), 2):
         if its.kind == others.kind != "temperature" and its.definition != others.definition:
-            yield f"convert(1, '{one}', '{other}')"
+            yield from (f"convert(1, '{one}', '{other}')", f"convert(1, '{other}', '{one}')")  # one is exact
         elif {its.kind, others.kind} == {"data", "data rate"}:
             yield from ("8", "(8 * 1000)", "(8 * 1000 / 60)")
     said = re.match(r" ?([^\W\d]{2,})", after)
