@@ -140,7 +140,7 @@ def _is_looked_up(turn: Turn, text: str) -> bool:
 
 def _apart(figure: Figure) -> Iterator[Figure]:
     """2 years and 3 months has no one value, so each of its counts is traced."""
-    if figure.readings or figure.names:
+    if figure.readings or not re.fullmatch(times.COMPOUND_LENGTH, figure.text, re.IGNORECASE):
         yield figure
         return
     for count in re.finditer(r"\d+(\.\d+)?", figure.text):

@@ -177,7 +177,7 @@ def _times_in_words(line: str) -> Iterator[Equation]:
     for said in MOVED_IN_WORDS.finditer(line):
         found.append((said, f"{said[3]} {'-' if said[2].lower() == 'before' else '+'} {said[1]}", said.start(4)))
     for said, expression, equals in found:
-        is_a_part = re.search(rf"{times.LENGTH},? (\w+ )?$|\b(than|least|most) $", line[: said.start()], re.I)
+        is_a_part = re.search(rf"{times.LENGTH},? (and )?$|\b(than|least|most) $", line[: said.start()], re.I)
         if not is_a_part and (claim := _claim(line, said.end())):
             yield Equation(expression, said.start(), equals, claim.end, claim, implied=True)
 
