@@ -53,11 +53,11 @@ def _counts(evidence: list[Evidence], text: str) -> Iterator[Evidence]:
 class Tracer:
     """Finds the source of each figure of one answer."""
 
-    def __init__(self, turn: Turn, text: str) -> None:
+    def __init__(self, turn: Turn, text: str, working: list[Line]) -> None:
         self.turn, self.text, self.guessed = turn, text, guessed_inputs(turn)
         known = [replace(item, origin="arguments") if self._is_idle(item) else item for item in evidence_in(turn)]
         if turn.opinions:  # each solution rests on its own working, and not on the guesses of one that was set aside
-            own = {line.result.call_id for line in read_working(turn, text).lines}
+            own = {line.result.call_id for line in working}
             known = [item for item in known if not item.computed or item.call_id in own]
         self.evidence = sorted([*known, *_counts(known, text)], key=lambda item: item.origin == "arguments")
 
@@ -174,9 +174,9 @@ def _solves_its_equation(turn: Turn, text: str) -> bool:
     return left_over is not None and left_over.value == "0"
 
 
-def _figures(turn: Turn, text: str) -> Iterator[tuple[Figure, Line | None, bool]]:
+def _figures(turn: Turn, text: str, working: list[Line]) -> Iterator[tuple[Figure, Line | None, bool]]:
     """Those to trace, each with the line whose value it is, and whether it stands in a line's expression."""
-    lines = [line for line in read_working(turn, text).lines if line.holds]
+    lines = [line for line in working if line.holds]
     start = 0
     if not _is_looked_up(turn, text) and not is_a_sum(turn, text):  # knowledge, unless it ends as working does
         conclusion = re.search(r"\n\W*\w+ ?:[^\n]*\Z", text) if lines else None
@@ -226,9 +226,10 @@ def _step_done_in_the_head(turn: Turn, guess: Figure, lines: list[Line], said: s
 
 def untraced_number(turn: Turn, text: str) -> SendBack | GoOn | Mark | None:
     """A figure that nothing could have produced is asked for once more, and then marked."""
-    if not (figures := list(_figures(turn, text))) or _solves_its_equation(turn, text):
+    working = read_working(turn, text).lines
+    if not (figures := list(_figures(turn, text, working))) or _solves_its_equation(turn, text):
         return None
-    tracer, sources, first_guess = Tracer(turn, text), list[Source](), None
+    tracer, sources, first_guess = Tracer(turn, text, working), list[Source](), None
     operands = {figure.text for figure, _, is_operand in figures if is_operand}
     times_said, so_far = Counter(figure.text for figure, _, _ in figures), Counter[str]()
     for figure, line, _ in figures:

@@ -73,12 +73,14 @@ def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[
 
 def _read_quoted_texts(tree: exp.Expr, schema: Schema) -> None:
     """As SQLite does: in shop = "Oak", the word is a text unless something has that name."""
+    if tree.find(exp.CTE):  # it may give its columns any name
+        return
     aliases = {node.alias.lower() for node in tree.find_all(exp.Alias)}
     for node in [node for node in tree.find_all(exp.Column) if node.this.args.get("quoted") and not node.table]:
         test = node.parent
         is_compared = isinstance(test, exp.EQ | exp.NEQ | exp.In | exp.Like) and schema.column(test.this)
         is_a_name = node.name.lower() in aliases or any(table.column(node.name) for table in schema.profiles.values())
-        if is_compared and not is_a_name and not tree.find(exp.CTE):
+        if is_compared and not is_a_name:
             node.replace(exp.Literal.string(node.name))
 
 
