@@ -51,6 +51,11 @@ def test_long_solution_that_guesses_or_finds_nothing_does_not_stand(third):
     assert (result.answer, result.unverified, "105" in result.notes[0]) == (RIGHT, [], True)
 
 
+def test_solution_cannot_rest_on_the_working_of_one_that_was_set_aside():
+    result, _ = solve(GYM, RIGHT, WITHOUT_THE_FEE, "It is 105 + 25 = 130\nAnswer: You save 130.")
+    assert result.answer == RIGHT
+
+
 def test_solution_that_counts_on_without_end_is_hung_up_on_and_not_quoted():
     endless = "A year has 12 months.\nIt is x" + "".join(f" = x + {n}" for n in range(300))
     agent = Agent(ScriptedModel([RIGHT, WITHOUT_THE_FEE, endless], streams=True), attempts=3)
@@ -119,6 +124,7 @@ def test_invented_input_is_answered_with_a_question():
         ("I drove 240 km. What did the fuel cost?", "Assuming 10 km a litre, it is 240 / 10 = 24", True),
         ("Posts stand 3.5 m apart. How far is the 18th from the first?", "17 * 3.5 = 59.5", False),
         ("Posts stand 3.5 m apart. How far do 18 gaps reach?", "17 * 3.5 = 59.5", True),
+        ("I paid 3.5 a day until March 18th. What did it come to?", "17 * 3.5 = 59.5", True),
         ("I spend 17 a day. How much is that in a month?", "Assuming 30 days, it is 17 * 30 = 510", False),
         ("450 jars cost 2.88 each. What is the total?", "2.88 / 0.45 = 6.4", True),
     ],

@@ -319,6 +319,8 @@ def test_measure_in_two_parts_is_respelled(question, plain):
         "$100.1 - $50.9 = $49.2 million",
         "436 / 400 = 9% increase",
         "340 / 400 = 15% less",
+        "1:50 * 4 = 200",
+        "1:25 × 300 = 12",
     ],
 )
 def test_right_line_with_units_or_fractions_is_run_and_stands(line):
@@ -326,7 +328,9 @@ def test_right_line_with_units_or_fractions_is_run_and_stands(line):
     assert (result.answer, [entry["status"] for entry in result.trace], warned(result)) == (line, ["ok"], False)
 
 
-@pytest.mark.parametrize("line", ["100.1 - 50.9 = 48.2 million", "436 / 400 = 8% increase", "436 / 400 = 9%"])
+@pytest.mark.parametrize(
+    "line", ["100.1 - 50.9 = 48.2 million", "436 / 400 = 8% increase", "436 / 400 = 9%", "1:50 * 4 = 210"]
+)
 def test_wrong_line_with_a_scale_or_a_change_does_not_stand(line):
     assert line not in ask(f"What is {line.partition(' = ')[0]}?", line, "Done.").answer
 

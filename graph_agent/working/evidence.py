@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from graph_agent.parsing.times import DATE
 from graph_agent.state import SHOWN_ROWS, Facts, Origin
 from graph_agent.working.numbers import SCALED, Figure, Reading, find_figures, is_copy
 from graph_agent.working.questions import spelled_numbers
@@ -204,7 +205,8 @@ def is_conventional(figure: Figure, question: str) -> bool:
     forms |= {value.scaleb(places) for value in _given_in(METRIC, question) for places in (3, -3)}
     terms = given + hundredths if len(given) <= 12 else []
     forms |= {abs(one + sign * other) for one, other in combinations(terms, 2) for sign in (1, -1)}
-    forms |= {Decimal(place) - 1 for place in re.findall(r"\b(\d+)(?:st|nd|rd|th)\b(?! of)", question)}  # gaps
+    places = re.findall(r"\b(\d+)(?:st|nd|rd|th)\b(?! of)", re.sub(DATE, "", question, flags=re.IGNORECASE))
+    forms |= {Decimal(place) - 1 for place in places}  # the gaps up to there
     parts = re.findall(r"(\d+) [a-z]", figure.text)  # of 3 hours 20 minutes
     is_put_together = len(parts) > 1 and set(map(Decimal, parts)) <= set(given)
     firsts = (datetime.date.fromisoformat(name) for name in figure.names if re.fullmatch(r"\d{4}-\d\d-01", name))

@@ -21,6 +21,7 @@ SAYS_ITS_SIGN = re.compile(r" (short|over|under|less|more|fewer|loss|owed|down|b
 SAYS_A_CHANGE = re.compile(r" ?% (increase|rise|growth|more|higher|up|decrease|drop|fall|less|lower|down|off)\b")
 SAYS_ABOUT = re.compile("≈|~|approx|about|roughly")
 IN_DEGREES = re.compile(r"\b(sin|cos|tan) ?\(([\d.]+)\)")
+RATIO = re.compile(r"(?<![\d:])([1-9]\d?):([1-9]\d)(?= ?[*×x] ?\d)")
 ADDED_PERCENT = re.compile(r"(.+?) ?([-+]) ?([\d.]+ ?%)")
 AFTER_A_LABEL = re.compile(r"\d+ ?[-–] ?(.*[-+*/×x÷].*)")
 # A range, a score or a name; or an unknown, as in 50 + 40h.
@@ -80,6 +81,8 @@ def lenient_readings(equation: Equation, text: str) -> Iterator[str]:
         yield from _in_the_unit_said(expression, equation.claim.text + after)
     if equation.claim and (scale := SCALED.search(equation.claim.text)) and not SCALED.search(expression):
         yield f"({expression}) * {10 ** SCALES[scale[1]]}"  # 100.1 - 50.9 = 49.2 million
+    if RATIO.search(expression):  # a scale of 1:50 is a fiftieth one way, and fifty times the other
+        yield from (RATIO.sub(meant, expression) for meant in (r"(\1 / \2)", r"(\2 / \1)"))
     if added := ADDED_PERCENT.fullmatch(expression):
         yield f"({added[1]}) * (1 {added[2]} {added[3]})"
     if (
