@@ -204,6 +204,18 @@ def test_new_meter_is_warned_of(tmp_path):
     assert "starts again once" in answered(tmp_path, "My gas?", "SELECT sum(reading) FROM gas").notes[0]
 
 
+@pytest.mark.parametrize(("step", "is_a_reading"), [(1, False), (37, True)])
+def test_job_number_is_no_meter_though_it_rises_for_each_customer(step, is_a_reading, tmp_path):
+    rows = [
+        f"2026-03-{n + 1:02},{who},{7300 + n * step + n % 2 * (step > 1)}" for n, who in enumerate("ABCDBADCCABDDACB")
+    ]
+    model = stubborn("Done.")
+    Agent(model, workspace=folder(tmp_path, {"jobs.csv": "\n".join(["Day,Van,Job", *rows])})).ask(
+        "How many jobs had I?"
+    )
+    assert ("running reading" in sent(model)) == is_a_reading
+
+
 def test_transfer_is_counted_and_named(tmp_path):
     result = answered(tmp_path, "What did I spend?", "SELECT sum(money_out) FROM bank")
     assert result.table["rows"] == [[220.5]]
