@@ -64,24 +64,19 @@ class Turn:
         runs = [step for step in self.steps if step["node"] == "execute"]
         self.results: list[Result] = [result for run in runs for result in run["results"]]
         self.found = [passage for run in runs for passage in run.get("passages", [])]
-        # Each attempt begins afresh, with another view of the user's data.
-        restarts = [step for step in self.verdicts if "view" in step.get("retry", {})]
-        self.view = restarts[-1]["retry"]["view"] if restarts else 0
+        # Each attempt begins afresh: with another view of the user's data, or as another solution of a sum.
+        self.restarts = [step for step in self.verdicts if step.get("retry", {}).keys() & {"view", "opinion"}]
+        self.view = max((step["retry"].get("view", 0) for step in self.restarts), default=0)
+        self.opinions = [step["retry"]["opinion"] for step in self.restarts if "opinion" in step["retry"]]
         self.passages = [passage for passage in self.found if passage.get("view", 0) == self.view]
-        since = self.steps[self.steps.index(restarts[-1]) :] if restarts else self.steps
-        self.queries = [
-            r
-            for step in since
-            if step["node"] == "execute"
-            for r in step["results"]
-            if "reading" in r or "written" in r
-        ]
-        self.opinions = [step["retry"]["opinion"] for step in self.verdicts if "opinion" in step.get("retry", {})]
+        since = self.steps[self.steps.index(self.restarts[-1]) :] if self.restarts else self.steps
+        self.own_results = [result for step in since if step["node"] == "execute" for result in step["results"]]
+        self.queries = [result for result in self.own_results if "reading" in result or "written" in result]
         self.draft = Opinion(answer="", sources=[], notes=[])  # the present reply, as validate's checks have left it
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
             result
-            for result in self.results
+            for result in (self.own_results if self.opinions else self.results)
             if result["status"] in ("ok", "failed", "unknown") and "equation" not in result
         ]
 

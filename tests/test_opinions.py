@@ -1,7 +1,7 @@
 """A sum that takes a method is solved again, and the answers are compared."""
 
 import pytest
-from rig import sent, warned
+from rig import calc, sent, warned
 
 from graph_agent import Agent
 from graph_agent.testing import ScriptedModel
@@ -132,3 +132,38 @@ def test_invented_input_is_answered_with_a_question():
 def test_input_may_be_in_another_unit_but_not_made_up(question, line, is_marked):
     result, _ = solve(question, line, line, attempts=1)
     assert bool(result.unverified) == is_marked
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "shown"),
+    [
+        ("42 * 12 - 399 - 25", [RIGHT_AGAIN], "You save 80."),
+        ("42 * 12 - 399 - 25", [calc("42 * 12 - 399 - 25"), "It is 80."], "You save 80."),
+        ("42 * 12 - 399", [RIGHT, RIGHT_AGAIN], RIGHT),
+        ("42 * 12 - 399", [calc("42 * 12 - 399 - 25"), "It is 80.", RIGHT], "It is 80."),
+    ],
+)
+def test_sum_done_by_a_call_is_solved_again_without_sight_of_that_call(first, later, shown):
+    result, model = solve(GYM, calc(first), f"You save {80 if '25' in first else 105}.", *later)
+    assert (result.answer.endswith(shown), warned(result), len(model.requests)) == (True, False, 2 + len(later))
+    assert {entry["status"] for entry in result.trace} == {"ok"}
+    assert [message.text for message in model.requests[2][-3:]][0] == GYM
+
+
+def test_sum_that_a_person_edited_is_not_solved_again():
+    agent = Agent(ScriptedModel([calc("42 * 12 - 399"), "You save 80."]), attempts=3, ask_before=["calculator"])
+    result = agent.resume(agent.ask(GYM).thread, edit={"expression": "42 * 12 - 399 - 25"})
+    assert (result.answer, warned(result)) == ("You save 80.", False)
+
+
+@pytest.mark.parametrize(
+    ("second", "is_confirmed"),
+    [
+        ("By the month it is 42 * 12 = 504\nAnswer: You save 79.4.", True),
+        ("By the month it is 42 * 12 = 504\nAnswer: You save 84.4.", False),
+        ("It is 42 * 12 - 399 - 25 - 6 / 10 = 79.4\nAnswer: You save 79.4.", False),
+    ],
+)
+def test_near_value_confirms_only_if_it_was_worked_out_in_the_head(second, is_confirmed):
+    result, _ = solve(GYM, RIGHT, second, attempts=2)
+    assert (result.answer, warned(result)) == (RIGHT, not is_confirmed)

@@ -57,7 +57,7 @@ class Tracer:
         self.turn, self.text, self.guessed = turn, text, guessed_inputs(turn)
         known = [replace(item, origin="arguments") if self._is_idle(item) else item for item in evidence_in(turn)]
         if turn.opinions:  # each solution rests on its own working, and not on the guesses of one that was set aside
-            own = {line.result.call_id for line in working}
+            own = {line.result.call_id for line in working} | {result["id"] for result in turn.own_results}
             known = [item for item in known if not item.computed or item.call_id in own]
         self.evidence = sorted([*known, *_counts(known, text)], key=lambda item: item.origin == "arguments")
 

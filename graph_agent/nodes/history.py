@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graph_agent import prompts
-from graph_agent.state import Passage, Result, messages_added
+from graph_agent.state import Passage, Result, messages_added, question_index
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn
 from graph_agent.working.respelling import respellings
@@ -76,6 +76,9 @@ def conversation(turn: Turn) -> list[BaseMessage]:
             reply = step["text"]
         elif step["outcome"] == "limit" and following and following["seen"] == step["seen"] + messages_added(step):
             messages[following["seen"] - 1] = None
+    if turn.opinions:  # a solution that saw another's calls would only repeat its result
+        set_aside = range(question_index(turn.messages) + 1, turn.restarts[-1]["seen"])
+        messages = [message for at, message in enumerate(messages) if at not in set_aside]
     return [message for message in messages if message]
 
 
