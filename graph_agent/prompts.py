@@ -188,6 +188,7 @@ OPENINGS = [
     "I take each fact that is given, and what is asked. Then I solve it.\n",
     "Let's break the problem down step by step.\n\n### Step 1: Understand what is given and what is asked\n",
 ]
+GLOSS = 'How each part of the question maps to the table:\n- "'  # begins a second query
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
 MAKE_THE_CALL = "If you need a function, call it yourself now. If not, give the answer."
@@ -324,6 +325,12 @@ def nothing_called(things: list[str], query: Result, found_before: str) -> str:
     lack = found_before or f"I found nothing called {' or '.join(things)} in {', '.join(query['sources'])}."
     nearest = [rows_as_answer(query["data"], with_names=False), *query.get("remarks", [])]
     return " ".join([lack, "The nearest is this, which may be something else.", *nearest])
+
+
+def another_reading(query: Result) -> str:
+    first, *others = query["data"]["rows"]
+    gave = ", ".join(str(cell) for cell in first[:4] if cell is not None) + " and more rows" * bool(others)
+    return f"The query is in doubt. Written another way, it gave {gave[:200]}. That one reads: {query['reading']}."
 
 
 def rows_listed(data: Rows) -> str:

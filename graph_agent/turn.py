@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from graph_agent.config import DEFAULT_MAX_ITERATIONS
@@ -41,6 +42,10 @@ def decisions_in(steps: Iterable[StepRecord]) -> Iterator[Decision]:
     return (decision for step in steps if step["node"] == "human_approval" for decision in step["decisions"])
 
 
+def results_in(steps: Iterable[StepRecord]) -> list[Result]:
+    return [result for step in steps if step["node"] == "execute" for result in step["results"]]
+
+
 def kept_by(retry: Retry | None) -> str:
     """The start of the next reply."""
     return retry.get("kept", "") if retry else ""
@@ -62,16 +67,18 @@ class Turn:
         self.replies: list[ModelStep] = [step for step in self.steps if step["node"] == "model"]
         self.verdicts = [step for step in self.steps if step["node"] == "validate"]
         runs = [step for step in self.steps if step["node"] == "execute"]
-        self.results: list[Result] = [result for run in runs for result in run["results"]]
+        self.results = results_in(runs)
         self.found = [passage for run in runs for passage in run.get("passages", [])]
         # Each attempt begins afresh: with another view of the user's data, or as another solution of a sum.
         self.restarts = [step for step in self.verdicts if step.get("retry", {}).keys() & {"view", "opinion"}]
         self.view = max((step["retry"].get("view", 0) for step in self.restarts), default=0)
         self.opinions = [step["retry"]["opinion"] for step in self.restarts if "opinion" in step["retry"]]
         self.passages = [passage for passage in self.found if passage.get("view", 0) == self.view]
-        since = self.steps[self.steps.index(self.restarts[-1]) :] if self.restarts else self.steps
-        self.own_results = [result for step in since if step["node"] == "execute" for result in step["results"]]
-        self.queries = [result for result in self.own_results if "reading" in result or "written" in result]
+        starts = [0, *map(self.steps.index, self.restarts), None]
+        by_attempt = [results_in(self.steps[start:end]) for start, end in pairwise(starts)]
+        self.own_results = by_attempt[-1]
+        # Those of the latest view. A second opinion's query is not one that the answer rests on.
+        self.queries = [r for r in by_attempt[-1 - len(self.opinions)] if "reading" in r or "written" in r]
         self.draft = Opinion(answer="", sources=[], notes=[])  # the present reply, as validate's checks have left it
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
@@ -127,6 +134,11 @@ class Turn:
     @property
     def last_query(self) -> Result | None:
         return next((result for result in reversed(self.queries) if "reading" in result), None)
+
+    @property
+    def is_checking_a_query(self) -> bool:
+        """The answer is ready, and the model's reply is only a second query to hold against it."""
+        return bool(self.opinions and self.queries)
 
     @property
     def finished(self) -> bool:

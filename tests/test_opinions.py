@@ -147,7 +147,7 @@ def test_sum_done_by_a_call_is_solved_again_without_sight_of_that_call(first, la
     result, model = solve(GYM, calc(first), f"You save {80 if '25' in first else 105}.", *later)
     assert (result.answer.endswith(shown), warned(result), len(model.requests)) == (True, False, 2 + len(later))
     assert {entry["status"] for entry in result.trace} == {"ok"}
-    assert [message.text for message in model.requests[2][-3:]][0] == GYM
+    assert model.requests[2][-3].text == GYM
 
 
 def test_sum_that_a_person_edited_is_not_solved_again():

@@ -22,6 +22,7 @@ from graph_agent.checks.queries import (
     written_query,
 )
 from graph_agent.checks.repeats import going_round, repeated_call
+from graph_agent.checks.second_query import second_query
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.units import carried_units
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
@@ -57,4 +58,5 @@ CHECKS: tuple[Check, ...] = (
     invented_constant,
     claimed_change,
     left_out_rows,
+    second_query,
 )

@@ -48,17 +48,11 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
     return None if is_for_the_user or (has_run and not text.startswith(("Plan:", "```"))) else block
 
 
-@watching(lambda turn, text: _query_in(turn, text) is not None)
-def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
-    """A query in a code block is a call. Its sure faults are mended, and each mend is shown as a repair."""
-    if turn.replies[-1].get("by_code"):  # the user's own runs as written
-        own = BLOCK.search(text) if not turn.results else None
-        raw = RawCall(name=str(turn.setup.toolbox.query_tool), arguments=json.dumps({"sql": own and own[1]}))
-        return Run([turn.setup.toolbox.check(raw) | {"written": text}]) if own else Say(text, is_final=True)
-    if not (block := _query_in(turn, text)) or not (name := turn.setup.toolbox.query_tool):
-        return None
-    call = turn.setup.toolbox.check({"name": name, "arguments": json.dumps({"sql": block[1]})})
-    call["written"] = text[: block.end()]
+def call_for_query(turn: Turn, block: re.Match[str]) -> Call:
+    """Its sure faults are mended, and each mend is shown as a repair."""
+    toolbox = turn.setup.toolbox
+    call = toolbox.check({"name": str(toolbox.query_tool), "arguments": json.dumps({"sql": block[1]})})
+    call["written"] = block.string[: block.end()]
     try:
         sql, faults = turn.traits(call)["mends_query"](block[1], _question(turn))
     except Senseless as error:
@@ -67,6 +61,19 @@ def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
     if faults:
         call["args"] = {"sql": sql}
         call["repairs"].append(Repair(kind="query", before=block[1], after=f"{sql} ({'; '.join(faults)})"))
+    return call
+
+
+@watching(lambda turn, text: _query_in(turn, text) is not None)
+def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
+    """A query in a code block is a call."""
+    if turn.replies[-1].get("by_code"):  # the user's own runs as written
+        own = BLOCK.search(text) if not turn.results else None
+        raw = RawCall(name=str(turn.setup.toolbox.query_tool), arguments=json.dumps({"sql": own and own[1]}))
+        return Run([turn.setup.toolbox.check(raw) | {"written": text}]) if own else Say(text, is_final=True)
+    if not (block := _query_in(turn, text)):
+        return None
+    call = call_for_query(turn, block)
     same = [result for result in turn.queries if turn.is_same(call, result)]
     if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
         return _without_an_answer(turn, turn.queries[-1])

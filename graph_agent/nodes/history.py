@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from graph_agent import prompts
 from graph_agent.state import Passage, Result, messages_added, question_index
 from graph_agent.tools.toolbox import Toolbox
-from graph_agent.turn import Turn
+from graph_agent.turn import Turn, results_in
 from graph_agent.working.respelling import respellings
 
 SHORT = 1000  # a longer question brings material, whose dates are not for working
@@ -53,8 +53,7 @@ def _respelled(message: BaseMessage) -> BaseMessage:
 def conversation(turn: Turn) -> list[BaseMessage]:
     """Each question with what its last attempt was shown and did, and without a stop that the user went on after."""
     steps = turn.state.get("steps", [])
-    results = (result for step in steps if step["node"] == "execute" for result in step["results"])
-    written = {result["id"]: result for result in results if "written" in result}
+    written = {result["id"]: result for result in results_in(steps) if "written" in result}
     said = map(_respelled, turn.messages) if turn.setup.toolbox.is_for_sums else turn.messages
     messages: list[BaseMessage | None] = [_as_written(message, written) for message in said]
     found, asked_at, reply = list[Passage](), 0, ""
@@ -70,7 +69,7 @@ def conversation(turn: Turn) -> list[BaseMessage]:
         elif step["node"] == "validate" and "view" in step.get("retry", {}):
             messages[asked_at : step["seen"]] = [None] * (step["seen"] - asked_at)
             show(step["retry"]["view"])
-        elif step["node"] == "validate" and "left_out_rows" in step.get("checks", []):
+        elif step["node"] == "validate" and "left_out_rows" in step.get("checks", []) and step["seen"] < len(messages):
             messages[step["seen"]] = AIMessage(reply)  # or the model would copy code's remark into its next answer
         elif step["node"] == "model":
             reply = step["text"]

@@ -213,8 +213,8 @@ class _Reader:
                 label, result["output"], "good" if is_ok else "warn", query=result if "reading" in result else None
             )
             if result.get("reading"):
-                self.reading = result["reading"]
-                yield Fact("Reading", self.reading, "good")
+                self.reading = self.reading if step["outcome"] == "working" else result["reading"]  # a second query
+                yield Fact("Reading", result["reading"], "good")
             yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
             if (preview := self.previews.get(result["id"])) and preview["text"] and is_ok:
                 yield Fact("Change", preview["text"], "code")

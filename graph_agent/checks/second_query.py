@@ -1,0 +1,90 @@
+"""A second opinion on a query. Written again after a gloss of the question, a wrong one seldom gives the same result.
+
+The second is no more often right than the first, so it can only put the answer in doubt.
+"""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import product
+from typing import Any
+
+from graph_agent import prompts
+from graph_agent.checks.queries import BLOCK, call_for_query
+from graph_agent.checks.verdicts import GoOn, Recall, Run, SolveAgain, watching
+from graph_agent.state import Opinion, Result, is_unverified
+from graph_agent.turn import Turn
+from graph_agent.working.evidence import held_in
+
+LONGEST_GLOSS = 600
+LONGEST_REPLY = 1500
+
+
+def _numbers(cells: Iterable[Any]) -> list[float]:
+    return [abs(cell) for cell in cells if isinstance(cell, int | float)]
+
+
+def _labels(query: Result) -> set[str]:
+    return {cell.casefold() for cell in query["data"]["rows"][0] if isinstance(cell, str)}
+
+
+def _all_it_gives(query: Result) -> list[float]:
+    rows = query["data"]["rows"]
+    cells = _numbers(cell for row in rows for cell in row)
+    return [*cells, sum(_numbers(rows[0])), *(abs(float(total)) for total in query.get("also", []))]
+
+
+def _are_among(wanted: list[float], given: list[float]) -> bool:
+    """A share may be a fraction in one query, and a percentage in the other."""
+    return all(
+        any(math.isclose(value * scale, other, abs_tol=0.005) for other, scale in product(given, (1, 100, 0.01)))
+        for value in wanted
+    )
+
+
+def _agree(first: Result, second: Result, answer: Opinion) -> bool:
+    """Either may give more than the other, and the second may do in SQL what the answer went on to work out."""
+    top, rival = (_numbers(query["data"]["rows"][0]) for query in (first, second))
+    states_a_figure = any(source["call_id"] == first["id"] for source in answer["sources"])
+    if not (top and rival and states_a_figure) and (_labels(first) or _labels(second)):
+        return bool(_labels(first) & _labels(second)) or not (_labels(first) and _labels(second))
+    stated = [abs(float(value)) for value in held_in(answer["answer"]).values]
+    return _are_among(top, _all_it_gives(second)) or _are_among(rival, _all_it_gives(first) + stated)
+
+
+def _has_a_value(query: Result) -> bool:
+    rows = query["data"]["rows"] if query["status"] == "ok" and not query.get("nothing") else []
+    return bool(rows) and any(cell is not None for cell in rows[0])
+
+
+def _is_worth_it(turn: Turn) -> bool:
+    """The model's own query gave the answer, which has no warning yet. With no table shown, a query needs a yes."""
+    query, draft = turn.last_query, turn.draft
+    if turn.setup.attempts < 2 or not query or "written" not in query or query.get("replaced"):
+        return False
+    is_warned = draft["notes"] or query.get("notes") or any(map(is_unverified, draft["sources"]))
+    return _has_a_value(query) and not is_warned and any("table" in passage for passage in turn.passages)
+
+
+def _has_said_enough(turn: Turn, text: str) -> bool:
+    is_past_the_gloss = "```" not in text and (re.search(r"\n\n[^`]", text) or len(text) > LONGEST_GLOSS)
+    return turn.is_checking_a_query and bool(BLOCK.search(text) or is_past_the_gloss or len(text) > LONGEST_REPLY)
+
+
+@watching(_has_said_enough)
+def second_query(turn: Turn, text: str) -> SolveAgain | GoOn | Run | Recall | None:
+    """The first answer stands. If the second query gives another value, a warning says what, and how."""
+    if not (turn.is_checking_a_query and turn.last_query):
+        return SolveAgain(prompts.GLOSS, "to see if another query agrees") if _is_worth_it(turn) else None
+    answer = turn.opinions[0]
+    if turn.own_results:
+        second = turn.own_results[-1]
+        differs = _has_a_value(second) and not _agree(turn.last_query, second, answer)
+        return Recall(answer, prompts.another_reading(second) if differs else "")
+    if block := BLOCK.search(text):
+        call = call_for_query(turn, block)
+        return Recall(answer) if call["refusal"] or turn.is_same(call, turn.last_query) else Run([call])
+    if "```" in text:
+        return Recall(answer)
+    gloss = text.partition("\n\n")[0][:LONGEST_GLOSS]
+    return GoOn(f"{gloss}\n```sql\n", "the gloss is done, and the query comes next")
