@@ -154,7 +154,10 @@ def test_sum_of_one_amount_repeated_says_what_each_is(desk):
     assert ("each of its 3 rows is: 40.1" in result.trace[0]["output"], warned(result)) == (True, False)
 
 
-@pytest.mark.parametrize("question", ["How much did I get in tips?", "How many cards did I write on my trips?"])
+@pytest.mark.parametrize(
+    "question",
+    ["How much did I get in tips?", "On how many trips did I get a tip?", "How many cards did I write on my trips?"],
+)
 def test_question_for_a_fact_is_not_taken_for_a_plea_for_advice(question, desk):
     Agent(model := stubborn("No idea."), workspace=desk).ask(question)
     assert "CREATE TABLE" in model.requests[0][-1].text

@@ -38,6 +38,8 @@ FILES = {
         f"2026-0{month}-06,Payout,,,,,,,,{gross * 0.9}\n"
         for month, (guest, place, nights, gross) in enumerate(STAYS, 1)
     ),
+    "gifts.csv": "Giver,Given,Cut,Kept\n"
+    + "".join(f"{who},{n * 20},-{n},{n * 19}\n" for n, who in enumerate("ABCDEF", 1)),
     "log.csv": "Project,Starts,Duration\nSite,09:00:00,01:30:00\nSite,10:00:00,00:45:00\nLogo,11:00:00,02:00:00\n",
     "costs.csv": "What,Jan,Feb,Mar,Apr\nSoap,1,2,4,8\nGas,16,32,,128\n",
     "rota.csv": 'Helper,Shifts\n"Fox, Jude",3\n"Orr, Pat",4\n',
@@ -61,6 +63,14 @@ def desk(tmp_path):
         ("How many invoices are open?", "SELECT sum(total) FROM invoices WHERE status = 'Open'", [[2]]),
         ("My receipts in Boville?", "SELECT sum(price) FROM receipts WHERE town = 'Boville'", [[110]]),
         ("What did I clear after fees?", "SELECT sum(net - fee) FROM lets", [[1035]]),
+        ("What did I clear after fees?", "SELECT sum(gross - fee) FROM lets", [[1035]]),
+        ("What did my gifts leave?", "SELECT sum(given) - sum(cut) FROM gifts", [[399]]),
+        ("What did my gifts leave?", "SELECT sum(given + cut) FROM gifts", [[399]]),
+        (
+            "How much longer was the Barn let than the Loft?",
+            "SELECT sum(nights), sum(nights) FROM lets",
+            [["Barn", 7], ["Loft", 6]],
+        ),
         ("How many bookings did I have?", "SELECT count(*) FROM lets", [[5]]),
         ("How many nights did I let?", "SELECT nights FROM lets", [[13]]),
         ("How many nights was the loft let?", "SELECT count(*) FROM lets", [[6]]),

@@ -230,3 +230,9 @@ def test_knowledge_opens_nothing(desk):
 )
 def test_total_of_everything_is_not_passed_off_as_that_of_one_thing(question, sql, is_noted, desk):
     assert warned(ask(question, block(sql), "Done.", workspace=desk)) == is_noted
+
+
+def test_sum_of_a_running_balance_is_not_run(desk):
+    each = "SELECT text, sum(balance) FROM bank GROUP BY text"
+    (entry, *_) = ask("What has each shop cost me?", block(each), "I cannot.", workspace=desk).trace
+    assert (entry["status"], "running balance" in entry["output"]) == ("invalid", True)

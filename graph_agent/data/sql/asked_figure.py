@@ -55,6 +55,7 @@ A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)?
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
+    r"|\bhow much \w+er\b.*\bthan\b"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")

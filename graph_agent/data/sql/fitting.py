@@ -44,6 +44,8 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     for total in tree.find_all(exp.Sum, exp.Avg, exp.Median):
         if (column := schema.column(total.this)) and column.kind == "date":
             raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
+        if column and column.role == "balance" and isinstance(total, exp.Sum) and not tree.find(exp.Subquery, exp.CTE):
+            raise Senseless(f"{column.name} is a running balance, so {written(total)} means nothing.")
         if column and _holds_only_words(column):
             raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(total)} means nothing.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):

@@ -150,12 +150,15 @@ def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
                 yield f"{column.name} is NULL in some rows, which makes the whole NULL"
 
 
-def _fee_taken_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def _fee_taken_wrongly(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for minus in list(tree.find_all(exp.Sub)):
         net, fee = (schema.column(side.this if isinstance(side, exp.Sum) else side) for side in minus.unnest_operands())
         if net and fee and net.after == fee.name:
             minus.replace(minus.this)
             yield f"{fee.name} has already been taken off {net.name}"
+        elif net and fee and fee.has_its_minus:
+            minus.replace(exp.Add(this=minus.this, expression=minus.expression))
+            yield f"{fee.name} is negative, so taking it off would add it"
 
 
 def _picks_rows(node: exp.Expr) -> bool:
@@ -320,7 +323,7 @@ SURE: tuple[Mend, ...] = (
     _days_with_times,
     _counted_conditions,
     _whole_division,
-    _fee_taken_twice,
+    _fee_taken_wrongly,
     _empty_amounts,
     _stand_ins,
     _both_at_once,

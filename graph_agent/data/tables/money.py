@@ -102,7 +102,7 @@ def _mark_net(sample: Sample) -> bool:
         proved = sum(abs(one - abs(part) - rest) < 0.011 and 3 * abs(part) < abs(one) for one, part, rest in rows)
         if proved >= max(5, 0.9 * len(rows)):
             net.about, whole.about = f"{whole.name} less {fee.name}", f"{net.name} plus {fee.name}"
-            net.after = fee.name
+            net.after, fee.has_its_minus = fee.name, 2 * sum(part < 0 for _, part, _ in rows) > len(rows)
             _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
             for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
                 column.role = "signed"
