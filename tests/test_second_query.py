@@ -124,3 +124,10 @@ def test_second_query_neither_sees_the_first_nor_stays_in_the_thread(desk):
 def test_no_second_query_without_a_first_in_a_block_nor_after_a_warning(question, replies, options, desk):
     agent, model = agent_on(desk, *replies, **options)
     assert (agent.ask(question).stop_reason, len(model.requests)) == ("final_answer", len(replies))
+
+
+def test_second_query_whose_result_was_replaced_in_a_rewind_decides_nothing(desk):
+    agent, _ = agent_on(desk, block(OF_ADA), "6 hours.", GLOSSED + block(OF_THE_RATE))
+    thread = agent.ask(HOURS).thread
+    result = agent.resume(agent.rewind(thread, len(agent.history(thread)) - 1, output="7"))
+    assert (result.answer, result.notes, result.trace[-1]["output"]) == ("6 hours.", [], "7")

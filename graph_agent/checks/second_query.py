@@ -1,4 +1,4 @@
-"""A second opinion on a query. Written again after a gloss of the question, a wrong one seldom gives the same result.
+"""A second opinion on a query. Written again after a gloss of the question, a wrong one often gives another result.
 
 The second is no more often right than the first, so it can only put the answer in doubt.
 """
@@ -24,6 +24,10 @@ def _numbers(cells: Iterable[Any]) -> list[float]:
     return [abs(cell) for cell in cells if isinstance(cell, int | float)]
 
 
+def _stated_in(text: str) -> list[float]:
+    return [abs(float(value)) for value in held_in(text).values]
+
+
 def _labels(query: Result) -> set[str]:
     return {cell.casefold() for cell in query["data"]["rows"][0] if isinstance(cell, str)}
 
@@ -31,7 +35,7 @@ def _labels(query: Result) -> set[str]:
 def _all_it_gives(query: Result) -> list[float]:
     rows = query["data"]["rows"]
     cells = _numbers(cell for row in rows for cell in row)
-    return [*cells, sum(_numbers(rows[0])), *(abs(float(total)) for total in query.get("also", []))]
+    return [*cells, sum(_numbers(rows[0])), *_stated_in("; ".join(query.get("also", [])))]
 
 
 def _are_among(wanted: list[float], given: list[float]) -> bool:
@@ -48,19 +52,19 @@ def _agree(first: Result, second: Result, answer: Opinion) -> bool:
     states_a_figure = any(source["call_id"] == first["id"] for source in answer["sources"])
     if not (top and rival and states_a_figure) and (_labels(first) or _labels(second)):
         return bool(_labels(first) & _labels(second)) or not (_labels(first) and _labels(second))
-    stated = [abs(float(value)) for value in held_in(answer["answer"]).values]
-    return _are_among(top, _all_it_gives(second)) or _are_among(rival, _all_it_gives(first) + stated)
+    by_the_first = _all_it_gives(first) + _stated_in(answer["answer"])
+    return _are_among(top, _all_it_gives(second)) or _are_among(rival, by_the_first)
 
 
 def _has_a_value(query: Result) -> bool:
-    rows = query["data"]["rows"] if query["status"] == "ok" and not query.get("nothing") else []
+    rows = query["data"]["rows"] if "reading" in query and not query.get("nothing") else []
     return bool(rows) and any(cell is not None for cell in rows[0])
 
 
 def _is_worth_it(turn: Turn) -> bool:
     """The model's own query gave the answer, which has no warning yet. With no table shown, a query needs a yes."""
     query, draft = turn.last_query, turn.draft
-    if turn.setup.attempts < 2 or not query or "written" not in query or query.get("replaced"):
+    if turn.setup.attempts < 2 or not query or "written" not in query:
         return False
     is_warned = draft["notes"] or query.get("notes") or any(map(is_unverified, draft["sources"]))
     return _has_a_value(query) and not is_warned and any("table" in passage for passage in turn.passages)
