@@ -31,6 +31,10 @@ def _has_a_guess(opinion: Opinion) -> bool:
     return any(map(is_unverified, opinion["sources"]))
 
 
+def has_a_warning(opinion: Opinion) -> bool:
+    return bool(opinion["notes"]) or _has_a_guess(opinion)
+
+
 def _is_near(turn: Turn, one: str, other: str) -> bool:
     values = [[figure.readings[0].value for figure in _found(turn, each) if figure.readings] for each in (one, other)]
     return len(values[0]) == 1 == len(values[1]) and math.isclose(values[0][0], values[1][0], rel_tol=IN_THE_HEAD)
@@ -50,7 +54,7 @@ def _agree(turn: Turn, one: Opinion, other: Opinion) -> bool:
 
 def _soundest(opinions: list[Opinion]) -> Opinion:
     """The first that has no warning, if any has none."""
-    return min(opinions, key=lambda each: bool(each["notes"]) or _has_a_guess(each))
+    return min(opinions, key=has_a_warning)
 
 
 def _only_calculated(turn: Turn) -> bool:

@@ -10,9 +10,10 @@ from itertools import product
 from typing import Any
 
 from graph_agent import prompts
+from graph_agent.checks.opinions import has_a_warning
 from graph_agent.checks.queries import BLOCK, call_for_query
 from graph_agent.checks.verdicts import GoOn, Recall, Run, SolveAgain, watching
-from graph_agent.state import Opinion, Result, is_unverified
+from graph_agent.state import Opinion, Result
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import held_in
 
@@ -63,16 +64,18 @@ def _has_a_value(query: Result) -> bool:
 
 def _is_worth_it(turn: Turn) -> bool:
     """The model's own query gave the answer, which has no warning yet. With no table shown, a query needs a yes."""
-    query, draft = turn.last_query, turn.draft
+    query = turn.last_query
     if turn.setup.attempts < 2 or not query or "written" not in query:
         return False
-    is_warned = draft["notes"] or query.get("notes") or any(map(is_unverified, draft["sources"]))
+    is_warned = has_a_warning(turn.draft) or query.get("notes")
     return _has_a_value(query) and not is_warned and any("table" in passage for passage in turn.passages)
 
 
 def _has_said_enough(turn: Turn, text: str) -> bool:
+    if not turn.is_checking_a_query:
+        return False
     is_past_the_gloss = "```" not in text and (re.search(r"\n\n[^`]", text) or len(text) > LONGEST_GLOSS)
-    return turn.is_checking_a_query and bool(BLOCK.search(text) or is_past_the_gloss or len(text) > LONGEST_REPLY)
+    return bool(BLOCK.search(text) or is_past_the_gloss or len(text) > LONGEST_REPLY)
 
 
 @watching(_has_said_enough)
