@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from graph_agent.state import SHOWN_ROWS, Passage, Result, Rows
 
 RESULT_CHARACTERS = 1200  # of the rows of a query in a code block
+LISTED_CHARACTERS = 300  # of the headings in an answer
 
 
 class Example(NamedTuple):
@@ -159,6 +160,27 @@ DATA_EXAMPLES = [
         query=_query(NOVELS.format("Tom"), ["novels"], [4]),
     ),
     Example("query_database", "Who has the ladder?", "Your brother has it.", found=[SHED, *_table(*STALL)]),
+    # With no refusal among its examples, the model queries the nearest column and calls it what was asked for.
+    # The one between them keeps it from refusing a word that is only another name for a column.
+    Example(
+        "query_database",
+        "Who grew the figs?",
+        "The table has no column for the grower.",
+        found=_table(*STALL, f"{NAMED} stall.fruit = 'Figs'"),
+    ),
+    Example(
+        "query_database",
+        "How many boxes of pears went?",
+        "You sold 30 crates of pears.",
+        found=_table(*STALL, f"{NAMED} stall.fruit = 'Pears'"),
+        query=_query("SELECT SUM(crates) AS total_crates FROM stall WHERE fruit = 'Pears'", ["total_crates"], [30]),
+    ),
+    Example(
+        "query_database",
+        "How much did Tom pay in fines?",
+        "The table has no column for fines.",
+        found=_table(*LOANS, f"{NAMED} loans.reader = 'Tom'"),
+    ),
     Example(
         "query_database",
         "Which fruit did I sell most of?",
@@ -325,6 +347,13 @@ def nothing_called(things: list[str], query: Result, found_before: str) -> str:
     lack = found_before or f"I found nothing called {' or '.join(things)} in {', '.join(query['sources'])}."
     nearest = [rows_as_answer(query["data"], with_names=False), *query.get("remarks", [])]
     return " ".join([lack, "The nearest is this, which may be something else.", *nearest])
+
+
+def nothing_on(thing: str, nearest: Passage | None) -> str:
+    if not nearest:
+        return f"I found nothing on {thing}."
+    headings = shortened(", ".join(nearest["headings"]), LISTED_CHARACTERS)
+    return f"I found nothing on {thing}. The nearest table is {nearest['label']}, which has: {headings}."
 
 
 def another_reading(query: Result) -> str:

@@ -168,6 +168,8 @@ class Passage(TypedDict):
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
     page: NotRequired[int]  # of a PDF
     table: NotRequired[str]  # the first that it describes
+    label: NotRequired[str]  # that table as the user knows it, such as by its file
+    headings: NotRequired[list[str]]  # its own columns, in words
     named: NotRequired[list[str]]  # the values of that table that the question names
     told: NotRequired[list[str]]  # what the user has said about it
     strangers: NotRequired[list[str]]  # the things that the question names and that table does not have

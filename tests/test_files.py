@@ -9,6 +9,7 @@ from pypdf import PdfWriter
 from rig import ask, folder, link, run, stubborn, warned
 
 from graph_agent import Agent, AgentError
+from graph_agent.data import workspace
 from graph_agent.data.documents import index as search
 from graph_agent.data.documents import text as documents
 from graph_agent.testing import call
@@ -200,3 +201,14 @@ def test_link_that_loops_leads_nowhere_outside(tmp_path):
     for path in ("loop/../out/secret.txt", "bait.txt"):
         assert "outside the workspace" in run("read_file", {"path": path}, workspace=inside)["output"]
     assert found(inside, "hidden").startswith("No line matches")
+
+
+def test_what_other_code_kept_about_a_folder_is_erased(tmp_path, monkeypatch):
+    code = shutil.copytree(Path(workspace.__file__).parent, tmp_path / "code")
+    monkeypatch.setattr(workspace, "__file__", str(code / "workspace.py"))
+    monkeypatch.setattr(workspace, "_cache_version", workspace._cache_version.__wrapped__)
+    notes = workspace.Workspace(folder(tmp_path, {"a.txt": "Hello"}))
+    before = notes.cache_file("tables")
+    assert notes.cache_file("tables") == before
+    (code / "tables" / "money.py").write_text("# another release")
+    assert (notes.cache_file("tables").exists(), before.exists()) == (True, False)

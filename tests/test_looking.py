@@ -98,6 +98,8 @@ def test_table_that_holds_the_name_is_shown_with_the_one_that_is_asked_about(tmp
         ("Also, in which town?", True),
         ("What colour are they painted?", True),
         ("Which one sold best last spring?", True),
+        ("What was the dearest one?", True),
+        ("Which customers bought more than one lamp?", False),
         ("Which customers owe money, and how much do they owe?", False),
     ],
 )

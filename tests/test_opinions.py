@@ -150,6 +150,13 @@ def test_sum_done_by_a_call_is_solved_again_without_sight_of_that_call(first, la
     assert model.requests[2][-3].text == GYM
 
 
+def test_working_that_a_person_approved_is_not_solved_again():
+    model = ScriptedModel(["The saving is 42 * 12 - 399 = 105\nAnswer: You save 105."])
+    agent = Agent(model, attempts=3, ask_before=["calculator"])
+    result = agent.resume(agent.ask(GYM).thread, approve=True)
+    assert (result.answer.endswith("You save 105."), result.pending, len(model.requests)) == (True, [], 1)
+
+
 def test_sum_that_a_person_edited_is_not_solved_again():
     agent = Agent(ScriptedModel([calc("42 * 12 - 399"), "You save 80."]), attempts=3, ask_before=["calculator"])
     result = agent.resume(agent.ask(GYM).thread, edit={"expression": "42 * 12 - 399 - 25"})

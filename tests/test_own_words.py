@@ -117,6 +117,8 @@ def test_row_that_did_not_happen_is_told_by_its_words(status, total, tmp_path):
             "SELECT on_hand FROM stock WHERE description = 'Inner tube 29in'",
             [[18]],
         ),
+        ("How many inner tubes have I?", "SELECT count(on_hand) FROM stock WHERE description LIKE 'Inner%'", [[82]]),
+        ("How many lines of stock have I?", "SELECT count(on_hand) FROM stock", [[4]]),
         ("How many lines of stock have I?", "SELECT count(*) FROM stock", [[4]]),
         ("How many days does a job take?", "SELECT avg(labour) FROM tickets WHERE job = 'Wheel'", [[3]]),
         ("What is my labour on a flat tyre?", "SELECT avg(labour) FROM tickets WHERE job = 'Puncture'", [[9]]),
@@ -156,7 +158,12 @@ def test_sum_of_one_amount_repeated_says_what_each_is(desk):
 
 @pytest.mark.parametrize(
     "question",
-    ["How much did I get in tips?", "On how many trips did I get a tip?", "How many cards did I write on my trips?"],
+    [
+        "How much did I get in tips?",
+        "On how many trips did I get a tip?",
+        "How many cards did I write on my trips?",
+        "What should the fare be with no gratuity?",
+    ],
 )
 def test_question_for_a_fact_is_not_taken_for_a_plea_for_advice(question, desk):
     Agent(model := stubborn("No idea."), workspace=desk).ask(question)

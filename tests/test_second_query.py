@@ -62,6 +62,7 @@ SHARE = "SELECT {} * sum(client = 'Ada') / count(*) FROM jobs"
             False,
         ),
         ("What part of my jobs is Ada's?", SHARE.format(100.0), "66.67%.", SHARE.format(1.0), True),
+        (HOURS, OF_ADA, "6 hours.", "SELECT sum(hours * 100) FROM jobs WHERE client = 'Ada'", False),
         (
             "What do my hours for Ada come to, at 45?",
             OF_ADA,

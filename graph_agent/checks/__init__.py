@@ -1,5 +1,6 @@
 """The checks that `validate` runs, in order. Each is a pure function of the turn and a call or an answer."""
 
+from graph_agent.checks.absence import nothing_found
 from graph_agent.checks.days import counted_days
 from graph_agent.checks.doubts import invented_constant, other_kind_of_figure, second_choice, unmatched_subject
 from graph_agent.checks.non_answers import (
@@ -16,7 +17,6 @@ from graph_agent.checks.opinions import second_opinion
 from graph_agent.checks.queries import (
     faulty_query,
     left_out_rows,
-    nothing_found,
     unstated_rows,
     unsupported_answer,
     written_query,

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from graph_agent import prompts
-from graph_agent.checks.queries import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
+from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there
 from graph_agent.checks.verdicts import Note, Say, SendBack
 from graph_agent.data.finding.strangers import things_in
 from graph_agent.data.finding.views import SET_AGAINST
@@ -38,9 +38,7 @@ IS_WHAT_IS_LEFT = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstandi
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
-def _shape(turn: Turn, query: Result | None = None) -> "Shape | None":
-    if not (query := query or turn.last_query):
-        return None
+def shape_of_query(query: Result) -> "Shape | None":
     from graph_agent.data.sql.shape import shape_of
 
     return shape_of(query["args"]["sql"])
@@ -52,7 +50,7 @@ def _given_up(turn: Turn) -> list[Result]:
 
 def _sought_in_vain(turn: Turn) -> list[str]:
     """The question's words that the model looked for in a likelier table, and that nothing now shown has."""
-    shapes = (_shape(turn, result) for result in _given_up(turn) if result.get("is_absent"))
+    shapes = (shape_of_query(result) for result in _given_up(turn) if result.get("is_absent"))
     sought = stems(" ".join(text for shape in shapes if shape for text in shape.texts))
     shown = (passage["text"] for passage in turn.found if passage.get("view", 0) in (0, turn.view))
     lacking = sought - stems(" ".join(shown))
@@ -68,7 +66,7 @@ def second_choice(turn: Turn, text: str) -> Note | None:
         if sought := _sought_in_vain(turn):
             return Note(f"This is from a second try, and your notes do not say {sought[0]}. {first_nothing(turn)}")
     was_unrelated = any(not p["sources"] and "tool" not in p for p in turn.found if p.get("view", 0) < turn.view)
-    if turn.last_query and was_unrelated:
+    if turn.last_query and was_unrelated and not any(passage.get("named") for passage in turn.passages):
         return Note("Nothing in the question points to this table, so check that it is the right one.")
     if not (turn.last_query and given_up):
         return None
@@ -77,7 +75,7 @@ def second_choice(turn: Turn, text: str) -> Note | None:
 
 def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
     """Asked about something that the table lacks, a model adds up something else, and calls it what was asked for."""
-    if not turn.last_query or not (shape := _shape(turn)):
+    if not turn.last_query or not (shape := shape_of_query(turn.last_query)):
         return None
     rows = turn.last_query["data"]["rows"][:SHOWN_ROWS]
     found = stems(" ".join([*shape.texts, *map(str, rows)]))
@@ -96,7 +94,11 @@ def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
 
 def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
     """A share, an average, a median, a difference, money or a name was asked for, and nothing gave one."""
-    if not turn.last_query or not (shape := _shape(turn)) or any("equation" in result for result in turn.results):
+    if (
+        not turn.last_query
+        or not (shape := shape_of_query(turn.last_query))
+        or any("equation" in result for result in turn.results)
+    ):
         return None
     rows, lacking = turn.last_query["data"]["rows"], []
     is_one_figure = len(rows) == 1 == len(rows[0])
@@ -120,7 +122,7 @@ def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
 
 def invented_constant(turn: Turn, text: str) -> Note | None:
     """A rate that the model made up is no more traced for having gone through SQL."""
-    if not turn.last_query or not (shape := _shape(turn)) or turn.replies[-1].get("by_code"):
+    if not turn.last_query or not (shape := shape_of_query(turn.last_query)) or turn.replies[-1].get("by_code"):
         return None
     turns = [turn, *turn.earlier_turns()]
     read = [passage["text"] for each in turns for passage in each.passages if "table" not in passage]

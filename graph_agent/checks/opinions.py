@@ -63,7 +63,7 @@ def _only_calculated(turn: Turn) -> bool:
     def is_the_models(result: Result) -> bool:
         return "computes" in turn.traits(result) and not turn.decisions_on(result) and not result.get("replaced")
 
-    return bool(turn.results) and all("equation" in result or is_the_models(result) for result in turn.results)
+    return bool(turn.results) and all(map(is_the_models, turn.results))
 
 
 def second_opinion(turn: Turn, text: str) -> SolveAgain | Recall | None:

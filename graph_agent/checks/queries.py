@@ -5,8 +5,9 @@ import re
 from itertools import islice
 
 from graph_agent import prompts
+from graph_agent.checks.absence import NOT_FOUND, without_an_answer
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
-from graph_agent.data.finding.views import GOES_ON, SET_AGAINST, is_a_follow_up
+from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
 from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
@@ -18,14 +19,8 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
-MAY_BE_THERE = "The answer may be in your files all the same. Try other words, or name the column."
 BREAKDOWN = re.compile(r"^(?!.*\b(average|typical|most|least|\w+est)\b).*\b(by|per|each|monthly|breakdown)\b", re.I)
 TOGETHER = re.compile(r"\b(total|(al)?together|combined|in all|between them)\b", re.IGNORECASE)
-NOT_FOUND = re.compile(
-    r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
-    r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)",
-    re.IGNORECASE,
-)
 
 
 def _question(turn: Turn) -> Question:
@@ -76,33 +71,8 @@ def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
     call = call_for_query(turn, block)
     same = [result for result in turn.queries if turn.is_same(call, result)]
     if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
-        return _without_an_answer(turn, turn.queries[-1])
+        return without_an_answer(turn, turn.queries[-1])
     return Run([call])
-
-
-def _without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
-    if last["status"] == "ok" and not last.get("nothing"):
-        return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
-    if turn.has_another_view:
-        return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
-    return _nothing(turn)
-
-
-def may_be_there(turn: Turn) -> bool:
-    """Nothing is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
-    first = next((result for result in turn.results if result.get("nothing")), None)
-    is_lacking = any(passage.get("strangers") for passage in turn.found if not passage.get("view"))
-    return not is_lacking and not (first and first.get("is_absent"))
-
-
-def _nothing(turn: Turn) -> Say:
-    doubt = MAY_BE_THERE if may_be_there(turn) else ""
-    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt=doubt)
-
-
-def first_nothing(turn: Turn) -> str:
-    """Of the likeliest source."""
-    return next((result["nothing"] for result in turn.results if result.get("nothing")), "")
 
 
 @on_calls
@@ -116,39 +86,6 @@ def faulty_query(turn: Turn, call: Call) -> Refuse | None:
     except Senseless as error:
         return Refuse(prompts.tool_failed(str(error)), may_retry=True)
     return Refuse(prompts.mended_query(sql, faults), may_retry=True) if faults else None
-
-
-def _has_only_nothing(turn: Turn) -> bool:
-    ran = list(filter(turn.stands, turn.results))
-    return bool(ran) and all(result.get("nothing") for result in ran) and bool(turn.queries[-1].get("nothing"))
-
-
-def _is_sure_to_be_replaced(turn: Turn, text: str) -> bool:
-    return _has_only_nothing(turn) and len(text) > 8 and not re.match(r"Plan|```|[<{\[]", text)
-
-
-@watching(_is_sure_to_be_replaced)
-def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | Note | None:
-    """Given no rows, a model says "you spent nothing". The next source is tried, and then code says what it found."""
-    if _has_only_nothing(turn):
-        return _without_an_answer(turn, turn.queries[-1])
-    if (
-        turn.queries
-        and turn.queries[-1]["status"] in ("failed", "invalid")
-        and not any(r["status"] == "ok" for r in turn.results)
-    ):
-        return _without_an_answer(turn, turn.queries[-1])
-    if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
-        return None
-    only_a_table = turn.passages[0] if len(turn.passages) == 1 and "table" in turn.passages[0] else None
-    may_have_it = only_a_table and not only_a_table.get("strangers")
-    has_a_lead = only_a_table and may_have_it and (only_a_table.get("named") or is_a_follow_up(turn.question))
-    has_a_lead = has_a_lead or (SET_AGAINST.search(turn.question) and any("table" in p for p in turn.passages))
-    if has_a_lead and not turn.results and turn.may_send_back("nothing_found"):
-        return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
-    if turn.has_another_view and not asks_for_advice(turn.question):
-        return TryAgain("what was shown does not say")
-    return _nothing(turn) if first_nothing(turn) else None
 
 
 def unsupported_answer(turn: Turn, text: str) -> SendBack | None:

@@ -10,9 +10,10 @@ from itertools import product
 from typing import Any
 
 from graph_agent import prompts
+from graph_agent.checks.doubts import shape_of_query
 from graph_agent.checks.opinions import has_a_warning
 from graph_agent.checks.queries import BLOCK, call_for_query
-from graph_agent.checks.verdicts import GoOn, Recall, Run, SolveAgain, watching
+from graph_agent.checks.verdicts import GoOn, Recall, Run, SolveAgain, watching, with_the_last_word
 from graph_agent.state import Opinion, Result
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import held_in
@@ -36,15 +37,19 @@ def _labels(query: Result) -> set[str]:
 def _all_it_gives(query: Result) -> list[float]:
     rows = query["data"]["rows"]
     cells = _numbers(cell for row in rows for cell in row)
-    return [*cells, sum(_numbers(rows[0])), *_stated_in("; ".join(query.get("also", [])))]
+    return [*cells, sum(_numbers(rows[0])), *_numbers(map(float, query.get("also", [])))]
 
 
-def _are_among(wanted: list[float], given: list[float]) -> bool:
-    """A share may be a fraction in one query, and a percentage in the other."""
+def _are_among(wanted: list[float], given: list[float], scales: list[float]) -> bool:
     return all(
-        any(math.isclose(value * scale, other, abs_tol=0.005) for other, scale in product(given, (1, 100, 0.01)))
+        any(math.isclose(value * scale, other, abs_tol=0.005) for other, scale in product(given, scales))
         for value in wanted
     )
+
+
+def _may_be_a_share(query: Result) -> bool:
+    shape = shape_of_query(query)
+    return bool(shape and shape.operators & {"/", "mean"})
 
 
 def _agree(first: Result, second: Result, answer: Opinion) -> bool:
@@ -54,7 +59,9 @@ def _agree(first: Result, second: Result, answer: Opinion) -> bool:
     if not (top and rival and states_a_figure) and (_labels(first) or _labels(second)):
         return bool(_labels(first) & _labels(second)) or not (_labels(first) and _labels(second))
     by_the_first = _all_it_gives(first) + _stated_in(answer["answer"])
-    return _are_among(top, _all_it_gives(second)) or _are_among(rival, by_the_first)
+    # A share may be a fraction in one query, and a percentage in the other.
+    scales = [1.0, 100.0, 0.01] if _may_be_a_share(first) and _may_be_a_share(second) else [1.0]
+    return _are_among(top, _all_it_gives(second), scales) or _are_among(rival, by_the_first, scales)
 
 
 def _has_a_value(query: Result) -> bool:
@@ -78,6 +85,7 @@ def _has_said_enough(turn: Turn, text: str) -> bool:
     return bool(BLOCK.search(text) or is_past_the_gloss or len(text) > LONGEST_REPLY)
 
 
+@with_the_last_word
 @watching(_has_said_enough)
 def second_query(turn: Turn, text: str) -> SolveAgain | GoOn | Run | Recall | None:
     """The first answer stands. If the second query gives another value, a warning says what, and how."""

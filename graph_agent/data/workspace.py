@@ -6,15 +6,22 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from graph_agent.errors import UsageError
 from graph_agent.files import agent_home
 
-CACHE_VERSION = 14  # raised when files are read or described differently, so that what was kept is erased
 MAX_FILES = 100_000
 BUSY_SECONDS = 600  # another process may be importing a large table
+
+
+@cache
+def _cache_version() -> str:
+    """Of the code that reads and describes files, so that what an earlier release kept is erased."""
+    code = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in code)).hexdigest()[:8]
 
 
 class Workspace:
@@ -102,8 +109,8 @@ class Workspace:
         folder = agent_home() / "cache" / hashlib.sha256(os.fsencode(self.place)).hexdigest()[:16]
         for each in reversed([folder, *folder.parents[:2]]):
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not (path := folder / f"{kind}-{CACHE_VERSION}.sqlite").exists():
-            for older in (file for file in folder.iterdir() if f"-{CACHE_VERSION}.sqlite" not in file.name):
+        if not (path := folder / f"{kind}-{_cache_version()}.sqlite").exists():
+            for older in (file for file in folder.iterdir() if f"-{_cache_version()}.sqlite" not in file.name):
                 older.unlink(missing_ok=True)
             path.touch(mode=0o600)
         return path

@@ -12,7 +12,6 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 
 from graph_agent import prompts
-from graph_agent.checks.second_query import second_query
 from graph_agent.checks.verdicts import (
     AnswerCheck,
     CallCheck,
@@ -59,7 +58,8 @@ class Validate:
         self.setup, self.checks = setup, checks
         self.call_checks = [cast("CallCheck", check) for check in checks if hasattr(check, "on_calls")]
         self.answer_checks = [cast("AnswerCheck", check) for check in checks if not hasattr(check, "on_calls")]
-        self.answer_checks.sort(key=lambda check: check is second_query)  # after a user's own, as it takes the answer
+        self.last_checks = [check for check in self.answer_checks if hasattr(check, "has_the_last_word")]
+        self.answer_checks.sort(key=self.last_checks.__contains__)
 
     def __call__(self, state: State, config: RunnableConfig) -> State:
         turn = Turn(state, self.setup)
@@ -67,7 +67,7 @@ class Validate:
         if turn.steps[-1]["node"] == "human_approval":
             return _pass_on(turn, _with_edits(turn))
         if turn.is_checking_a_query:  # nothing else in that reply is run or shown
-            return self._judge_answer(turn, checks=[second_query])
+            return self._judge_answer(turn, checks=self.last_checks)
         if reply["ending"] == "length":
             is_prose = turn.text and not reply["calls"] and not has_call_markup(turn.text)
             if is_prose and (not turn.may_send_back("cut_off") or would_drop_the_rest(self.checks, turn, turn.text)):

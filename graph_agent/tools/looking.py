@@ -15,6 +15,7 @@ from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
+from graph_agent.data.names import in_words
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.workspace import Workspace
@@ -104,8 +105,16 @@ class Looking:
             earlier=asked.query if goes_on else "",
             told=told,
         )
-        values = [each.value.strip("%") for each in named]
-        return Passage(text=text, sources=[], tool="query_database", table=shown[0].name, named=values, told=told)
+        return Passage(
+            text=text,
+            sources=[],
+            tool="query_database",
+            table=shown[0].name,
+            label=shown[0].label,
+            headings=[in_words(c.name) for c in shown[0].columns if c.is_shown and c.role != "period"],
+            named=[each.value.strip("%") for each in named],
+            told=told,
+        )
 
     def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}

@@ -24,7 +24,7 @@ ADVICE = re.compile(
 )
 # "How much should I charge?" and "Who left a tip?" have an answer in the user's files, if anywhere.
 ASKS_FOR_A_FACT = re.compile(
-    r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b"
+    r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b|\bwhat should(?= (the|my|our)\b.* (be|cost|come to)\b)"
     r"|^\W*((at|by|for|from|in|on|to|with) )?"
     r"(how (much|many|often)|who|when|which|what (did|was|were|ha[sv]e?)|total|average)\b(?!.*\byou\b)[^.?]*",
     re.IGNORECASE,

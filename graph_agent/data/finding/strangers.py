@@ -39,9 +39,9 @@ OF_ANY_TABLE = stems(
     "total average mean median sum number count amount value figure percent percentage proportion share ratio rate "
     "difference range more less fewer most least top bottom maximum minimum max min first second third fourth last "
     "next previous same other separate individual specific particular actual certain different distinct unique single "
-    "whole entire every overall altogether typical usual common frequent end start beginning new old non two three "
-    "four five ten half time day week month quarter year spring summer autumn fall winter period date money cash "
-    "people person thing item row record entry name kind type list table file sheet data dataset result "
+    "whole entire every overall altogether typical usual normal common frequent end start beginning new old non "
+    "two three four five ten half time day week month quarter year spring summer autumn fall winter period date "
+    "money cash people person thing item row record entry name kind type list table file sheet data dataset result "
     "info information detail went came come goes his her its their "
     "everything anything left over during take took big large small high low long dollar euro pound cent"
 )

@@ -24,7 +24,7 @@ MAX_TABLES = 4
 JOINED_AMONG = 30  # of the best tables
 GOES_ON = re.compile(
     r"^\W*(and|but|what about|how about|only|now|same|also|which ones?)\b|^\W*(\w+,? ){1,3}(they|their)\b"
-    r"|\b(that|those|them|these)\W*$|\b(of|in) (that|those|them|these)\b",
+    r"|\b(that|those|them|these|ones?)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
 # A total that is held against a budget or a goal, which a note may give.

@@ -107,8 +107,9 @@ def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     is_money = summed and IS_MONEY.search(summed.name) and own and not IN_MONEY.search(question.text.lower())
     if not result or not (counted := counted or (expression("count(*)") if is_money else None)) or result == counted:
         return
-    counts_rows = isinstance(result, exp.Count) and isinstance(result.this, exp.Star)
-    lists_them = isinstance(counted, exp.Sum) and result == counted.this and not select.args.get("order")
+    amount = counted.this if isinstance(counted, exp.Sum) else None
+    counts_rows = isinstance(result, exp.Count) and (isinstance(result.this, exp.Star) or result.this == amount)
+    lists_them = result == amount and not select.args.get("order")
     asks_for_records = own and stems(own[1]) & stems(in_words(" ".join(names_in([counted]))))
     if counts_rows or lists_them or is_money or (summed and counted.find(exp.Distinct) and asks_for_records):
         select.set("expressions", [counted])

@@ -1,0 +1,95 @@
+"""When a source has nothing, the next is tried. When none has, code says what was looked for."""
+
+import re
+
+from graph_agent import prompts
+from graph_agent.checks.verdicts import Say, SendBack, TryAgain, watching
+from graph_agent.data.finding.views import SET_AGAINST, is_a_follow_up
+from graph_agent.parsing.words import stems
+from graph_agent.state import Result
+from graph_agent.turn import Turn
+from graph_agent.working.questions import asks_for_advice
+
+MAY_BE_THERE = "The answer may be in your files all the same. Try other words, or name the column."
+NOT_FOUND = re.compile(
+    r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
+    r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)"
+    r"|\b(no|not have an?) columns?\b",
+    re.IGNORECASE,
+)
+NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
+
+
+def without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
+    if last["status"] == "ok" and not last.get("nothing"):
+        return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
+    if turn.has_another_view:
+        return TryAgain("the query found nothing" if last["status"] == "ok" else "the query failed")
+    return _nothing(turn)
+
+
+def may_be_there(turn: Turn) -> bool:
+    """Nothing is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
+    first = next((result for result in turn.results if result.get("nothing")), None)
+    is_lacking = any(passage.get("strangers") for passage in turn.found if not passage.get("view"))
+    return not is_lacking and not (first and first.get("is_absent"))
+
+
+def _nothing(turn: Turn) -> Say:
+    doubt = MAY_BE_THERE if may_be_there(turn) else ""
+    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt=doubt)
+
+
+def first_nothing(turn: Turn) -> str:
+    """Of the likeliest source."""
+    return next((result["nothing"] for result in turn.results if result.get("nothing")), "")
+
+
+def _has_only_nothing(turn: Turn) -> bool:
+    ran = list(filter(turn.stands, turn.results))
+    return bool(ran) and all(result.get("nothing") for result in ran) and bool(turn.queries[-1].get("nothing"))
+
+
+def _is_sure_to_be_replaced(turn: Turn, text: str) -> bool:
+    return _has_only_nothing(turn) and len(text) > 8 and not re.match(r"Plan|```|[<{\[]", text)
+
+
+def _gave_up_too_soon(turn: Turn, text: str) -> bool:
+    """The table has the column that the model misses. Or it gave no reason, and the question points at the table."""
+    if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
+        return False
+    if SET_AGAINST.search(turn.question):
+        return True
+    if missed := NO_COLUMN.search(text):
+        return stems(missed[1]) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
+    may_have_it = turn.passages == [table] and not table.get("strangers")
+    return may_have_it and bool(table.get("named") or is_a_follow_up(turn.question))
+
+
+def _no_such_column(turn: Turn) -> Say | None:
+    """The user is told what the table does have, since the model may not have known a column by its name."""
+    missed = next(filter(None, (NO_COLUMN.search(reply["text"]) for reply in turn.replies)), None)
+    tables = (passage for passage in turn.found if "headings" in passage and passage["view"] <= turn.view)
+    return Say(prompts.nothing_on(missed[1], next(tables, None)), is_final=True) if missed else None
+
+
+@watching(_is_sure_to_be_replaced)
+def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
+    """Given no rows, a model says "you spent nothing". The next source is tried, and then code says what it found."""
+    if _has_only_nothing(turn):
+        return without_an_answer(turn, turn.queries[-1])
+    if (
+        turn.queries
+        and turn.queries[-1]["status"] in ("failed", "invalid")
+        and not any(r["status"] == "ok" for r in turn.results)
+    ):
+        return without_an_answer(turn, turn.queries[-1])
+    if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
+        return None
+    if _gave_up_too_soon(turn, text) and not turn.results and turn.may_send_back("nothing_found"):
+        return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
+    if turn.has_another_view and not asks_for_advice(turn.question):
+        return TryAgain("what was shown does not say")
+    if first_nothing(turn):
+        return _nothing(turn)
+    return None if turn.sources_of(text) else _no_such_column(turn)  # "The rent does not include water" is an answer

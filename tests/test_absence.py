@@ -1,0 +1,56 @@
+"""A question about something that the files do not record gets no figure that passes for its answer."""
+
+import pytest
+from rig import folder, sent, warned
+from test_queries import block
+
+from graph_agent import Agent, prompts
+from graph_agent.testing import ScriptedModel
+
+SPEND = "Date,Show,Bought by,Amount\n2026-01-05,Annie,Ruth,20\n2026-02-06,Annie,Tom,35\n2026-02-09,Cats,Ruth,8\n"
+DIRECTOR = "Who directed the show Annie?"
+LACKS_IT = "The table has no column for the director."
+
+
+def answer(root, question, *replies, notes=None, **options):
+    files = {"props.csv": SPEND} | ({"annie.txt": notes} if notes else {})
+    model = ScriptedModel(list(replies), streams=True)
+    return Agent(model, workspace=folder(root, files), attempts=3, **options).ask(question), model
+
+
+@pytest.mark.parametrize("reply", [LACKS_IT, "It does not have a column for the director. Sorry."])
+def test_code_says_what_the_table_has_in_place_of_the_missing_column(reply, tmp_path):
+    result, model = answer(tmp_path, DIRECTOR, reply)
+    assert result.answer == (
+        "I found nothing on the director. The nearest table is props.csv, which has: date, show, bought by, amount."
+    )
+    assert (result.trace, result.sources, warned(result), len(model.requests)) == ([], [], False, 1)
+
+
+@pytest.mark.parametrize("missed", ["amounts", "who it was bought by", "Annie"])
+def test_model_that_misses_what_the_table_has_is_sent_back(missed, tmp_path):
+    query = block("SELECT sum(amount) FROM props WHERE show = 'Annie'")
+    replies = f"The table has no column for {missed}.", query, "It cost 55.", query
+    result, model = answer(tmp_path, "What did the show Annie cost?", *replies)
+    assert (result.answer, prompts.WRITE_THE_QUERY in sent(model)) == ("It cost 55.", True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "starts"),
+    [
+        ("Pia Engel did.", "Pia Engel did."),
+        ("The cast does not include Pia Engel, who is in charge.", "The cast does not include"),
+        ("Your files do not say.", "I found nothing on the director."),
+    ],
+)
+def test_notes_are_tried_before_the_table_is_said_to_lack_it(reply, starts, tmp_path):
+    result, model = answer(tmp_path, DIRECTOR, LACKS_IT, reply, notes="Pia Engel is in charge, and not in the cast.")
+    assert (result.answer.startswith(starts), "Pia Engel" in model.requests[1][-1].text) == (True, True)
+
+
+def test_no_table_is_named_that_the_model_was_not_shown(tmp_path):
+    desk = folder(tmp_path, {"terms.txt": "The deposit is 900."})
+    result = Agent(ScriptedModel(["The table has no column for interest."]), workspace=desk).ask(
+        "What interest does my deposit earn?"
+    )
+    assert result.answer == "I found nothing on interest."
