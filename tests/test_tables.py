@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -134,6 +135,17 @@ def test_types_are_settled_on_the_whole_column(tmp_path, monkeypatch):
 def test_workbook_is_read_as_a_person_reads_it(name, sql, expected, notes):
     shutil.copy(FILES / name, notes)
     assert expected in run("query_database", {"sql": sql}, workspace=notes)["output"]
+
+
+def test_open_document_spreadsheet_is_read(notes):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    heading = '<table:table-cell office:value-type="string"><text:p>Amount</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{each}</table:table-row>" for each in (heading, cell(12), cell(30)))
+    with zipfile.ZipFile(notes / "costs.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Costs">{rows}</table:table>')
+    assert "[42]" in run("query_database", {"sql": "SELECT sum(amount) FROM costs"}, workspace=notes)["output"]
 
 
 def test_sheets_files_and_the_database_are_named_apart_and_can_be_joined(tmp_path):

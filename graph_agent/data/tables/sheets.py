@@ -139,9 +139,11 @@ def workbook(file: Path) -> dict[str, list[Row]]:
 
     refuse_if_larger(file, MAX_WORKBOOK_BYTES)
     sheets = {}
+    has_merges = file.suffix.lower() != ".ods"  # calamine refuses to look for them there
     try:
         with CalamineWorkbook.from_path(file) as book:
-            for sheet in map(book.get_sheet_by_name, book.sheet_names):
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
                 if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
                     raise ValueError(f"has a sheet of more than {MAX_CELLS:,} cells, the limit")
                 cells = sheet.to_python(skip_empty_area=False)
