@@ -147,7 +147,7 @@ def workbook(file: Path) -> dict[str, list[Row]]:
                 if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
                     raise ValueError(f"has a sheet of more than {MAX_CELLS:,} cells, the limit")
                 cells = sheet.to_python(skip_empty_area=False)
-                for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else []:
                     if top < len(cells) and left < len(cells[top]) and not isinstance(cells[top][left], float):
                         for row in cells[top + 1 : bottom + 1]:
                             row[left] = cells[top][left]
