@@ -5,6 +5,7 @@ A million cells have few shapes (each digit but 0 written as 9) and few differen
 
 import datetime
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -32,6 +33,7 @@ NOTATIONS = {
     ".": re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?"),
     ",": re.compile(r"\d*,?\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?"),
 }
+OTHER_SCRIPTS = re.compile(r"[^\D0-9]|[．，－￥]")  # full-width or Arabic digits, which SQLite would add up as 0
 CODE = re.compile(r"0\d+|\d{16,}|\+[\d ]{9,}")  # a postcode, an account or a telephone number
 # A clock time with its zone, wherever it stands in a cell. Cells may be joined by NULs.
 TIME = re.compile(
@@ -43,6 +45,7 @@ DAY = re.compile(
     r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?(?:[-/., ]{1,2}'?|(?<=[A-Za-z]))(\d{1,4})\.?"
     r"(?: \(?(?i:mon|tue|wed|thu|fri|sat|sun)\w{0,6}\)?)?"
 )
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", re.ASCII)
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
 SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's count of days, from 1954 to 2064
 DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
@@ -54,8 +57,12 @@ BIRTH_HEADING = re.compile(r"birth|born|dob|geb|naiss|nacim")
 MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read as such
 
 
+def _in_ascii(cell: str) -> str:
+    return OTHER_SCRIPTS.sub(lambda sign: str(unicodedata.digit(sign[0], unicodedata.normalize("NFKC", sign[0]))), cell)
+
+
 def _amount(cell: str) -> re.Match[str] | None:
-    amount = AMOUNT.fullmatch(cell) if len(cell) < 50 else None
+    amount = AMOUNT.fullmatch(_in_ascii(cell)) if len(cell) < 50 else None
     return amount if amount and any(notation.fullmatch(amount["digits"]) for notation in NOTATIONS.values()) else None
 
 
@@ -126,7 +133,7 @@ class Reading(NamedTuple):
         if self.is_plain:
             return cells
         joined = "\0".join(cells)
-        if self.type in ("INTEGER", "REAL") and self.convention == "," and re.fullmatch(r"[-\d.,\0]*", joined):
+        if self.type in ("INTEGER", "REAL") and self.convention == "," and re.fullmatch(r"[-0-9.,\0]*", joined):
             quickly = joined.replace(".", "").replace(",", ".")
             if not re.search(r"\.\d\d?(?!\d)|-(?!\d)", joined):
                 return quickly.split("\0")
@@ -206,7 +213,7 @@ class Survey:
 
     @property
     def _dates_are_iso(self) -> bool:
-        return all(re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", shape) for shape in self._shapes_of("date"))
+        return all(map(ISO_DATE.fullmatch, self._shapes_of("date")))
 
     def _shapes_of(self, kind: str) -> list[str]:
         return [shape for shape, found in self.shapes.items() if found == kind]
@@ -267,8 +274,10 @@ class Survey:
         if len(currencies := {sign for shape in shapes for sign in re.findall(CURRENCY, shape)}) > 1:
             doubt = f"it mixes currencies ({', '.join(sorted(currencies))})"
         is_plain = mark == "." and self.numbers == self.filled and not self.has_blanks
-        is_plain = is_plain and all(re.fullmatch(r"-?\d*\.?\d+", shape) for shape in shapes)
-        is_whole = not any(mark in shape or re.search("[eE][-+]", shape) for shape in shapes) and len(own) < 2
+        is_plain = is_plain and all(re.fullmatch(r"-?[09]*\.?[09]+", shape) for shape in shapes)
+        is_whole = len(own) < 2 and not any(
+            mark in _in_ascii(shape) or re.search("[eE][-+]", shape) for shape in shapes
+        )
         credits = [shape.upper().endswith("CR") for shape in shapes]
         is_a_card = any(credits) and not all(credits) and not any(re.search("D[Rr]|-", shape) for shape in shapes)
         return Reading("INTEGER" if is_whole else "REAL", mark, doubt, is_plain, minus="C" if is_a_card else "D")
