@@ -362,6 +362,10 @@ def another_reading(query: Result) -> str:
     return f"The query is in doubt. Written another way, it gave {gave[:200]}. That one reads: {query['reading']}."
 
 
+def also_found(names: list[str]) -> str:
+    return f"The query also gave {', '.join(names[:10])}{' and more' if names[10:] else ''}."
+
+
 def rows_listed(data: Rows) -> str:
     return "\n".join(f"- {label}: {value}" for label, value in data["rows"])
 

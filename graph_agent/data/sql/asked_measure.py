@@ -68,7 +68,8 @@ def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr
         return None
     own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
     for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
-        return exp.Sum(this=column_named(column.name))
+        names_one = found[1] in (f"{column.name.lower()}s", f"{column.name.lower()}es")  # Room is which, Rooms how many
+        return None if names_one else exp.Sum(this=column_named(column.name))
     quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
     goods = stems(
         " ".join(value for c in table.columns if len(c.values) >= SEVERAL and not c.voids for value in c.values)

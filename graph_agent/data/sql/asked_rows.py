@@ -183,7 +183,9 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     values = named_values(question.text, [table])
     lacking = [each for each in values if each.name not in columns and not stems(each.value) & words]
     if not any(column.role == "period" or column.kind == "date" for column in used):
-        periods = named_periods(question.text, table, datetime.date.today())
+        picked = {node.name for node in select.find_all(exp.Literal) if any(node.name in c.values for c in used)}
+        rest = " ".join(word for word in question.text.split() if word.strip("?.,").removesuffix("'s") not in picked)
+        periods = named_periods(rest, table, datetime.date.today())  # April may be a pupil
         lacking += [each for each in periods if each.name not in columns and each.name not in {v.name for v in lacking}]
     for condition in as_conditions(lacking):
         keep_only(select, [*conditions_of(select), condition])

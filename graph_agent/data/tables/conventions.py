@@ -5,13 +5,13 @@ import sqlite3
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
 from graph_agent.data.tables.layout import filled_down
 from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
-from graph_agent.data.tables.meters import use_columns
+from graph_agent.data.tables.meters import RUNNING, use_columns
 from graph_agent.data.tables.money import mark_currencies, money_columns
 from graph_agent.data.tables.records import record_columns, repeats
 from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
@@ -177,11 +177,25 @@ def _mark_transfers(sample: Sample) -> None:
             return
 
 
+def _is_a_serial_number(cells: list[Any]) -> bool:
+    """Each job takes the next one. Small ones that repeat may be quantities."""
+    values = sorted(set(cells))
+    steps = [later - earlier for earlier, later in pairwise(values)]
+    is_a_run = len(values) >= LEAST_ROWS and steps.count(1) >= 0.8 * len(steps)
+    return is_a_run and (len(values) == len(cells) or values[0] >= 1000)
+
+
+def _mark_amounts(sample: Sample) -> None:
+    for column in sample.of_kind("whole", "real"):
+        words = in_words(column.name)
+        is_a_label = column.link or NO_AMOUNT.search(words)
+        if not is_a_label and (RUNNING.search(words) or not _is_a_serial_number(sample.filled(column))):
+            column.role = "amount"
+
+
 def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file: bool) -> list[Column]:
     """Its own columns, now with their roles, and then ours. One of its own keeps a name that we would use."""
-    for column in sample.of_kind("whole", "real"):
-        if not column.link and not NO_AMOUNT.search(in_words(column.name)):
-            column.role = "amount"
+    _mark_amounts(sample)
     _mark_voids(sample)
     _mark_statuses(sample)
     added = money_columns(sample)

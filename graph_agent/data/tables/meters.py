@@ -29,12 +29,6 @@ def _only_rises(values: list[float], *, is_so_named: bool) -> bool:
     return len(set(steps)) > 1 and usual not in (1, 2) and 4 * usual < values[0] < 1e8
 
 
-def _is_a_serial_number(values: list[float]) -> bool:
-    """Each job takes the next one, so that they rise with the date for every customer too."""
-    steps = [later - earlier for earlier, later in pairwise(sorted(values))]
-    return all(steps) and steps.count(1) >= 0.8 * len(steps)
-
-
 def _series(sample: Sample, date: Column, column: Column, meter: Column | None) -> list[list[float]]:
     """The readings of each meter, in the order of their dates."""
     days, series = sample.cells[date.name], dict[object, list[float]]()
@@ -50,7 +44,7 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
     meters = [None, *(column for column in sample.of_kind("text") if len(set(sample.filled(column))) <= FEW)]
     for column in sample.amounts:
         is_so_named = bool(RUNNING.search(in_words(column.name)))
-        for meter in meters if is_so_named or not _is_a_serial_number(sample.filled(column)) else ():
+        for meter in meters:
             series = _series(sample, date, column, meter)
             if series and all(_only_rises(values, is_so_named=is_so_named) for values in series):
                 name, each = quoted(column.name), f"PARTITION BY {quoted(meter.name)} " if meter else ""
