@@ -11,7 +11,7 @@ def table(heading, row):
 
 FILES = {
     "jobs.csv": table("Order,Client,Qty,Unit price", lambda n: f"{7001 + n},{['Oak', 'Elm'][n % 2]},{n % 3 + 1},2.5"),
-    "stays.csv": table("Guest,Room,Nights", lambda n: f"G{n},{[12, 14, 21][n % 3]},{n % 4 + 1}"),
+    "stays.csv": table("Guestno,Room,Nights", lambda n: f"{n * 7},{[12, 14, 21][n % 3]},{n % 4 + 1}"),
     "lessons.csv": table("Day,Pupil,Fee", lambda n: f"2026-0{n % 3 + 3}-1{n},{['April', 'Ben'][n // 6]},20"),
     "gifts.csv": "Giver,Cause,Sum\nUna,Winter appeal,5\nUna,Plumbing fund,7\nCol,Shop.com,9\nUna,Shop.com,1\n",
 }
@@ -28,6 +28,7 @@ def desk(tmp_path):
         ("How many orders did Oak place?", "SELECT count(*) FROM jobs WHERE client = 'Oak'", 5),
         ("What are the jobs worth?", "SELECT sum(amount) FROM jobs", 47.5),
         ("How many rooms were let?", "SELECT count(*) FROM stays", 10),
+        ("How many guests stayed?", "SELECT count(*) FROM stays", 10),
         ("How many nights were let?", "SELECT count(*) FROM stays", 23),
         ("How many lessons did April have?", "SELECT count(*) FROM lessons WHERE pupil = 'April'", 6),
         ("How many lessons did Ben have in April?", "SELECT count(*) FROM lessons WHERE pupil = 'Ben'", 1),

@@ -38,7 +38,7 @@ IN_PASSING = re.compile(
 )
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
-NO_NAME_ALONE = COMMON | stems("first second third last next best top new come take need")
+NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -97,17 +97,19 @@ def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> ra
     return None
 
 
-def _have_one_root(stem: str, other: str) -> bool:
-    """Plumber and plumbing have. Appear and appeal only begin alike."""
-    short, long = sorted((stem, other), key=len)
-    return short == long or (len(short) >= 5 and long.startswith(short))
+def _has_the_root(value: str, word: str, stem: str) -> bool:
+    """Plumbing has that of plumber. Appeal only begins like appear, and Shop.com like come."""
+    if len(stem) <= 3 and word.lower() == f"{stem}e":
+        return word.lower() in value.lower()
+    pairs = (sorted((stem, other), key=len) for other in stems(value))
+    return any(short == long or (len(short) >= 5 and long.startswith(short)) for short, long in pairs)
 
 
 def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tuple[range, str]]:
     """The plumber is Pipewise Plumbing, if no other value of the column has that word."""
     for word in re.finditer(r"[^\W\d]{3,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
-            having = [value for value in column.values if any(_have_one_root(stem, each) for each in stems(value))]
+            having = [value for value in column.values if _has_the_root(value, word[0], stem)]
             is_short = len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8)
             if is_short and stem not in NO_NAME_ALONE:
                 yield range(*word.span()), having[0]

@@ -67,9 +67,9 @@ def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr
     if any(not column or (column.kind in ("whole", "real") and column.role != "period") for column in tested):
         return None
     own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
-    for column in (column for column in own if column.role == "amount" and stems(in_words(column.name)) == noun):
-        names_one = found[1] in (f"{column.name.lower()}s", f"{column.name.lower()}es")  # Room is which, Rooms how many
-        return None if names_one else exp.Sum(this=column_named(column.name))
+    for column in own:
+        if column.role == "amount" and column.name.lower() == found[1]:  # Rooms says how many, and Room says which
+            return exp.Sum(this=column_named(column.name))
     quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
     goods = stems(
         " ".join(value for c in table.columns if len(c.values) >= SEVERAL and not c.voids for value in c.values)
