@@ -4,6 +4,8 @@ import pytest
 from rig import ask, folder
 from test_queries import block
 
+from graph_agent.data.finding.strangers import things_in
+
 
 def table(heading, row):
     return "\n".join([heading, *map(row, range(10))])
@@ -60,3 +62,9 @@ def test_run_of_numbers_is_an_amount_only_if_it_is_small_and_repeats(first, each
 )
 def test_first_of_a_bare_list_does_not_pass_for_all_of_it(sql, reply, added, desk):
     assert ask("Who was a giver?", block(sql), reply, workspace=desk).answer == reply + added
+
+
+@pytest.mark.parametrize(("order", "is_lacking"), [("descending order", False), ("the postcode order", True)])
+def test_way_of_sorting_is_no_thing_that_the_table_lacks(order, is_lacking):
+    things = things_in(f"List the givers in {order}", has_meaning=True)
+    assert bool(set(things) - {"givers"}) == is_lacking

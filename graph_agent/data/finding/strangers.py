@@ -42,7 +42,7 @@ OF_ANY_TABLE = stems(
     "whole entire every overall altogether typical usual normal common frequent end start beginning new old non "
     "two three four five ten half time day week month quarter year spring summer autumn fall winter period date "
     "money cash people person thing item row record entry name kind type list table file sheet data dataset result "
-    "info information detail went came come goes his her its their "
+    "info information detail ids went came come goes his her its their ascending descending alphabetical reverse "
     "everything anything left over during take took big large small high low long dollar euro pound cent"
 )
 
