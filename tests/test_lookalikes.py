@@ -64,7 +64,13 @@ def test_first_of_a_bare_list_does_not_pass_for_all_of_it(sql, reply, added, des
     assert ask("Who was a giver?", block(sql), reply, workspace=desk).answer == reply + added
 
 
-@pytest.mark.parametrize(("order", "is_lacking"), [("descending order", False), ("the postcode order", True)])
-def test_way_of_sorting_is_no_thing_that_the_table_lacks(order, is_lacking):
-    things = things_in(f"List the givers in {order}", has_meaning=True)
-    assert bool(set(things) - {"givers"}) == is_lacking
+@pytest.mark.parametrize(
+    ("question", "things"),
+    [
+        ("List my gifts in descending order", ["gifts"]),
+        ("Give me a rundown of my gifts", ["gifts"]),
+        ("Did I get a rundown cottage?", ["rundown"]),
+    ],
+)
+def test_way_of_showing_is_no_thing_that_a_table_may_lack(question, things):
+    assert things_in(question, has_meaning=True) == things

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import LOGS, Hit, Index
+from graph_agent.data.finding.direction import direction_asked, holds_money_going
 from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
@@ -21,6 +22,7 @@ from graph_agent.parsing.words import stems
 NOT_PROSE = TABLE_ENDINGS + LOGS
 INDEX_SECONDS = 20  # what is left is read with the next question
 CANDIDATES = 30
+SAME_DIRECTION = 2  # what a table gains if its money goes the way that is asked about, and loses if it does not
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
@@ -104,7 +106,7 @@ def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text, self.counts = text, bool(COUNTS.search(text))
+        self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction_asked(text)
         self.words = stems(" ".join(word for word in re.findall(r"\w+", text) if word.lower() not in MONTH_NUMBERS))
 
     def share_in(self, words: set[str]) -> float:
@@ -125,6 +127,7 @@ class Question:
             + weights.value_words * self.share_in(values)
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
+            + SAME_DIRECTION * (self.direction and holds_money_going(self.direction, table))
         )
         added = stems(" ".join(text for column in table.columns for text in called(column)))
         if nearness is None:

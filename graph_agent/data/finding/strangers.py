@@ -23,9 +23,13 @@ AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
 # Each of these is near any other word about money.
 OF_MONEY = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
-A_THING = re.compile(r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?|\w+['’]s)(?= ([^\W\d]{3,}))", re.I)
+# In "a breakdown of my sales", the thing comes after the "of".
+A_THING = re.compile(
+    r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?(?!(?: \w+){1,2} of\b)|\w+['’]s)(?= ([^\W\d]{3,}))", re.I
+)
 A_SURE_THING = re.compile(
-    r"\b(?:(?:on|at|much)(?: the| my| our)?|an?|^what\W+(?:i?s )?\w+['’]s)(?= ([^\W\d]{3,}))", re.IGNORECASE
+    r"\b(?:(?:on|at|much)(?: the| my| our)?|an?(?!(?: \w+){1,2} of\b)|^what\W+(?:i?s )?\w+['’]s)(?= ([^\W\d]{3,}))",
+    re.IGNORECASE,
 )
 # Where a name surely ends, each of its words counts: piano tuning is not piano.
 A_WHOLE_NAME = re.compile(
@@ -43,6 +47,7 @@ OF_ANY_TABLE = stems(
     "two three four five ten half time day week month quarter year spring summer autumn fall winter period date "
     "money cash people person thing item row record entry name kind type list table file sheet data dataset result "
     "info information detail ids went came come goes his her its their ascending descending alphabetical reverse "
+    "breakdown summary overview chart graph trend comparison takings turnover revenue outgoings "
     "everything anything left over during take took big large small high low long dollar euro pound cent"
 )
 

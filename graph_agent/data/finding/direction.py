@@ -1,0 +1,41 @@
+"""Whether a question, and a table, is about money that comes in or money that goes out.
+
+Takings and bills are near in meaning, and a list of either has no signs, so only their English words tell them apart.
+"""
+
+import re
+
+from graph_agent.data.names import in_words
+from graph_agent.data.tables.profile import Profile
+
+IN, OUT = 1, -1
+ASKED = {
+    IN: r"takings|turnover|revenue|income|earn\w*|(bring|brings|brought) in|(did|have) (I|we) (taken?|ma[kd]e)"
+    r"( in| each| per| last| this| so far|\W*$)",
+    OUT: r"(I|we) spen[dt]|spending|expenses|outgoings|expenditure|costs|expensive",
+}
+NO_MONEY = re.compile(r"\b(how (many|long)|time|hours)\b", re.IGNORECASE)  # that is spent too
+TITLES = {
+    IN: r"sales?|sold|till|takings|revenue|earnings|income|payouts?|bookings",
+    OUT: r"expenses?|outgoings|costs|spend\w*|suppliers?|bills|purchases?",
+}
+PARTIES = {IN: r"customer|client|guest|patient|pupil|buyer|sales", OUT: r"supplier|vendor|merchant"}
+
+
+def _direction(text: str, words: dict[int, str]) -> int:
+    """0 if it has the words of neither, or of both."""
+    return sum(way for way, pattern in words.items() if re.search(rf"\b({pattern})\b", text, re.IGNORECASE))
+
+
+def direction_asked(question: str) -> int:
+    return 0 if NO_MONEY.search(question) else _direction(question, ASKED)
+
+
+def holds_money_going(way: int, table: Profile) -> int:
+    """1 if it does, -1 if all of its money goes the other way, and 0 if that is not known."""
+    if not any(column.kind in ("whole", "real") and not column.sql for column in table.columns):
+        return 0
+    if table.column("money_in") or table.column("money_out"):
+        return int(bool(table.column("money_in" if way == IN else "money_out")))
+    headings = " ".join(in_words(column.name) for column in table.columns if column.is_named_by_the_file)
+    return way * (_direction(in_words(table.name), TITLES) or _direction(headings, PARTIES))
