@@ -69,8 +69,17 @@ def test_first_of_a_bare_list_does_not_pass_for_all_of_it(sql, reply, added, des
     [
         ("List my gifts in descending order", ["gifts"]),
         ("Give me a rundown of my gifts", ["gifts"]),
+        ("What am I owed at the moment, as a rough guess?", []),
+        ("What did I spend on presents?", ["presents"]),
         ("Did I get a rundown cottage?", ["rundown"]),
     ],
 )
 def test_way_of_showing_is_no_thing_that_a_table_may_lack(question, things):
     assert things_in(question, has_meaning=True) == things
+
+
+@pytest.mark.parametrize(("name", "is_lacking"), [("charity", False), ("papers", True)])
+def test_folder_s_own_name_is_no_thing_that_it_lacks(name, is_lacking, tmp_path):
+    desk = folder(tmp_path, {f"{name}/gifts.csv": FILES["gifts.csv"]}) / name
+    result = ask("What is my sum of gifts at the charity?", block("SELECT sum(sum) FROM gifts"), "22.", workspace=desk)
+    assert any("called charity" in note for note in result.notes) == is_lacking

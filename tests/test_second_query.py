@@ -37,6 +37,7 @@ def test_other_value_is_a_warning_with_its_reading_and_all_else_is_the_first_que
 
 
 BUSIEST = "SELECT client, {} FROM jobs GROUP BY 1 ORDER BY 2 {} LIMIT 1"
+EACH = "SELECT client, {}(hours) FROM jobs GROUP BY 1"
 SHARE = "SELECT {} * sum(client = 'Ada') / count(*) FROM jobs"
 
 
@@ -61,6 +62,8 @@ SHARE = "SELECT {} * sum(client = 'Ada') / count(*) FROM jobs"
             BUSIEST.format("sum(hours)", ""),
             False,
         ),
+        ("Hours by client?", EACH.format("sum"), "Ada has 6.", "SELECT client, rate FROM jobs", True),
+        ("Hours by client?", EACH.format("sum"), "Ada has 6.", EACH.format("100 + max"), False),
         ("What part of my jobs is Ada's?", SHARE.format(100.0), "66.67%.", SHARE.format(1.0), True),
         (HOURS, OF_ADA, "6 hours.", "SELECT sum(hours * 100) FROM jobs WHERE client = 'Ada'", False),
         (

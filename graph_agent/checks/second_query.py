@@ -64,6 +64,12 @@ def _agree(first: Result, second: Result, answer: Opinion) -> bool:
     return _are_among(top, _all_it_gives(second), scales) or _are_among(rival, by_the_first, scales)
 
 
+def _only_lists_the_rows(first: Result, second: Result) -> bool:
+    """Of which the first gives a breakdown. It is no rival answer."""
+    is_grouped, is_too = ("GROUP BY" in query["args"]["sql"].upper() for query in (first, second))
+    return is_grouped and not is_too and len(second["data"]["rows"]) > len(first["data"]["rows"]) > 1
+
+
 def _has_a_value(query: Result) -> bool:
     rows = query["data"]["rows"] if "reading" in query and not query.get("nothing") else []
     return bool(rows) and any(cell is not None for cell in rows[0])
@@ -94,7 +100,8 @@ def second_query(turn: Turn, text: str) -> SolveAgain | GoOn | Run | Recall | No
     answer = turn.opinions[0]
     if turn.own_results:
         second = turn.own_results[-1]
-        differs = _has_a_value(second) and not _agree(turn.last_query, second, answer)
+        is_a_rival = _has_a_value(second) and not _only_lists_the_rows(turn.last_query, second)
+        differs = is_a_rival and not _agree(turn.last_query, second, answer)
         return Recall(answer, prompts.another_reading(second) if differs else "")
     if block := BLOCK.search(text):
         call = call_for_query(turn, block)

@@ -151,6 +151,8 @@ class Looking:
         views, number = self.views(asked, tables), 0
         # What a follow-up counts was settled by the question before it.
         things = things_in(asked.question, has_meaning=bool(self._meaning) and not is_a_follow_up(asked.question))
+        whole = stems(in_words(self.folder.place.stem)) if self.folder else set()  # in cafe/, the cafe is every row
+        things = [word for word in things if stems(word) - whole]
         nearness = self._nearness([*map(str.lower, things), *words_to_place(asked.question)], views)
         lacking = [strangers(things, view.tables, nearness) for view in views]
         for view, unknown in zip(views, lacking, strict=True):

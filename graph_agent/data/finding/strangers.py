@@ -50,6 +50,12 @@ OF_ANY_TABLE = stems(
     "breakdown summary overview chart graph trend comparison takings turnover revenue outgoings "
     "everything anything left over during take took big large small high low long dollar euro pound cent"
 )
+# Words for when, for how exactly, and for the files themselves: at the moment, as a rough guess, in the spreadsheet.
+ASIDES = set(
+    "moment present minute now past current prior following recent annual yearly monthly weekly daily general rough "  # noqa: SIM905
+    "guess ballpark glance quick exact grand combined final full main own worst remaining business spreadsheet export "
+    "csv".split()
+)
 
 
 def things_in(question: str, *, has_meaning: bool) -> list[str]:
@@ -58,7 +64,8 @@ def things_in(question: str, *, has_meaning: bool) -> list[str]:
     is_a_time = (word for word in words if word.lower() in MONTH_NUMBERS or re.match(WEEKDAY[:-2], word, re.I))
     general = {*is_a_time, *(word for word in words if re.fullmatch(r"(?i)(?!inter|inv|req|harv)\w+est", word))}
     general |= set(re.findall(r"\ban? (\w+er)(?: \w+){1,2} than\b", question))  # a greater weight than
-    return [word for word in dict.fromkeys(words) if word not in general and stems(word) - OF_ANY_TABLE]
+    things = (word for word in dict.fromkeys(words) if word not in general and word.lower() not in ASIDES)
+    return [word for word in things if stems(word) - OF_ANY_TABLE]
 
 
 def _words_of(table: Profile) -> set[str]:
