@@ -37,3 +37,11 @@ def test_table_whose_money_goes_the_way_that_is_asked_comes_first(question, is_i
 )
 def test_question_that_is_not_about_one_way_of_money_has_no_direction(question):
     assert direction_asked(question) == 0
+
+
+@pytest.mark.parametrize(("name", "is_first"), [("visa", False), ("bank", True)])
+def test_what_comes_into_a_card_is_no_income(name, is_first, tmp_path):
+    statement = "Day,Name,Debit,Credit\n2026-03-02,Oak,12.50,\n2026-03-09,Elm,,8.25\n2026-04-01,Ash,3.10,\n"
+    desk = folder(tmp_path, {f"{name}.csv": statement, "SoldItems.csv": f"Day,Name,Amount\n{ROWS}"})
+    Agent(model := stubborn("No idea."), workspace=desk).ask("What was my income?")
+    assert model.requests[0][-1].text.partition("CREATE TABLE ")[2].startswith(name) == is_first

@@ -4,8 +4,10 @@ Takings and bills are near in meaning, and a list of either has no signs, so onl
 """
 
 import re
+from pathlib import PurePosixPath
 
 from graph_agent.data.names import in_words
+from graph_agent.data.tables.money import CARD
 from graph_agent.data.tables.profile import Profile
 
 IN, OUT = 1, -1
@@ -35,7 +37,9 @@ def holds_money_going(way: int, table: Profile) -> int:
     """1 if it does, -1 if all of its money goes the other way, and 0 if that is not known."""
     if not any(column.kind in ("whole", "real") and not column.sql for column in table.columns):
         return 0
+    title = in_words(" ".join([table.name, *(PurePosixPath(file).stem for file in table.files[:1])]))
     if table.column("money_in") or table.column("money_out"):
-        return int(bool(table.column("money_in" if way == IN else "money_out")))
+        is_a_repayment = way == IN and CARD.search(title) and _direction(title, TITLES) != IN
+        return -1 if is_a_repayment else int(bool(table.column("money_in" if way == IN else "money_out")))
     headings = " ".join(in_words(column.name) for column in table.columns if column.is_named_by_the_file)
-    return way * (_direction(in_words(table.name), TITLES) or _direction(headings, PARTIES))
+    return way * (_direction(title, TITLES) or _direction(headings, PARTIES))

@@ -22,7 +22,7 @@ from graph_agent.parsing.words import stems
 NOT_PROSE = TABLE_ENDINGS + LOGS
 INDEX_SECONDS = 20  # what is left is read with the next question
 CANDIDATES = 30
-SAME_DIRECTION = 2  # what a table gains if its money goes the way that is asked about, and loses if it does not
+SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
