@@ -89,7 +89,7 @@ def faulty_query(turn: Turn, call: Call) -> Refuse | None:
     return Refuse(prompts.mended_query(sql, faults), may_retry=True) if faults else None
 
 
-def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
+def unsupported_answer(turn: Turn, text: str) -> SendBack | Note | None:
     """It speaks of the user's data, with no query and no passage behind it."""
     if not turn.setup.toolbox.look_ups or turn.results or asks_for_advice(turn.question) or NOT_FOUND.search(text):
         return None
@@ -97,10 +97,14 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | None:
     passages = [passage for passage in turn.passages if passage["sources"]]
     if turn.sources_of(text) or any(said & stems(passage["text"]) for passage in passages):
         return None
-    tables = " ".join(passage["text"] for passage in turn.passages if "table" in passage)
-    if not tables or not (asks_about_own_things(turn.question) or said & stems(tables)):
+    shown = [passage for passage in turn.found if "table" in passage and passage.get("view", 0) <= turn.view]
+    names_a_value = any(stems(text) & stems(" ".join(table.get("named", []))) for table in shown)
+    has_their_words = any(said & stems(table["text"]) for table in shown)
+    if not shown or not (asks_about_own_things(turn.question) or has_their_words or names_a_value):
         return None
     note = Note("No query or passage of your files is behind this answer.")
+    if shown[-1] not in turn.passages:  # the model has gone on to the notes
+        return note
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
 
 
