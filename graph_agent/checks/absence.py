@@ -6,7 +6,7 @@ from graph_agent import prompts
 from graph_agent.checks.verdicts import Say, SendBack, TryAgain, watching
 from graph_agent.data.finding.views import SET_AGAINST, is_a_follow_up
 from graph_agent.parsing.words import stems
-from graph_agent.state import Result
+from graph_agent.state import Passage, Result
 from graph_agent.turn import Turn
 from graph_agent.working.questions import asks_for_advice
 
@@ -18,6 +18,11 @@ NOT_FOUND = re.compile(
     re.IGNORECASE,
 )
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
+
+
+def tables_shown(turn: Turn) -> list[Passage]:
+    """In this view and in those before it."""
+    return [passage for passage in turn.found if "table" in passage and passage.get("view", 0) <= turn.view]
 
 
 def without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
@@ -69,7 +74,7 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
 def _no_such_column(turn: Turn) -> Say | None:
     """The user is told what the table does have, since the model may not have known a column by its name."""
     missed = next(filter(None, (NO_COLUMN.search(reply["text"]) for reply in turn.replies)), None)
-    tables = (passage for passage in turn.found if "headings" in passage and passage["view"] <= turn.view)
+    tables = (table for table in tables_shown(turn) if "headings" in table)
     return Say(prompts.nothing_on(missed[1], next(tables, None)), is_final=True) if missed else None
 
 

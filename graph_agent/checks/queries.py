@@ -5,7 +5,7 @@ import re
 from itertools import islice
 
 from graph_agent import prompts
-from graph_agent.checks.absence import NOT_FOUND, without_an_answer
+from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answer
 from graph_agent.checks.doubts import WHICH
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
@@ -97,7 +97,7 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | Note | None:
     passages = [passage for passage in turn.passages if passage["sources"]]
     if turn.sources_of(text) or any(said & stems(passage["text"]) for passage in passages):
         return None
-    shown = [passage for passage in turn.found if "table" in passage and passage.get("view", 0) <= turn.view]
+    shown = tables_shown(turn)
     names_a_value = any(stems(text) & stems(" ".join(table.get("named", []))) for table in shown)
     has_their_words = any(said & stems(table["text"]) for table in shown)
     if not shown or not (asks_about_own_things(turn.question) or has_their_words or names_a_value):
@@ -125,8 +125,8 @@ def _with_the_other_names(text: str, query: Result) -> Say | None:
     rows = query["data"]["rows"]
     if "ORDER BY" in query["args"]["sql"].upper() or not all(isinstance(cell, str) for row in rows for cell in row):
         return None
-    names = list(dict.fromkeys(row[0] for row in rows))
-    others = [name for name in names if not stems(name) <= stems(text)]
+    names, said = list(dict.fromkeys(row[0] for row in rows)), stems(text)
+    others = [name for name in names if not stems(name) <= said]
     return Say(f"{text} {prompts.also_found(others)}") if len(names) - len(others) == 1 and others else None
 
 

@@ -22,14 +22,12 @@ LONGEST_QUESTION = 300
 AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
 # Each of these is near any other word about money.
 OF_MONEY = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
+ARTICLE = r"an?(?!(?: \w+){1,2} of\b)"  # in "a breakdown of my sales", the thing comes after the "of"
+NEXT_WORD = r"(?= ([^\W\d]{3,}))"
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
-# In "a breakdown of my sales", the thing comes after the "of".
-A_THING = re.compile(
-    r"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|an?(?!(?: \w+){1,2} of\b)|\w+['’]s)(?= ([^\W\d]{3,}))", re.I
-)
+A_THING = re.compile(rf"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|{ARTICLE}|\w+['’]s){NEXT_WORD}", re.I)
 A_SURE_THING = re.compile(
-    r"\b(?:(?:on|at|much)(?: the| my| our)?|an?(?!(?: \w+){1,2} of\b)|^what\W+(?:i?s )?\w+['’]s)(?= ([^\W\d]{3,}))",
-    re.IGNORECASE,
+    rf"\b(?:(?:on|at|much)(?: the| my| our)?|{ARTICLE}|^what\W+(?:i?s )?\w+['’]s){NEXT_WORD}", re.IGNORECASE
 )
 # Where a name surely ends, each of its words counts: piano tuning is not piano.
 A_WHOLE_NAME = re.compile(

@@ -58,6 +58,8 @@ MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read
 
 
 def _in_ascii(cell: str) -> str:
+    if cell.isascii():
+        return cell
     return OTHER_SCRIPTS.sub(lambda sign: str(unicodedata.digit(sign[0], unicodedata.normalize("NFKC", sign[0]))), cell)
 
 
