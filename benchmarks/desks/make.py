@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 import businesses
+import counters
 import households
 import ledgers
 import platforms
@@ -20,7 +21,7 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    modules = (businesses, households, ledgers, platforms, practices, workshops)
+    modules = (businesses, counters, households, ledgers, platforms, practices, workshops)
     for fill in (desk for module in modules for desk in module.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
