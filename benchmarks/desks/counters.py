@@ -17,8 +17,17 @@ def florist(d):
         r.update(net=r["gross"] - r["off"], van=0 if r["channel"] == "Shop" else 6.5)
     heading = "Date,Time,Category,Item,Qty,Gross Sales,Discounts,Net Sales,Delivery,Channel,Served By,State"
     lines = (
-        [f"{r['day']:%d/%m/%Y}", f"{d.random.randint(9, 16)}:{d.random.randint(10, 59)}", groups[r["item"]], r["item"]]
-        + [r["qty"], *(f"£{r[k]:.2f}" for k in ("gross", "off", "net", "van")), r["channel"], r["by"], r["state"]]
+        [
+            f"{r['day']:%d/%m/%Y}",
+            f"{d.random.randint(9, 16)}:{d.random.randint(10, 59)}",
+            groups[r["item"]],
+            r["item"],
+            r["qty"],
+            *(f"£{r[k]:.2f}" for k in ("gross", "off", "net", "van")),
+            r["channel"],
+            r["by"],
+            r["state"],
+        ]
         for r in sales
     )
     d.csv("till items Jan-Jun.csv", [heading.split(","), *lines], encoding="utf-8-sig")
@@ -67,8 +76,11 @@ def sparks(d):
         r.update(bill=round(r["labour"] + r["parts"], 2))
     heading = ["Job", "Done", "Customer", "Town", "Type of work", "Hrs", "Labour £", "Materials £", "Stage", "Paid on"]
     lines = (
-        [f"J-{n + 401}", *(r[k] for k in ("day", "who", "town", "kind", "hours", "labour", "parts", "stage"))]
-        + [r["day"] + datetime.timedelta(r["wait"]) if r["stage"] == "Paid" else None]
+        [
+            f"J-{n + 401}",
+            *(r[k] for k in ("day", "who", "town", "kind", "hours", "labour", "parts", "stage")),
+            r["day"] + datetime.timedelta(r["wait"]) if r["stage"] == "Paid" else None,
+        ]
         for n, r in enumerate(jobs)
     )
     d.xlsx("Job book.xlsx", Jobs=[heading, *lines])
@@ -165,7 +177,7 @@ def dance(d):
         "follow-up",
         "fees",
         "how much of that was ballet?",
-        total(places, "paid", term="Spring", **{"class": [*fees][0]}),
+        total(places, "paid", term="Spring", **{"class": next(iter(fees))}),
         before=before,
     )
     wage = 32 * total(ran, "minutes", by="Kwame") / 60

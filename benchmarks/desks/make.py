@@ -10,6 +10,7 @@ import businesses
 import counters
 import households
 import ledgers
+import outdoors
 import platforms
 import practices
 import workshops
@@ -21,7 +22,7 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    modules = (businesses, counters, households, ledgers, platforms, practices, workshops)
+    modules = (businesses, counters, households, ledgers, outdoors, platforms, practices, workshops)
     for fill in (desk for module in modules for desk in module.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
