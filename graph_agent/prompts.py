@@ -123,6 +123,13 @@ STALL = (
     "  price  -- 6.5 to 14",
     ")",
 )
+FERRY = (
+    "CREATE TABLE ferry(  -- ferry.csv, 240 rows",
+    "  route,  -- 'Island', 'North pier', 'Old quay'",
+    "  aboard,  -- 3 to 48",
+    "  fares  -- 35 to 410",
+    ")",
+)
 SHED = Passage(text="shed.txt:\nLent the ladder to my brother.\nFence budget 640, of which 215.50 paid.", sources=[])
 NOVELS = "SELECT COUNT(*) AS novels FROM loans WHERE genre = 'Novel' AND reader = '{}'"
 NAMED = "Values that the question names:"
@@ -192,6 +199,24 @@ DATA_EXAMPLES = [
             ["Figs", 91],
         ),
     ),
+    Example(
+        "query_database",
+        "Island trips carry what percent of our passengers?",
+        "They carry 41.5% of them.",
+        found=_table(*FERRY, f"{NAMED} ferry.route = 'Island'"),
+        query=_query(
+            "SELECT 100.0 * SUM(CASE WHEN route = 'Island' THEN aboard END) / SUM(aboard) AS percent FROM ferry",
+            ["percent"],
+            [41.5],
+        ),
+    ),
+    Example(
+        "query_database",
+        "What were the fares on the Old quay run?",
+        "They came to 7315.",
+        found=_table(*FERRY, f"{NAMED} ferry.route = 'Old quay'"),
+        query=_query("SELECT SUM(fares) AS total_fares FROM ferry WHERE route = 'Old quay'", ["total_fares"], [7315]),
+    ),
 ]
 STOPPED = "Stopped: reached the maximum number of iterations."
 
@@ -210,7 +235,6 @@ OPENINGS = [
     "I take each fact that is given, and what is asked. Then I solve it.\n",
     "Let's break the problem down step by step.\n\n### Step 1: Understand what is given and what is asked\n",
 ]
-GLOSS = 'How each part of the question maps to the table:\n- "'  # begins a second query
 SHOW_THE_WORKING = "Do not work anything out in your head. Write an equation for each step, then the answer."
 NOTHING_WAS_CALLED = "You have not called it, so you do not know yet."
 MAKE_THE_CALL = "If you need a function, call it yourself now. If not, give the answer."
@@ -354,12 +378,6 @@ def nothing_on(thing: str, nearest: Passage | None) -> str:
         return f"I found nothing on {thing}."
     headings = shortened(", ".join(nearest["headings"]), LISTED_CHARACTERS)
     return f"I found nothing on {thing}. The nearest table is {nearest['label']}, which has: {headings}."
-
-
-def another_reading(query: Result) -> str:
-    first, *others = query["data"]["rows"]
-    gave = ", ".join(str(cell) for cell in first[:4] if cell is not None) + " and more rows" * bool(others)
-    return f"The query is in doubt. Written another way, it gave {gave[:200]}. That one reads: {query['reading']}."
 
 
 def also_found(names: list[str]) -> str:

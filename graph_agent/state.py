@@ -195,6 +195,14 @@ class Pending(TypedDict):
     description: str  # a diff, or a warning that the call may already have run
 
 
+class Fork(TypedDict):
+    """A place where the model nearly wrote something else."""
+
+    at: int  # in the reply's text
+    token: str
+    odds: float  # against the token that it wrote, so at most 1
+
+
 class _Step(TypedDict):
     seen: int  # how many messages there were when the step began
 
@@ -210,6 +218,7 @@ class ModelStep(_Step):
     by_code: NotRequired[bool]  # no model was asked, since the user gave the query
     as_json: NotRequired[bool]  # it was asked to write its call or answer as JSON
     text: str
+    forks: NotRequired[list[Fork]]  # of a reply with a query, where the server gives its odds
     thinking: str
     calls: list[RawCall]
     ending: Literal["complete", "length", "stopped_early", "malformed"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from graph_agent.config import DEFAULT_MAX_ITERATIONS
@@ -74,11 +73,8 @@ class Turn:
         self.view = max((step["retry"].get("view", 0) for step in self.restarts), default=0)
         self.opinions = [step["retry"]["opinion"] for step in self.restarts if "opinion" in step["retry"]]
         self.passages = [passage for passage in self.found if passage.get("view", 0) == self.view]
-        starts = [0, *map(self.steps.index, self.restarts), None]
-        by_attempt = [results_in(self.steps[start:end]) for start, end in pairwise(starts)]
-        self.own_results = by_attempt[-1]
-        # Those of the latest view. A second opinion's query is not one that the answer rests on.
-        self.queries = [r for r in by_attempt[-1 - len(self.opinions)] if "reading" in r or "written" in r]
+        self.own_results = results_in(self.steps[self.steps.index(self.restarts[-1]) if self.restarts else 0 :])
+        self.queries = [result for result in self.own_results if "reading" in result or "written" in result]
         self.draft = Opinion(answer="", sources=[], notes=[])  # the present reply, as validate's checks have left it
         # The model's own calls that ran. validate adds those of the present reply as it clears them.
         self.attempts: list[Call | Result] = [
@@ -134,11 +130,6 @@ class Turn:
     @property
     def last_query(self) -> Result | None:
         return next((result for result in reversed(self.queries) if "reading" in result), None)
-
-    @property
-    def is_checking_a_query(self) -> bool:
-        """The answer is ready, and the model's reply is only a second query to hold against it."""
-        return bool(self.opinions and self.queries)
 
     @property
     def finished(self) -> bool:

@@ -3,6 +3,7 @@
 from graph_agent.checks.absence import nothing_found
 from graph_agent.checks.days import counted_days
 from graph_agent.checks.doubts import invented_constant, other_kind_of_figure, second_choice, unmatched_subject
+from graph_agent.checks.hesitation import unsure_query
 from graph_agent.checks.non_answers import (
     announced_call,
     claimed_change,
@@ -22,7 +23,6 @@ from graph_agent.checks.queries import (
     written_query,
 )
 from graph_agent.checks.repeats import going_round, repeated_call
-from graph_agent.checks.second_query import second_query
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.units import carried_units
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
@@ -58,5 +58,5 @@ CHECKS: tuple[Check, ...] = (
     invented_constant,
     claimed_change,
     left_out_rows,
-    second_query,
+    unsure_query,
 )

@@ -95,6 +95,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.has_another_view and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
-    if first_nothing(turn):
+    has_failed = any("written" in result and result["status"] != "ok" for result in turn.results)
+    if first_nothing(turn) or (has_failed and stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")):
         return _nothing(turn)
     return None if turn.sources_of(text) else _no_such_column(turn)  # "The rent does not include water" is an answer

@@ -6,7 +6,7 @@ from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answer
-from graph_agent.checks.doubts import WHICH
+from graph_agent.checks.doubts import WHICH, shape_of_query
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
 from graph_agent.data.sql.question import Question
@@ -123,7 +123,7 @@ def _with_their_total(text: str, query: Result) -> Say | None:
 def _with_the_other_names(text: str, query: Result) -> Say | None:
     """In a list that has no order and no figures, the first is no better an answer than the rest."""
     rows = query["data"]["rows"]
-    if "ORDER BY" in query["args"]["sql"].upper() or not all(isinstance(cell, str) for row in rows for cell in row):
+    if not all(isinstance(cell, str) for row in rows for cell in row):
         return None
     names, said = list(dict.fromkeys(row[0] for row in rows)), stems(text)
     others = [name for name in names if not stems(name) <= said]
@@ -133,13 +133,13 @@ def _with_the_other_names(text: str, query: Result) -> Say | None:
 def unstated_rows(turn: Turn, text: str) -> Say | None:
     """A model may give only the total of a breakdown, only the parts of a total, or only the first of a list."""
     query = turn.last_query
-    if not query or query is not turn.results[-1]:
+    if not query or query is not turn.results[-1] or not (shape := shape_of_query(query)):
         return None
-    if WHICH.search(turn.question) and (whole := _with_the_other_names(text, query)):
+    if WHICH.search(turn.question) and not shape.is_ordered and (whole := _with_the_other_names(text, query)):
         return whole
     if not BREAKDOWN.search(turn.question):
         return _with_their_total(text, query) if TOGETHER.search(turn.question) else None
-    if "GROUP BY" not in query["args"]["sql"].upper():
+    if not shape.is_grouped:
         return None
     data = query["data"]
     if not 2 < len(data["rows"]) <= SHOWN_ROWS or len(data["columns"]) != 2:

@@ -99,12 +99,6 @@ def on_calls(check: Function) -> Function:
     return check
 
 
-def with_the_last_word(check: Function) -> Function:
-    """Marks a check that sets a finished answer aside. It runs after all others, and alone judges the next reply."""
-    vars(check)["has_the_last_word"] = True
-    return check
-
-
 def watching(drops_the_rest: Callable[[Turn, str], bool]) -> Callable[[Function], Function]:
     """Gives a check a test on a reply's start, so that `model` need not wait for what the check would drop."""
 

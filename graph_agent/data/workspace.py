@@ -19,8 +19,8 @@ BUSY_SECONDS = 600  # another process may be importing a large table
 
 @cache
 def _cache_version() -> str:
-    """Of the code that reads and describes files, so that what an earlier release kept is erased."""
-    code = sorted(Path(__file__).parent.rglob("*.py"))
+    """Of the package's code, so that what another release read from the files is erased."""
+    code = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in code)).hexdigest()[:8]
 
 

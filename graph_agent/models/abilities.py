@@ -29,6 +29,10 @@ class Adaptive:
         """The arguments that hold a reply to `schema`."""
         raise NotImplementedError
 
+    def with_odds(self) -> dict[str, Any]:
+        """The arguments that ask for the likeliest tokens at each place."""
+        return {}
+
     def continues(self) -> bool:
         """Whether the server writes on in a last message of the assistant's, instead of beginning another."""
         return False

@@ -7,6 +7,7 @@ package's version is capped and tests/test_wire.py checks both the faults and th
 """
 
 import json
+import math
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -46,6 +47,12 @@ class _Lines:
                 message = part.get("message") or {}
                 self.said_something |= bool((message.get("content") or "").strip() or message.get("tool_calls"))
                 yield part
+
+
+def _odds(token: dict[str, Any]) -> tuple[str, dict[str, float]]:
+    """The token, and how likely each of its rivals was beside it."""
+    rivals = (rival for rival in token.get("top_logprobs") or [] if rival["token"] != token["token"])
+    return str(token["token"]), {str(r["token"]): math.exp(min(r["logprob"] - token["logprob"], 0)) for r in rivals}
 
 
 class OllamaChat(ChatOllama, Adaptive):
@@ -95,6 +102,9 @@ class OllamaChat(ChatOllama, Adaptive):
 
     def held_to(self, schema: dict[str, Any]) -> dict[str, Any]:
         return {"format": schema}
+
+    def with_odds(self) -> dict[str, Any]:
+        return {"logprobs": True, "top_logprobs": 3}
 
     @property
     def _url(self) -> str:
@@ -173,12 +183,13 @@ class OllamaChat(ChatOllama, Adaptive):
     def _chunk(self, part: dict[str, Any]) -> ChatGenerationChunk:
         if part.get("error"):
             raise advice.server_error(200, str(part["error"]), self.model, self._url)
-        message = part.pop("message", None) or {}
+        message, tokens = part.pop("message", None) or {}, part.pop("logprobs", None)
         calls = [call["function"] for call in message.get("tool_calls") or []]
         read, written = part.get("prompt_eval_count", 0), part.get("eval_count", 0)
         chunk = AIMessageChunk(
             content=message.get("content") or "",
             additional_kwargs={"reasoning_content": message["thinking"]} if message.get("thinking") else {},
+            response_metadata={"odds": [*map(_odds, tokens)]} if tokens else {},
             tool_call_chunks=[
                 tool_call_chunk(name=call.get("name"), args=json.dumps(call.get("arguments")), id=uuid4().hex)
                 for call in calls

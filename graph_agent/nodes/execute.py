@@ -136,7 +136,7 @@ class Execute:
             started = time.perf_counter()
             outcome = _refused(turn, call) or self._run(turn, call, marks, loop)
             step["results"].append(_result(call, outcome, time.perf_counter() - started))
-        if turn.is_checking_a_query or any("equation" in call for call in turn.calls):
+        if any("equation" in call for call in turn.calls):
             step["outcome"] = "working"
             return {"steps": [step]}
         messages = _messages(turn, step["results"])

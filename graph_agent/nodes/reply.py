@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import cast
 
 from langchain_core.messages import AIMessage, AIMessageChunk
@@ -12,12 +12,13 @@ from langchain_core.utils.utils import LC_ID_PREFIX
 from graph_agent.errors import AskAgain, BrokenStream, MalformedReply
 from graph_agent.nodes.request import Request
 from graph_agent.parsing.markup import split_thinking, unwrap_answer
-from graph_agent.state import FORMAT_VERSION, RawCall, State
+from graph_agent.state import FORMAT_VERSION, Fork, RawCall, State
 from graph_agent.turn import joined
 
 WATCHED_CHARACTERS = 20_000
 STUCK_CALLS = 3
 STUCK_CHUNKS = 10  # Ollama hangs up on a run of identical tokens
+LEAST_ODDS = 0.2  # of a fork that is worth keeping
 
 
 def _raw_calls(message: AIMessage) -> list[RawCall]:
@@ -83,6 +84,16 @@ class Reply:
             return text, ""
         return thinking, unwrap_answer(text) if self.step.get("as_json") else text
 
+    def _forks(self, text: str) -> Iterator[Fork]:
+        """As far as the tokens spell the text, which they do not after thinking or a tool call."""
+        at = 0
+        for token, rivals in (each for chunk in self.chunks for each in chunk.response_metadata.get("odds", [])):
+            if not text.startswith(token, at):
+                return
+            likely = {rival: odds for rival, odds in rivals.items() if odds >= LEAST_ODDS}
+            yield from (Fork(at=at, token=rival, odds=round(odds, 2)) for rival, odds in likely.items())
+            at += len(token)
+
     def update(self) -> State:
         first, *rest = self.chunks or [AIMessage("")]
         message = add_ai_message_chunks(*cast("list[AIMessageChunk]", self.chunks)) if rest else first
@@ -94,6 +105,8 @@ class Reply:
             thinking, text = self._so_far(is_whole=step["ending"] == "complete")
             thinking = message.additional_kwargs.get("reasoning_content") or thinking
             step.update({"text": text.strip(), "thinking": thinking.strip(), "calls": _raw_calls(message)})
+            if "```" in text and (forks := list(self._forks(step["text"]))):
+                step["forks"] = forks
         # LangChain's own id lets a front end match the answer to what it streamed. A server's may repeat.
         if message.id and message.id.startswith(LC_ID_PREFIX):
             step["reply_id"] = message.id

@@ -37,6 +37,10 @@ def _look_up_failed(turn: Turn) -> bool:
     return bool(last and last["status"] == "failed" and "written" not in last and "look_up" in turn.traits(last))
 
 
+def _may_write_a_query(turn: Turn) -> bool:
+    return not turn.last_query and any("table" in passage for passage in turn.passages)
+
+
 def blank_reply(turn: Turn, offer: Offer) -> ModelStep:
     return ModelStep(
         node="model",
@@ -144,6 +148,8 @@ class Requests:
         if is_constrained and self.adaptive:
             schema = reply_schema({} if retry["offer"] == "answer" else self.toolbox.schemas)
             model = model.bind(**self.adaptive.held_to(schema))
+        elif self.adaptive and _may_write_a_query(turn):
+            model = model.bind(**self.adaptive.with_odds())
 
         step = blank_reply(turn, retry["offer"])
         step["notes"] = notes

@@ -58,16 +58,12 @@ class Validate:
         self.setup, self.checks = setup, checks
         self.call_checks = [cast("CallCheck", check) for check in checks if hasattr(check, "on_calls")]
         self.answer_checks = [cast("AnswerCheck", check) for check in checks if not hasattr(check, "on_calls")]
-        self.last_checks = [check for check in self.answer_checks if hasattr(check, "has_the_last_word")]
-        self.answer_checks.sort(key=self.last_checks.__contains__)
 
     def __call__(self, state: State, config: RunnableConfig) -> State:
         turn = Turn(state, self.setup)
         reply = turn.replies[-1]
         if turn.steps[-1]["node"] == "human_approval":
             return _pass_on(turn, _with_edits(turn))
-        if turn.is_checking_a_query:  # nothing else in that reply is run or shown
-            return self._judge_answer(turn, checks=self.last_checks)
         if reply["ending"] == "length":
             is_prose = turn.text and not reply["calls"] and not has_call_markup(turn.text)
             if is_prose and (not turn.may_send_back("cut_off") or would_drop_the_rest(self.checks, turn, turn.text)):
@@ -92,10 +88,10 @@ class Validate:
                 turn.attempts.append(call)
         return _pass_on(turn, calls, may_retry=may_retry)
 
-    def _judge_answer(self, turn: Turn, *notes: str, checks: Sequence[AnswerCheck] = ()) -> State:
+    def _judge_answer(self, turn: Turn, *notes: str) -> State:
         step = _step(turn, "answer")
         step.update({"answer": turn.text, "sources": [], "notes": [*notes], "checks": []})
-        for check in checks or self.answer_checks:
+        for check in self.answer_checks:
             turn.draft = Opinion(answer=step["answer"], sources=step["sources"], notes=[*step["notes"]])
             name, verdict = name_of(check), check(turn, step["answer"])
             if isinstance(verdict, Run):

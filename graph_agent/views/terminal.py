@@ -88,7 +88,7 @@ class TerminalDisplay(Display):
                 self._print(f"[looked in] {text.one_line(', '.join(dict.fromkeys(files)))}", "dim")
             for result in step["results"]:
                 self._calls.append(result["id"])
-                has_rows = "reading" in result and result["data"]["rows"] and step["outcome"] != "working"
+                has_rows = "reading" in result and result["data"]["rows"]
                 line = text.query_line(result) if has_rows else text.result_line(result, OUTPUT_CHARACTERS)
                 self._print(
                     line.replace("[tool]", f"[tool {len(self._calls)}]", 1),

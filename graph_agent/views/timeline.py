@@ -96,6 +96,9 @@ def _model_facts(step: ModelStep) -> Iterator[Fact]:
         yield Fact("Called", f"{call['name']} {call['arguments']}", "code")
     if step["text"] or not step["calls"]:
         yield Fact("Went on" if step.get("continued") else "Wrote", step["text"] or "(nothing)")
+    if forks := step.get("forks"):
+        nearly = (f"{step['text'][: fork['at']][-20:]}[{fork['token']}] at odds of {fork['odds']}" for fork in forks)
+        yield Fact("Nearly wrote", "\n".join(" ".join(each.split()) for each in nearly), "quiet")
     if step["thinking"]:
         yield Fact("Thought", step["thinking"], "quiet")
     if step["ending"] in ENDINGS:
@@ -213,7 +216,7 @@ class _Reader:
                 label, result["output"], "good" if is_ok else "warn", query=result if "reading" in result else None
             )
             if result.get("reading"):
-                self.reading = self.reading if step["outcome"] == "working" else result["reading"]  # a second query
+                self.reading = result["reading"]
                 yield Fact("Reading", result["reading"], "good")
             yield Fact("Of", f"{call_text(result['tool'], result['args'])}, {result['seconds']:.2f} s", "quiet")
             if (preview := self.previews.get(result["id"])) and preview["text"] and is_ok:

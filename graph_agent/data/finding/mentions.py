@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import Column
+from graph_agent.data.tables.sample import FEW, Column
 from graph_agent.parsing import times
 from graph_agent.parsing.words import stems
 
@@ -17,6 +17,7 @@ ASKED_FOR = {
     "year": r"(each|which|what|per|by) year|yearly",
     "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
     "hours": r"\bhours?\b",
+    "still_owed": r"\b(ow(e[sd]?|ing)|outstanding|unpaid|arrears|behind|in full|(left|still|yet) to (pay|come))\b",
     "file": r"\b(file|sheet|export)s?\b",
 }
 WAITING = re.compile(r"\b(days|long|late|wait|quick|fast|slow|delay|takes? to|took|advance|ahead)", re.IGNORECASE)
@@ -36,7 +37,7 @@ IN_PASSING = re.compile(
     r"|\b(every|\w{3,}est|most \w+) @single\b|@\w+ included$",
     re.IGNORECASE,
 )
-IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus) (\w+ )?$", re.IGNORECASE)
+IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
 NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
@@ -115,6 +116,19 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
                 yield range(*word.span()), having[0]
 
 
+def _by_a_shared_word(question: str, table: Profile, schema: set[str]) -> Iterator[tuple[range, Named]]:
+    """Crab is Brown crab and Velvet crab, in a column that has other things too."""
+    kinds = [c for c in table.columns if c.is_shown and not c.role and not c.voids and len(c.values) <= FEW]
+    for word, column in product(re.finditer(r"[^\W\d]{4,}", question), kinds):
+        said = word[0].lower().removesuffix("s")
+        having = [value for value in column.values if re.search(rf"(?i)\b{said}s?\b", value)]
+        is_a_name = stems(said) - schema - NO_NAME_ALONE and said not in times.MONTH_NUMBERS
+        if is_a_name and 1 < len(having) <= len(column.values) / 2 and all(len(v.split()) <= 3 for v in having):
+            like = "NOT LIKE" if LEAVING_OUT.search(question[: word.start()]) else "LIKE"
+            if not DENYING.search(question[: word.start()]):
+                yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", like)
+
+
 def _is_in_a_list(question: str, place: range) -> bool:
     return bool(IN_A_LIST.search(question[: place.start]) or re.match(r" (and|or) ", question[place.stop :]))
 
@@ -166,4 +180,8 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
             comparisons.setdefault(
                 Named(column, value, equals) if is_the_only else Named(column, pattern, like), place.start
             )
+    for place, named in (each for table in tables for each in _by_a_shared_word(question, table, schema)):
+        if taken.isdisjoint(place) and named.column not in {each.column for each in comparisons}:
+            taken.update(place)
+            comparisons[named] = place.start
     return sorted(comparisons, key=comparisons.__getitem__)

@@ -23,9 +23,10 @@ AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
 # Each of these is near any other word about money.
 OF_MONEY = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
 ARTICLE = r"an?(?!(?: \w+){1,2} of\b)"  # in "a breakdown of my sales", the thing comes after the "of"
+OWNER = r"(?!(?:who|what|that|it|there|how|where)['’]s)\w+['’]s"
 NEXT_WORD = r"(?= ([^\W\d]{3,}))"
 # English puts a thing's name after one of these. With no embedding model, only the surest places count.
-A_THING = re.compile(rf"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|{ARTICLE}|\w+['’]s){NEXT_WORD}", re.I)
+A_THING = re.compile(rf"\b(?:on|for|at|my|our|the|much|many|of|from|with|in|{ARTICLE}|{OWNER}){NEXT_WORD}", re.I)
 A_SURE_THING = re.compile(
     rf"\b(?:(?:on|at|much)(?: the| my| our)?|{ARTICLE}|^what\W+(?:i?s )?\w+['’]s){NEXT_WORD}", re.IGNORECASE
 )
@@ -39,7 +40,7 @@ A_WHOLE_NAME = re.compile(
 # Words for how to count, and for whatever a table lists.
 OF_ANY_TABLE = stems(
     "total average mean median sum number count amount value figure percent percentage proportion share ratio rate "
-    "difference range more less fewer most least top bottom maximum minimum max min first second third fourth last "
+    "difference gap range more less fewer most least top bottom maximum minimum max min first second third fourth last "
     "next previous same other separate individual specific particular actual certain different distinct unique single "
     "whole entire every overall altogether typical usual normal common frequent end start beginning new old non "
     "two three four five ten half time day week month quarter year spring summer autumn fall winter period date "
@@ -52,7 +53,7 @@ OF_ANY_TABLE = stems(
 ASIDES = set(
     "moment present minute now past current prior following recent annual yearly monthly weekly daily general rough "  # noqa: SIM905
     "guess ballpark glance quick exact grand combined final full main own worst remaining business spreadsheet export "
-    "csv".split()
+    "csv log report".split()
 )
 
 

@@ -24,6 +24,7 @@ MAX_TABLES = 4
 JOINED_AMONG = 30  # of the best tables
 GOES_ON = re.compile(
     r"^\W*(and|but|what about|how about|only|now|same|also|which ones?)\b|^\W*(\w+,? ){1,3}(they|their)\b"
+    r"|^\W*(just|without|except|excluding|including|apart from|not counting)\b(?!.*\b(how|what|which|who|when)\b)"
     r"|\b(that|those|them|these|ones?)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
@@ -32,7 +33,7 @@ SET_AGAINST = re.compile(
     r"\bhow far\b.*\b(from|over|under|short|off)\b"
     r"|\bhow much\b.*\b(left|remain\w*|(over|under) \w* ?budget)\b(?! to pay)"
     r"|\bwhat('s| is) left\b(?! to pay)"
-    r"|\b(within|over|under) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
+    r"|\b(within|over|under|against|compared? (to|with)) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
     re.IGNORECASE,
 )
 

@@ -31,7 +31,7 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.conventions import PRICE, QUANTITY
+from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
@@ -55,7 +55,7 @@ A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)?
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
-    r"|\bhow much \w+er\b.*\bthan\b"
+    r"|\bhow much \w+er\b.*\bthan\b|\b(ahead of|gap between)\b"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
@@ -203,14 +203,17 @@ def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question
         yield "what went out is asked for as an amount"
 
 
+def _adds_up(column: Column) -> bool:
+    return bool(IS_MONEY.search(column.name) or QUANTITY.search(in_words(column.name)))
+
+
 def _period_to_total(table: Profile, unit: str, column: Column) -> str:
     """As SQL. Empty where a row is such a period already, or where a day's rows may be readings of one thing."""
     if not (month := table.column("month")) or month.role != "period" or unit in column.name:
         return ""
     if unit == "month":
         return "month" if (table.rows or 10**6) > 2 * len(month.values) else ""
-    adds_up = IS_MONEY.search(column.name) or QUANTITY.search(in_words(column.name))
-    return f"date({in_quotes(month.part_of)})" if adds_up else ""
+    return f"date({in_quotes(month.part_of)})" if _adds_up(column) else ""
 
 
 def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -223,7 +226,7 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
     if not (period := _period_to_total(table, unit, column)):
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
-    is_of_one_row = isinstance(totals[0], exp.Max) and IS_MONEY.search(column.name) and "price" not in column.name
+    is_of_one_row = isinstance(totals[0], exp.Max) and _adds_up(column) and "price" not in column.name
     if is_typical and isinstance(result := only_result(select), exp.Avg):
         result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
         yield f"the average of a {unit} is not the average of a row"
@@ -243,7 +246,8 @@ def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         return
     unit = stems(asked[1] or asked[2].replace("dai", "day"))
     units = [c for c in table.columns if c.role == "amount" and unit & stems(spelled_out(c.name))]
-    money = [c for name in names_in([result]) if (c := table.column(name)) and IS_MONEY.search(c.name)]
+    amounts = [c for name in names_in([result]) if (c := table.column(name)) and c not in units]
+    money = [c for c in amounts if IS_MONEY.search(c.name) or (c.role == "amount" and result.find(exp.Div))]
     if len(units) != 1 or len(money) != 1 or IS_MONEY.search(units[0].name) or PRICE.search(in_words(money[0].name)):
         return
     has_only_those = all(name in f"{money[0].name} {units[0].name} {units[0].sql}" for name in names_in([result]))

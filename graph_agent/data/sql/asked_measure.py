@@ -11,6 +11,7 @@ from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
+    aggregates,
     column_named,
     conditions_of,
     expression,
@@ -19,9 +20,9 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.conventions import PRICE
+from graph_agent.data.tables.billing import PRICE
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import PIECES
+from graph_agent.data.tables.sample import PIECES, Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -37,6 +38,8 @@ DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
 PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
+TAKEN = re.compile(r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission)\b|\w value$")
+OF_A_SUM = (exp.Column, exp.Identifier, exp.Add, exp.Sub, exp.Paren)
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")
 ONE_BY_ONE = re.compile(
     r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
@@ -132,22 +135,30 @@ def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield "the question asks for days"
 
 
+def _is_part_of_a_total(column: Column | None, asked: str, *, is_a_term: bool) -> bool:
+    """A price or a rate is no part of a total."""
+    if not column or column.kind not in ("whole", "real") or column.role not in ("", "amount"):
+        return False
+    words = in_words(column.name)
+    is_paid = IS_MONEY.search(column.name) or TAKEN.search(words) or (column.kind == "real" and PAID.search(asked))
+    is_measured = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
+    return not PRICE.search(words) and bool((is_paid and (is_a_term or A_TOTAL.search(asked))) or is_measured)
+
+
 def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """Shown a list of amounts, a model gives the first."""
-    result, asked = only_result(select), question.text.lower()
-    column = schema.column(result) if result else None
-    is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct"))
+    """Shown a list of amounts, a model gives the first. Their dates may stand beside them."""
+    asked = question.text.lower()
+    is_a_bare_list = not any(select.args.get(part) for part in ("order", "limit", "distinct", "group"))
     is_one_by_one = ONE_BY_ONE.search(asked) or AN_EXTREME.search(asked)
-    if not (result and column and table.files and is_a_bare_list) or is_one_by_one:
+    if not (table.files and is_a_bare_list) or aggregates(select) or is_one_by_one:
         return
-    if column.kind not in ("whole", "real") or column.role not in ("", "amount"):
-        return
-    if PRICE.search(in_words(column.name)):  # a price or a rate is no part of a total
-        return
-    is_paid = IS_MONEY.search(column.name) or (column.kind == "real" and PAID.search(asked))
-    adds_up = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
-    if (is_paid and A_TOTAL.search(asked)) or adds_up:
-        result.replace(exp.Sum(this=result.copy()))
+    results = {each.unalias() for each in select.expressions}
+    figures = [each for each in results if not ((column := schema.column(each)) and column.kind == "date")]
+    is_a_sum_of_columns = all(isinstance(node, OF_A_SUM) for figure in figures for node in figure.walk())
+    columns = [schema.column(node) for figure in figures for node in figure.find_all(exp.Column)]
+    add_up = all(_is_part_of_a_total(column, asked, is_a_term=len(columns) > 1) for column in columns)
+    if len(figures) == 1 and is_a_sum_of_columns and columns and add_up:
+        select.set("expressions", [exp.Sum(this=figures[0].copy())])
         yield "the question asks for a total"
 
 

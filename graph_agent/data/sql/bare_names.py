@@ -1,9 +1,10 @@
-"""Names that need their quotes, which a small model leaves off. This comes before parsing, as it is what stops it."""
+"""Quotes that a small model leaves off. This comes before parsing, as it is what stops it."""
 
 import re
 from collections.abc import Sequence
 
 from graph_agent.data.names import in_quotes, quoted
+from graph_agent.data.sql.syntax import parse
 from graph_agent.data.tables.profile import Profile
 
 TOKEN = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\d+\.\d+|\w+|\S""")
@@ -35,3 +36,9 @@ def with_names_quoted(sql: str, profiles: Sequence[Profile]) -> str:
         if is_a_table or (may_be_a_column and _is_a_column(name, words[max(at - 40, 0) : at], words[at + 1])):
             sql = sql[: token.start()] + in_quotes(name) + sql[token.end() :]
     return sql
+
+
+def with_apostrophes_doubled(sql: str) -> str:
+    """'Sainsbury's' ends too soon. A query that can be read as it is stays as it is."""
+    doubled = re.sub(r"(?<=[^\W\d])'(?=[^\W\d])", "''", sql)
+    return doubled if doubled != sql and not parse(sql) else sql

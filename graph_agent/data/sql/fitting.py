@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from graph_agent.data.names import quoted
+from graph_agent.data.names import quoted, spelling
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_rows import fit_the_rows
-from graph_agent.data.sql.bare_names import with_names_quoted
+from graph_agent.data.sql.bare_names import with_apostrophes_doubled, with_names_quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
@@ -19,7 +19,9 @@ from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
 
-EVERY_ROW = re.compile(r"\b(cancel|void|refund|bounc|declin|quot|fail|includ|booked|placed)")
+EVERY_ROW = re.compile(
+    r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed)|\binclud\w+ (all|any|every|those|(the )?ones)"
+)
 
 
 class Mended(NamedTuple):
@@ -86,6 +88,13 @@ def _read_quoted_texts(tree: exp.Expr, schema: Schema) -> None:
             node.replace(exp.Literal.string(node.name))
 
 
+def _asks_for_voids(tree: exp.Expr, schema: Schema, question: Question) -> bool:
+    """ "Including no-shows" does, and "including VAT" does not."""
+    voids = (spelling(str(value)).lower() for *_, column in mends.void_columns(tree, schema) for value in column.voids)
+    names_one = "includ" in question.whole and any(void[2:] and void in spelling(question.whole) for void in voids)
+    return bool(names_one or EVERY_ROW.search(question.whole))
+
+
 def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterator[str]:
     _read_quoted_texts(tree, schema)
     if question:
@@ -101,7 +110,7 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         yield from mends.inexact_values(tree, schema)
         yield from mends.spellings_apart(tree, schema)
         yield from mends.ties_in_time(tree, schema)
-        yield from () if EVERY_ROW.search(question.whole) else mends.without_voids(tree, schema)
+        yield from () if _asks_for_voids(tree, schema, question) else mends.without_voids(tree, schema)
 
 
 def _first_of_several(sql: str, schema: Schema, question: Question) -> exp.Expr | None:
@@ -114,8 +123,12 @@ def _first_of_several(sql: str, schema: Schema, question: Question) -> exp.Expr 
 
 def mended(sql: str, profiles: Sequence[Profile], question: Question | None = None) -> Mended:
     """Without its sure faults. With its `question`, it is ours to finish too."""
-    named = with_names_quoted(sql, profiles) if len(sql) <= MAX_CHARACTERS else sql
-    tree, faults = parse(named), ["a name that is a keyword or a number takes double quotes"] if named != sql else []
+    if len(sql) > MAX_CHARACTERS:
+        return Mended(sql, [])
+    escaped = with_apostrophes_doubled(sql)
+    named = with_names_quoted(escaped, profiles)
+    tree, faults = parse(named), ["an apostrophe within a text is written twice"] * (escaped != sql)
+    faults += ["a name that is a keyword or a number takes double quotes"] * (named != escaped)
     schema = Schema(profiles)
     try:
         tree = (question and _first_of_several(named, schema, question)) or tree

@@ -290,6 +290,16 @@ def _ungrouped_label(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         yield f"{labels[0].name} stands beside a total, with no GROUP BY"
 
 
+def _total_over_one_row(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """Below a total, SQLite takes a bare column from any one row."""
+    for division in list(tree.find_all(exp.Div)) if is_plain(tree) and not tree.args.get("group") else ():
+        total, column = division.this, schema.column(division.expression)
+        if isinstance(total, exp.Sum | exp.Avg) and column and column.role == "amount" and not column.summed_as:
+            division.set("this", exp.Sum(this=total.this))
+            division.set("expression", exp.Sum(this=division.expression))
+            yield f"a total is divided by the {column.name} of only one row"
+
+
 def _currencies_together(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     if not is_plain(tree) or not (total := tree.find(exp.Sum, exp.Avg)):
         return
@@ -322,6 +332,7 @@ SURE: tuple[Mend, ...] = (
     _years_as_dates,
     _days_with_times,
     _counted_conditions,
+    _total_over_one_row,
     _whole_division,
     _fee_taken_wrongly,
     _empty_amounts,

@@ -26,6 +26,8 @@ class Shape(NamedTuple):
     results: str  # the names of the columns that it returns or works on, in words
     texts: list[str]  # that it picks rows by, apart from dates
     constants: list[Decimal]  # in its arithmetic
+    is_grouped: bool
+    is_ordered: bool
 
 
 def _is_picked(value: exp.Literal) -> bool:
@@ -50,4 +52,6 @@ def shape_of(sql: str) -> Shape | None:
         results=in_words(" ".join(names)),
         texts=[value.name for value in values if _is_picked(value)],
         constants=[Decimal(value.name) for value in values if _is_a_constant(value)],
+        is_grouped=bool(tree.find(exp.Group)),
+        is_ordered=bool(tree.args.get("order")),
     )

@@ -9,8 +9,9 @@ from itertools import pairwise, permutations, product
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
+from graph_agent.data.tables.billing import line_totals, still_owed
 from graph_agent.data.tables.layout import filled_down
-from graph_agent.data.tables.measures import BREAK, hours_in, measure_columns
+from graph_agent.data.tables.measures import hours_in, measure_columns
 from graph_agent.data.tables.meters import RUNNING, use_columns
 from graph_agent.data.tables.money import mark_currencies, money_columns
 from graph_agent.data.tables.records import record_columns, repeats
@@ -40,8 +41,6 @@ YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
 TICKS = YES | {"✓", "✔", "p", "present"}
 NO_TICKS = {"no", "n", "false", "a", "absent", "✗"}
 NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
-QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
-PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|einzelpreis|stundensatz)\b")
 CODE = re.compile(r"(?=\S*\d.*\d)\S{4,}|\S+@\S+|https?://\S+")
 LEAST_ROWS = 8  # in fewer, a column may be constant by chance
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
@@ -103,17 +102,6 @@ def _spans(sample: Sample) -> Iterator[Column]:
         if pairs and all(start <= end for start, end in pairs) and any(start < end for start, end in pairs):
             sql = f"julianday({quoted(second.name)}) - julianday({quoted(first.name)})"
             yield Column(f"days_to_{second.name}", sql=sql, about=f"from {first.name}", role="span", is_shown=False)
-
-
-def _line_totals(sample: Sample, measures: list[Column]) -> Iterator[Column]:
-    """A quantity times its price, where the table has no such column. Only headings can tell those two."""
-    numbers = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
-    price = next((column for column in numbers if PRICE.search(in_words(column.name))), None)
-    counts = [*numbers, *(column for column in measures if column.is_shown)]
-    quantity = next((column for column in counts if QUANTITY.search(in_words(column.name))), None)
-    if quantity and price and quantity is not price and not any(c.role for c in numbers if c not in (quantity, price)):
-        sql = f"{f'({quantity.sql})' if quantity.sql else quoted(quantity.name)} * {quoted(price.name)}"
-        yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
 
 
 def _row_totals(sample: Sample) -> Iterator[Column]:
@@ -207,7 +195,8 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
     if added and len(labels) <= 3:  # beside more, it is only a reference
         added += _payee(sample)
     measures = list(measure_columns(sample))
-    added += [*_line_totals(sample, measures), *_spans(sample), *measures, *_row_totals(sample)]
+    added += [*line_totals(sample, [*measures, *laid_out]), *still_owed(sample)]
+    added += [*_spans(sample), *measures, *_row_totals(sample)]
     if is_a_file:
         added += [*record_columns(sample), *filled_down(sample), *repeats(sample)]
         _mark_dull(sample)

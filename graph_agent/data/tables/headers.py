@@ -9,6 +9,15 @@ from graph_agent.data.tables.columns import is_value, iso_date
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row
 
 SIGNS = dict.fromkeys("£$€¥₹", "amount") | {"%": "percent", "#": "number"}
+A_RATE = re.compile(r"(?i)(?P<what>price|cost|rate|fee|pay)?[ (]*[£$€¥₹]?[ )]*(?<=.)/ ?(?P<unit>[^\W\d]+)")
+
+
+def fuller_name(heading: str) -> str:
+    """With its signs in words, where the plain name loses what they say: £, £/kg, Cost/unit and Discount %."""
+    heading = heading.strip("() ")
+    if rate := A_RATE.fullmatch(heading):
+        return sql_name(f"{rate['what'] or 'price'} per {rate['unit']}")
+    return SIGNS.get(heading) or (sql_name(f"{heading} percent") if heading.endswith("%") else "")
 
 
 def filled(row: Row) -> int:

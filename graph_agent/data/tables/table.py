@@ -10,7 +10,7 @@ from typing import NamedTuple
 from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables import layout
 from graph_agent.data.tables.columns import Reading, Survey, is_value
-from graph_agent.data.tables.headers import SIGNS, filled, find_header, is_a_second_line, joined_names
+from graph_agent.data.tables.headers import filled, find_header, fuller_name, is_a_second_line, joined_names
 from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
@@ -88,8 +88,13 @@ class Table:
         self.suspects: dict[int, Row] = {}
         self.added: list[Column] = []  # what the layout says; complete once the table is stored
         for own, cell in zip(self.names, self.heading, strict=True):
-            if own.startswith("column_") and (meant := SIGNS.get(cell.strip("() "))) and meant not in self.names:
-                self.added += [Column(meant, sql=own, stands_for=own)] * all(c.name != meant for c in self.added)
+            is_unnamed = own.startswith("column_") or own == sql_name(cell)  # by the user's own setting
+            if (
+                is_unnamed
+                and (meant := fuller_name(cell))
+                and meant not in [*self.names, *(c.name for c in self.added)]
+            ):
+                self.added.append(Column(meant, sql=quoted(own), stands_for=own))
         self._title: dict[int, str] = {}  # right above the header, by its row number
         if header is not None:
             above = start[header - 1] if header else []

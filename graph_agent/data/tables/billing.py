@@ -1,0 +1,65 @@
+"""What a row comes to, and what is still owed on it, where the table leaves that to its reader."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from graph_agent.data.names import in_words, quoted, spelled_out
+from graph_agent.data.tables.measures import BREAK
+from graph_agent.data.tables.sample import FEW, Column, Sample
+from graph_agent.parsing.words import stems
+
+QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
+PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|^per(?= )|einzelpreis|stundensatz)\b")
+A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
+PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
+OWED = re.compile(r"\b(balance|outstanding|ow(ed|ing|es)|unpaid|remaining|arrears)\b")
+
+
+def _term(column: Column) -> str:
+    return f"({column.sql})" if column.sql else quoted(column.name)
+
+
+def _may_be_their_product(sample: Sample, column: Column, quantity: Column, price: Column) -> bool:
+    """By its heading, or by being near it, as it is with tax or a discount."""
+    if A_LINE_TOTAL.search(in_words(column.name)):
+        return True
+    cells, counts, prices = (sample.cells.get(each.stands_for or each.name) for each in (column, quantity, price))
+    if not (cells and counts and prices):  # the quantity is one that we add, and has not been worked out yet
+        return bool(column.role) and all(cells or [])
+    rows = [row for row in zip(cells, counts, prices, strict=True) if all(row)]
+    return 2 * sum(0.7 < cell / (count * each) < 1.3 for cell, count, each in rows) > len(cells)
+
+
+def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
+    """A quantity times its price, where the table has no such column. Only headings can tell those two."""
+    fuller = {column.stands_for: column for column in added}
+    own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
+    numbers = [fuller.get(column.name, column) for column in own]
+    if not (price := next((column for column in numbers if PRICE.search(in_words(column.name))), None)):
+        return
+    unit = stems(spelled_out(price.name).partition("per ")[2])
+    counts = [c for c in [*numbers, *(c for c in added if c.role == "amount" and c.is_shown)] if c is not price]
+    in_its_unit = (column for column in counts if unit & stems(spelled_out(column.name)))
+    quantity = next(in_its_unit, None) or next((c for c in counts if QUANTITY.search(in_words(c.name))), None)
+    others = (column for column in numbers if column is not price and column is not quantity)
+    if quantity and not any(_may_be_their_product(sample, column, quantity, price) for column in others):
+        sql = f"{_term(quantity)} * {_term(price)}"
+        yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
+
+
+def still_owed(sample: Sample) -> Iterator[Column]:
+    """What was paid is what was due in most rows, and never more. A discount may come off first."""
+    amounts = sample.amounts[:FEW]
+    paid = next((column for column in amounts if PAID.fullmatch(in_words(column.name))), None)
+    if not paid or any(OWED.search(in_words(column.name)) for column in sample.of_kind("whole", "real")):
+        return
+    others = [column for column in amounts if column is not paid]
+    for due, *less in [*permutations(others, 2), *permutations(others, 1)]:
+        taken_off = [*less, paid]
+        rows = zip(*(sample.cells[column.name] for column in [due, *taken_off]), strict=True)
+        left = [round((whole or 0) - sum(part or 0 for part in parts), 2) for whole, *parts in rows]
+        if min(left) == 0 < max(left) and 2 * left.count(0) >= len(left):
+            sql = " - ".join([quoted(due.name), *(f"coalesce({quoted(column.name)}, 0)" for column in taken_off)])
+            yield Column("still_owed", sql=sql, about=f"the unpaid part of {due.name}", role="amount", is_shown=False)
+            return
