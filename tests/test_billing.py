@@ -1,7 +1,7 @@
 """Tables of work and sales that leave the multiplying and the subtracting to their reader."""
 
 import pytest
-from rig import ask, folder, query, sent, stubborn, warned
+from rig import ask, folder, query, stubborn, warned
 from test_queries import block
 
 from graph_agent import Agent
@@ -42,11 +42,20 @@ def test_no_column_is_added_where_the_table_has_it_or_it_would_mean_nothing(tabl
     assert "no such column" in query(tmp_path, table, f"SELECT sum({column}) FROM t")["output"]
 
 
-@pytest.mark.parametrize(("question", "is_shown"), [("Which pupils still owe me?", True), ("My fees received?", False)])
-def test_what_is_owed_is_described_only_to_a_question_about_it(question, is_shown, tmp_path):
+@pytest.mark.parametrize(
+    ("question", "described"),
+    [
+        ("Which pupils still owe me?", ["fee", "received", "still_owed"]),
+        ("What are my fees?", ["fee", "received"]),
+        ("What did I collect in fees?", ["received"]),
+        ("What share of my fees did I collect?", ["fee", "received"]),
+    ],
+)
+def test_what_is_charged_and_what_is_owed_are_described_where_they_bear_on_the_question(question, described, tmp_path):
     model = stubborn(block("SELECT sum(fee) FROM fees"), "Done.")
     Agent(model, workspace=folder(tmp_path, {"fees.csv": FEES})).ask(question)
-    assert ("still_owed" in sent(model)) == is_shown
+    shown = model.requests[0][-1].text
+    assert [name for name in ("fee", "received", "still_owed") if f"  {name}" in shown] == described
 
 
 STAYS = """Arrival,Unit,Nights,Net sales,Commission,Status

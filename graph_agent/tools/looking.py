@@ -79,7 +79,7 @@ class Looking:
     def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile], near: mentions.Nearness) -> Passage:
         question, today = asked.question, datetime.date.today()
         whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
-        unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question)
+        unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question, shown[0])
         if months := periods.named_month_columns(question, shown[0]):
             unwanted += [*periods.month_columns(shown[0]).keys() - months, "total"]
         described = [

@@ -25,6 +25,8 @@ SPENDING = re.compile(
     r"\b(spen[dt]\w*|expens\w+|outgoings?|purchases?|costs?|(I|we) (pay|paid)|my \w+ payment)\b", re.I
 )
 RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
+COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
+CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 LEAVING_OUT = re.compile(
     r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|before|ignor\w+|without)"
     r" (\w+ )?((\w+ )?(and|or) (the )?)?$",
@@ -79,8 +81,11 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
     return asked
 
 
-def columns_beside_the_point(question: str) -> list[str]:
-    """Shown money in beside a question about spending, a small model works it into its query."""
+def columns_beside_the_point(question: str, table: Profile) -> list[str]:
+    """A small model works money in into a query on spending, and takes what was charged for what was paid."""
+    if (owed := table.column("still_owed")) and owed.part_of and COLLECTING.search(question):
+        is_compared = re.search(rf"{ASKED_FOR['still_owed']}|{CHARGING}", question, re.IGNORECASE)
+        return [] if is_compared else [owed.part_of]
     return ["money_in"] if SPENDING.search(question) and not RECEIVING.search(question) else []
 
 

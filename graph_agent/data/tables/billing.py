@@ -61,5 +61,6 @@ def still_owed(sample: Sample) -> Iterator[Column]:
         left = [round((whole or 0) - sum(part or 0 for part in parts), 2) for whole, *parts in rows]
         if min(left) == 0 < max(left) and 2 * left.count(0) >= len(left):
             sql = " - ".join([quoted(due.name), *(f"coalesce({quoted(column.name)}, 0)" for column in taken_off)])
-            yield Column("still_owed", sql=sql, about=f"the unpaid part of {due.name}", role="amount", is_shown=False)
+            about = f"the unpaid part of {due.name}"
+            yield Column("still_owed", sql=sql, about=about, role="amount", is_shown=False, part_of=due.name)
             return

@@ -41,7 +41,7 @@ class Column:
     has_lists: bool = False  # as a form writes the boxes that were ticked: Cakes, Raffle
     stands_for: str = ""  # the column of which this is the fuller name
     currency: str = ""  # the column that says which it is in, where the rows differ in that
-    part_of: str = ""  # the date that a month is taken from
+    part_of: str = ""  # the date that a month is taken from, or the charge that an amount is still owed on
     months: list[str] = field(default_factory=list)  # of its dates, in order, as 2026-03
     has_times: bool = False  # of day, after its dates
     has_gaps: bool = False
