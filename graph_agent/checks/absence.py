@@ -25,6 +25,11 @@ def tables_shown(turn: Turn) -> list[Passage]:
     return [passage for passage in turn.found if "table" in passage and passage.get("view", 0) <= turn.view]
 
 
+def missed_column(turn: Turn) -> str:
+    """The first thing that the model said a table has no column for."""
+    return next((found[1] for reply in turn.replies if (found := NO_COLUMN.search(reply["text"]))), "")
+
+
 def without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
     if last["status"] == "ok" and not last.get("nothing"):
         return Say(prompts.rows_as_answer(last["data"]) if "data" in last else last["output"])
@@ -73,9 +78,9 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
 
 def _no_such_column(turn: Turn) -> Say | None:
     """The user is told what the table does have, since the model may not have known a column by its name."""
-    missed = next(filter(None, (NO_COLUMN.search(reply["text"]) for reply in turn.replies)), None)
+    missed = missed_column(turn)
     tables = (table for table in tables_shown(turn) if "headings" in table)
-    return Say(prompts.nothing_on(missed[1], next(tables, None)), is_final=True) if missed else None
+    return Say(prompts.nothing_on(missed, next(tables, None)), is_final=True) if missed else None
 
 
 @watching(_is_sure_to_be_replaced)

@@ -44,7 +44,7 @@ def _query_in(turn: Turn, text: str) -> re.Match[str] | None:
     return None if is_for_the_user or (has_run and not text.startswith(("Plan:", "```"))) else block
 
 
-def call_for_query(turn: Turn, block: re.Match[str]) -> Call:
+def _call_for_query(turn: Turn, block: re.Match[str]) -> Call:
     """Its sure faults are mended, and each mend is shown as a repair."""
     toolbox = turn.setup.toolbox
     call = toolbox.check({"name": str(toolbox.query_tool), "arguments": json.dumps({"sql": block[1]})})
@@ -69,7 +69,7 @@ def written_query(turn: Turn, text: str) -> Run | TryAgain | Say | None:
         return Run([turn.setup.toolbox.check(raw) | {"written": text}]) if own else Say(text, is_final=True)
     if not (block := _query_in(turn, text)):
         return None
-    call = call_for_query(turn, block)
+    call = _call_for_query(turn, block)
     same = [result for result in turn.queries if turn.is_same(call, result)]
     if same or sum(result["status"] != "ok" for result in turn.queries) > 1:
         return without_an_answer(turn, turn.queries[-1])

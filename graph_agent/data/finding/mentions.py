@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
@@ -124,13 +124,16 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
 def _by_a_shared_word(question: str, table: Profile, schema: set[str]) -> Iterator[tuple[range, Named]]:
     """Crab is Brown crab and Velvet crab, in a column that has other things too."""
     kinds = [c for c in table.columns if c.is_shown and not c.role and not c.voids and len(c.values) <= FEW]
-    for word, column in product(re.finditer(r"[^\W\d]{4,}", question), kinds):
+    for word in re.finditer(r"[^\W\d]{4,}", question) if kinds else ():
         said = word[0].lower().removesuffix("s")
-        having = [value for value in column.values if re.search(rf"(?i)\b{said}s?\b", value)]
-        is_a_name = stems(said) - schema - NO_NAME_ALONE and said not in times.MONTH_NUMBERS
-        if is_a_name and 1 < len(having) <= len(column.values) / 2 and all(len(v.split()) <= 3 for v in having):
-            like = "NOT LIKE" if LEAVING_OUT.search(question[: word.start()]) else "LIKE"
-            if not DENYING.search(question[: word.start()]):
+        if not stems(said) - schema - NO_NAME_ALONE or said in times.MONTH_NUMBERS:
+            continue
+        has_it = re.compile(rf"(?i)\b{said}s?\b").search
+        for column in kinds:
+            having = [*filter(has_it, column.values)]
+            is_a_group = 1 < len(having) <= len(column.values) / 2 and all(len(v.split()) <= 3 for v in having)
+            if is_a_group and not DENYING.search(before := question[: word.start()]):
+                like = "NOT LIKE" if LEAVING_OUT.search(before) else "LIKE"
                 yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", like)
 
 

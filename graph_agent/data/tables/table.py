@@ -88,12 +88,9 @@ class Table:
         self.suspects: dict[int, Row] = {}
         self.added: list[Column] = []  # what the layout says; complete once the table is stored
         for own, cell in zip(self.names, self.heading, strict=True):
-            is_unnamed = own.startswith("column_") or own == sql_name(cell)  # by the user's own setting
-            if (
-                is_unnamed
-                and (meant := fuller_name(cell))
-                and meant not in [*self.names, *(c.name for c in self.added)]
-            ):
+            is_our_name = own.startswith("column_") or own == sql_name(cell)  # and not one that the user has set
+            meant = fuller_name(cell) if is_our_name else ""
+            if meant and meant not in [*self.names, *(column.name for column in self.added)]:
                 self.added.append(Column(meant, sql=quoted(own), stands_for=own))
         self._title: dict[int, str] = {}  # right above the header, by its row number
         if header is not None:
