@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from graph_agent.state import SHOWN_ROWS, Passage, Result, Rows
+from graph_agent.state import SHOWN_ROWS, Passage, Result, Rows, Term, term_in
 
 RESULT_CHARACTERS = 1200  # of the rows of a query in a code block
 LISTED_CHARACTERS = 300  # of the headings in an answer
@@ -224,9 +224,6 @@ CHARTED = "Here is that result again, with a chart if it has labels and numbers.
 COULD_NOT_QUERY = "I could not write a query that answers this. Try naming the file or the column."
 
 WRITE_THE_QUERY = "Do not guess. Write the query."
-SET_IT_AGAINST = (
-    "That is only the total. Write the equation that sets it against the figure in my notes, then the answer."
-)
 GO_ON = "That value is right. Go on from the next line, up to the answer."
 GO_ON_SOLVING = "Go on."
 # Each begins another solution of the same question. The last leads away from our terse examples into the model's
@@ -299,10 +296,21 @@ def with_respellings(question: str, respellings: dict[str, str]) -> str:
     return f"{question}\n({'; '.join(f'{written} is {plain}' for written, plain in respellings.items())})"
 
 
+def first_the_total(term: Term) -> str:
+    return f"First write the query for only {term['measure'] or 'the total'}."
+
+
+def now_the_term(term: Term) -> str:
+    step = "multiplies it by that rate" if term["measure"] else "finds how far it is from that figure"
+    return f"That is only the total. My notes say: {term['sentence']}\nWrite the equation that {step}, then the answer."
+
+
 def with_passages(question: str, passages: Sequence[Passage]) -> str:
     found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
     has_notes = any("tool" not in passage for passage in passages)
-    if any("table" in passage for passage in passages):
+    if term := term_in(passages):
+        advice, question = "Query the table.", f"{question}\n{first_the_total(term)}"
+    elif any("table" in passage for passage in passages):
         advice = "If the notes have the answer, give it. If not, query the table." if has_notes else "Query the table."
     elif tool := next((passage["tool"] for passage in passages if "tool" in passage), None):
         advice = f"For what it does not say, call {tool}."
@@ -347,9 +355,11 @@ def first_rows(output: str, data: Rows) -> str:
     return "\n".join([*lines[: fitting + 1], f"[only the first {fitting} rows are shown]", *lines[shown + 1 :]])
 
 
-def query_result(output: str, *, is_ok: bool) -> str:
+def query_result(output: str, *, is_ok: bool, term: Term | None = None) -> str:
     result = result_in_words("the query", output.replace("</result", "< /result"))
-    return f"{result}\n{'Answer my question from that.' if is_ok else 'Write the query again.'}"
+    if not is_ok:
+        return f"{result}\nWrite the query again."
+    return f"{result}\n{now_the_term(term) if term else 'Answer my question from that.'}"
 
 
 def is_own_query(question: str) -> bool:

@@ -160,6 +160,13 @@ class Result(Facts):
     check: NotRequired[str]  # the one that refused it
 
 
+class Term(TypedDict):
+    """A rate or a limit in a note, which the question joins to a total of a table."""
+
+    sentence: str
+    measure: str  # what a rate is of. A limit has none
+
+
 class Passage(TypedDict):
     """Looked up for the model before it replied."""
 
@@ -174,9 +181,14 @@ class Passage(TypedDict):
     told: NotRequired[list[str]]  # what the user has said about it
     strangers: NotRequired[list[str]]  # the things that the question names and that table does not have
     by_meaning: NotRequired[bool]  # nor anything near them in meaning
+    term: NotRequired[Term]
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     notes: NotRequired[list[str]]  # doubts about how its file was read
     stamps: NotRequired[dict[str, str]]
+
+
+def term_in(passages: Sequence[Passage]) -> Term | None:
+    return next((passage["term"] for passage in passages if "term" in passage), None)
 
 
 class Preview(TypedDict):

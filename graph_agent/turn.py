@@ -17,6 +17,7 @@ from graph_agent.state import (
     State,
     StepRecord,
     question_index,
+    term_in,
     turn_steps,
 )
 from graph_agent.tools.base import Traits, traits
@@ -194,8 +195,9 @@ class Turn:
     def sources_of(self, answer: str) -> list[str]:
         """The files and tables that its calls read, and those of the passages that it draws on."""
         read = [name for result in self.results if self.stands(result) for name in result.get("sources", [])]
-        used = [name for p in self.passages if draws_on(self.question, answer, p["text"]) for name in p["sources"]]
-        return list(dict.fromkeys(read + used))
+        has_a_term = bool(read and term_in(self.passages))
+        used = (passage for passage in self.passages if has_a_term or draws_on(self.question, answer, passage["text"]))
+        return list(dict.fromkeys([*read, *(name for passage in used for name in passage["sources"])]))
 
     @property
     def calls(self) -> list[Call]:

@@ -48,6 +48,12 @@ def test_notes_are_tried_before_the_table_is_said_to_lack_it(reply, starts, tmp_
     assert (result.answer.startswith(starts), "Pia Engel" in model.requests[1][-1].text) == (True, True)
 
 
+@pytest.mark.parametrize("reply", ["Your files do not have a director.", "The director is not in the table."])
+def test_notes_are_tried_however_the_model_says_that_the_table_lacks_it(reply, tmp_path):
+    result, _ = answer(tmp_path, DIRECTOR, reply, "Pia Engel did.", notes="Pia Engel is in charge.")
+    assert result.answer == "Pia Engel did."
+
+
 def test_no_table_is_named_that_the_model_was_not_shown(tmp_path):
     desk = folder(tmp_path, {"terms.txt": "The deposit is 900."})
     result = Agent(ScriptedModel(["The table has no column for interest."]), workspace=desk).ask(

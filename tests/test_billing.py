@@ -19,6 +19,7 @@ FEES = "Pupil,Fee,Discount,Received\nAda,90,,90\nBo,90,10,80\nCy,80,,30\nDi,80,1
         ("Item,Discount %\nA,5\nB,15\n", "SELECT max(discount_percent), max(discount)", [15, 15]),
         (FEES, "SELECT sum(still_owed)", [120]),
         ("Job,Invoice,Amount paid\nA,50,50\nB,40,15\nC,9,9\n", "SELECT sum(still_owed)", [25]),
+        ("Job,Quote,Paid so far\nA,50,10\nB,40,15\nC,9,0\n", "SELECT sum(still_owed)", [74]),
     ],
 )
 def test_code_works_out_what_a_row_comes_to_and_what_is_owed(table, sql, value, tmp_path):
@@ -34,6 +35,7 @@ def test_code_works_out_what_a_row_comes_to_and_what_is_owed(table, sql, value, 
         ("Town,Days,Percent\nA,2,3\nB,1,4\n", "amount"),
         ("Car,Hours,km/h\nA,2,30\nB,1,40\n", "amount"),
         ("Job,Hours,Paid\nA,5,50\nB,4,45\nC,9,90\n", "still_owed"),
+        ("Car,List price,Paid\nA,50,45\nB,40,35\nC,9,8\n", "still_owed"),
         ("Job,Quoted,Paid\nA,50,50\nB,40,55\nC,9,9\n", "still_owed"),
         ("Job,Fee,Paid,Balance\nA,50,50,0\nB,40,15,25\nC,9,9,0\n", "still_owed"),
     ],

@@ -49,7 +49,7 @@ def test_chance_match_in_a_note_is_left_out_beside_a_table(data):
     assert "lever" in shown_with("Which lever do I open?", **data)
 
 
-@pytest.mark.parametrize("question", ["How many orders are still open?", "How much did I spend last week?"])
+@pytest.mark.parametrize("question", ["How many orders are still open?", "How many did I order last week?"])
 def test_figure_that_was_not_looked_up_is_sent_back_and_then_marked(question, data):
     mended = ask(question, "There are 57.", OPEN, "There are 2.", **data)
     assert (mended.answer, warned(mended)) == ("There are 2.", False)

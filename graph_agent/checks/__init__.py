@@ -23,6 +23,7 @@ from graph_agent.checks.queries import (
     written_query,
 )
 from graph_agent.checks.repeats import going_round, repeated_call
+from graph_agent.checks.terms import unqueried_term, unused_term
 from graph_agent.checks.tracing import untraced_number
 from graph_agent.checks.units import carried_units
 from graph_agent.checks.verdicts import Check, Note, Refuse, SendBack, on_calls
@@ -37,6 +38,7 @@ CHECKS: tuple[Check, ...] = (
     example_call,
     faulty_query,
     written_query,
+    unqueried_term,
     nothing_found,
     empty_reply,
     handed_over_call,
@@ -51,6 +53,7 @@ CHECKS: tuple[Check, ...] = (
     unmatched_subject,
     unstated_rows,
     untraced_number,
+    unused_term,
     second_opinion,
     unsupported_answer,
     second_choice,

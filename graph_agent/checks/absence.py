@@ -4,7 +4,7 @@ import re
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Say, SendBack, TryAgain, watching
-from graph_agent.data.finding.views import SET_AGAINST, is_a_follow_up
+from graph_agent.data.finding.views import is_a_follow_up
 from graph_agent.parsing.words import stems
 from graph_agent.state import Passage, Result
 from graph_agent.turn import Turn
@@ -14,7 +14,8 @@ MAY_BE_THERE = "The answer may be in your files all the same. Try other words, o
 NOT_FOUND = re.compile(
     r"\b(do(es)? ?n[o']t|no|not|can ?not|can't|unable to)\b[^.\n]{0,40}"
     r"\b(say|said|mention|information|provid|specif|contain|includ|record|found|find|determine|listed|stated|know|access)"
-    r"|\b(no|not have an?) columns?\b",
+    r"|\b(no|not have an?) columns?\b|\b(files?|tables?|notes) do(es)? ?n[o']t have\b"
+    r"|\bnot (\w+ )?in (the|your|this) (table|files?|data|notes)\b",
     re.IGNORECASE,
 )
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
@@ -68,8 +69,6 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     """The table has the column that the model misses. Or it gave no reason, and the question points at the table."""
     if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
         return False
-    if SET_AGAINST.search(turn.question):
-        return True
     if missed := NO_COLUMN.search(text):
         return stems(missed[1]) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
     may_have_it = turn.passages == [table] and not table.get("strangers")

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from graph_agent import prompts
 from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there, missed_column
-from graph_agent.checks.verdicts import Note, Say, SendBack
+from graph_agent.checks.verdicts import Note, Say
 from graph_agent.data.finding.strangers import things_in
-from graph_agent.data.finding.views import SET_AGAINST
 from graph_agent.parsing.words import content_words, stems
 from graph_agent.state import SHOWN_ROWS, Result
 from graph_agent.turn import Turn
@@ -33,8 +32,10 @@ MONEY = re.compile(
     r"\b(how much|what)(?! (time|\w+ (did|do|have)))\b.*\b(owe|worth|cost|earn|wages?|claim|charge)", re.IGNORECASE
 )
 NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|nights|days))?")
+AN_AMOUNT = re.compile(
+    r"^\W*(how much|what (did|has|have))\b(?!.*\b(many|number|count|often|times|tally)\b)|^\W*what\b.*\brate\b", re.I
+)
 WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
-IS_WHAT_IS_LEFT = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|available)\b")
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
@@ -93,7 +94,7 @@ def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
     return Note(f"No column or value is called {' or '.join(lacking)}, so this may answer another question.")
 
 
-def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
+def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
     """A share, an average, a median, a difference, money or a name was asked for, and nothing gave one."""
     if (
         not turn.last_query
@@ -103,11 +104,6 @@ def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
         return None
     rows, lacking = turn.last_query["data"]["rows"], []
     is_one_figure = len(rows) == 1 == len(rows[0])
-    has_notes = any(passage["sources"] for passage in turn.passages)
-    is_a_remainder = "-" in shape.operators or IS_WHAT_IS_LEFT.search(shape.results)
-    if has_notes and is_one_figure and SET_AGAINST.search(turn.question) and not is_a_remainder:
-        note = Note("The question asks for a difference, and this is only a total.")
-        return SendBack(prompts.SET_IT_AGAINST, "the total was not set against your notes", otherwise=note)
     for kind, words, operators, names in KINDS:
         is_given = operators & shape.operators or re.search(names, shape.results)
         has_both_sides = kind == "a difference" and not is_one_figure  # their difference comes with the result
@@ -116,6 +112,8 @@ def other_kind_of_figure(turn: Turn, text: str) -> SendBack | Note | None:
     if is_one_figure and not isinstance(rows[0][0], str):
         if MONEY.search(turn.question) and NO_MONEY.fullmatch(shape.results) and "*" not in shape.operators:
             lacking.append("an amount of money")
+        if shape.operators == {"count"} and AN_AMOUNT.search(turn.question):
+            lacking.append("an amount")
         if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):
             lacking.append("a name")
     return Note(f"The question asks for {lacking[0]}, and the query does not work one out.") if lacking else None

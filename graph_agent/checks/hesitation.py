@@ -40,7 +40,7 @@ def unsure_query(turn: Turn, text: str) -> Note | None:
     """One warning is enough, so it is silent after another."""
     written = turn.last_query.get("written") if turn.last_query else None
     reply = next((reply for reply in reversed(turn.replies) if written and reply["text"].startswith(written)), None)
-    if not reply or has_a_warning(turn.draft):
+    if not reply or has_a_warning(turn.draft) or any(result.get("notes") for result in turn.queries):
         return None
     rivals = (fork["odds"] for fork in reply.get("forks", []) if _changes_the_meaning(reply["text"], fork))
     return Note(HESITATED) if sum(rivals) >= UNSURE else None

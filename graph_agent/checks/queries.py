@@ -154,4 +154,4 @@ def unstated_rows(turn: Turn, text: str) -> Say | None:
 def left_out_rows(turn: Turn, text: str) -> Say | None:
     """What the last query did with cancelled rows is part of the answer."""
     remarks = turn.queries[-1].get("remarks") if turn.queries else None
-    return Say(("\n\n" if "\n" in text else " ").join([text, *remarks])) if remarks else None
+    return Say(("\n\n" if "\n" in text else " ").join([text, " ".join(remarks)])) if remarks else None

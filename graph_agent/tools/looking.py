@@ -21,7 +21,7 @@ from graph_agent.data.tables.profile import Profile
 from graph_agent.data.workspace import Workspace
 from graph_agent.files import stamp_of
 from graph_agent.parsing.words import stems
-from graph_agent.state import Passage
+from graph_agent.state import Passage, Term
 from graph_agent.tools.base import Asked
 
 TABLE_CHARACTERS = 3000
@@ -76,9 +76,10 @@ class Looking:
         is_personal = asked.is_personal or (bool(asked.sources) and is_a_follow_up(asked.question))
         return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
 
-    def _of_tables(self, asked: Asked, shown: list[Profile], tables: list[Profile], near: mentions.Nearness) -> Passage:
-        question, today = asked.question, datetime.date.today()
+    def _of_tables(self, asked: Asked, view: View, tables: list[Profile], near: mentions.Nearness) -> Passage:
+        question, shown, today = asked.question, [*view.tables], datetime.date.today()
         whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
+        whole += f" {view.term.sentence}" if view.term else ""
         unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question, shown[0])
         if months := periods.named_month_columns(question, shown[0]):
             unwanted += [*periods.month_columns(shown[0]).keys() - months, "total"]
@@ -161,9 +162,11 @@ class Looking:
             found = list(self._of_documents([*view.passages]))
             if view.tables:
                 found.append(
-                    self._of_tables(asked, [*view.tables], tables, nearness.get(view.tables[0].name, {}))
-                    | {"strangers": unknown, "by_meaning": bool(self._meaning)}
+                    self._of_tables(asked, view, tables, nearness.get(view.tables[0].name, {}))
+                    | {"strangers": [] if view.term else unknown, "by_meaning": bool(self._meaning)}
                 )
+            if term := view.term:
+                found[-1]["term"] = Term(sentence=term.sentence, measure=term.measure)
             for passage in found or ([self._of_nothing(tables)] if number or not passages else []):
                 passage["view"] = number
                 passages.append(passage)

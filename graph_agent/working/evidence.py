@@ -23,6 +23,7 @@ CONVENTIONS = (
 )
 METRIC = r"[km]?[gmlLW]|k?Wh|[MGT]B|(kilo|milli)?(gram|met(re|er)|lit(re|er)|watt)s?"
 MIXED_NUMBER = re.compile(r"\b(\d{1,9})(?: (\d)/([1-9]\d?)\b| and a half| ?½)")
+IN_CENTS = re.compile(r"(?<![\w.,])(\d{1,3}(?:\.\d{1,4})?)(?:p|¢| ?(?:cents?|pence))(?![\w]|\.m)")
 NAMED_DAYS = {
     "christmas eve": "12-24",
     "christmas(?! eve)": "12-25",
@@ -52,6 +53,7 @@ def held_in(text: str) -> Held:
         if figure.names or re.search(r"[^\W\d] ?\d", figure.text):  # a date has parts, and so has 5 h 37 min
             values |= set(map(Decimal, re.findall(r"\d+", figure.text)))
     names |= {f"any year-{day}" for name, day in NAMED_DAYS.items() if re.search(name, text, re.IGNORECASE)}
+    values |= {Decimal(cents) / 100 for cents in IN_CENTS.findall(text)}
     for whole, part, of in MIXED_NUMBER.findall(text):
         values.add(int(whole) + (Decimal(part) / int(of) if part else Decimal("0.5")))
     for line in re.findall(r"^.*\S,\S.*,.*$|^.*[^\d\s],\d.*$", text, re.MULTILINE):  # in a CSV, 100,200 is two cells

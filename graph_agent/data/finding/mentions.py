@@ -81,12 +81,17 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
     return asked
 
 
+def is_about_spending(question: str) -> bool:
+    return bool(SPENDING.search(question)) and not RECEIVING.search(question) and "balance" not in question.lower()
+
+
 def columns_beside_the_point(question: str, table: Profile) -> list[str]:
-    """A small model works money in into a query on spending, and takes what was charged for what was paid."""
+    """A small model works money in or a balance into a query on spending, and takes a charge for a payment."""
     if (owed := table.column("still_owed")) and owed.part_of and COLLECTING.search(question):
         is_compared = re.search(rf"{ASKED_FOR['still_owed']}|{CHARGING}", question, re.IGNORECASE)
         return [] if is_compared else [owed.part_of]
-    return ["money_in"] if SPENDING.search(question) and not RECEIVING.search(question) else []
+    balances = (column.name for column in table.columns if column.role == "balance")
+    return ["money_in", *balances] if is_about_spending(question) else []
 
 
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:

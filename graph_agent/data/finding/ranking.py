@@ -84,10 +84,14 @@ def _table_texts(table: Profile) -> list[str]:
     return [*_headings(table), *dict.fromkeys(texts)][:EMBEDDED_TEXTS]
 
 
+def sentences_of(text: str) -> list[str]:
+    parts = (part.strip(" #*-\t") for part in re.split(r"\n+|(?<=[a-z]{2}[.!?]) +", text))
+    return [part for part in parts if len(part.split()) > 2]
+
+
 @lru_cache(maxsize=100_000)
 def _sentences(name: str, text: str) -> list[str]:
-    parts = (part.strip(" #*-\t") for part in re.split(r"\n+|(?<=[a-z]{2}[.!?]) +", text))
-    return [f"{_title(name)}: {' '.join(text.split())}", *(part for part in parts if len(part.split()) > 2)]
+    return [f"{_title(name)}: {' '.join(text.split())}", *sentences_of(text)]
 
 
 _stems = lru_cache(maxsize=100_000)(stems)

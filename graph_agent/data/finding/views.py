@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.ranking import COUNTS, Ranked
+from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import content_words, stems
 
@@ -28,19 +29,12 @@ GOES_ON = re.compile(
     r"|\b(that|those|them|these|ones?)\W*$|\b(of|in) (that|those|them|these)\b",
     re.IGNORECASE,
 )
-# A total that is held against a budget or a goal, which a note may give.
-SET_AGAINST = re.compile(
-    r"\bhow far\b.*\b(from|over|under|short|off)\b"
-    r"|\bhow much\b.*\b(left|remain\w*|(over|under) \w* ?budget)\b(?! to pay)"
-    r"|\bwhat('s| is) left\b(?! to pay)"
-    r"|\b(within|over|under|against|compared? (to|with)) (\w+ ){0,2}(budget|limit|allowance|target|goal)\b",
-    re.IGNORECASE,
-)
 
 
 class View(NamedTuple):
     tables: Sequence[Profile] = ()
     passages: Sequence[Hit] = ()
+    term: Term | None = None  # that ties the one to the other
 
 
 def is_a_follow_up(question: str) -> bool:
@@ -129,8 +123,7 @@ def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], 
     beside = (
         near if note >= top - CLOSE else _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
     )
-    needs_both = SET_AGAINST.search(question) and table >= top - POSSIBLE
-    first = View([*best, *rival] if table >= top - CLOSE or needs_both else (), beside or ())
+    first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]
@@ -149,6 +142,8 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
         ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
     )
     is_related = any(_is_related(each, is_advice=is_advice) for each in ranked)
+    if is_related and (term := term_for(question, ranked)):
+        return [View([term.table], [term.passage], term), *_likeliest_first(question, ranked, tables, notes)]
     if is_related or ((is_personal or is_all_there_is) and not is_advice):
         return _likeliest_first(question, ranked, tables, notes)
     if is_advice:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import named_values
+from graph_agent.data.finding.mentions import is_about_spending, named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
 from graph_agent.data.sql.asked_measure import (
@@ -58,6 +58,13 @@ COMPARED = re.compile(
     r"|\bhow much \w+er\b.*\bthan\b|\b(ahead of|gap between)\b"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
+# The most of an amount, or the most often. Not the most expensive, nor the most in one go.
+THE_MOST = re.compile(
+    r"^\W*(?:(?P<who>who|whose|whom)|(?:which|what)(?: of)?(?: my| our| the)?(?: kind of| type of)? (?P<kind>\w+))\b"
+    r".*?\b(?P<end>most|least|fewest)\b(?! (?:\w+ly|recent|expensive|valuable|heavy|distant)\b)"
+)
+OF_ONE_ROW = re.compile(r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?)\b")
+PEOPLE = re.compile(r"\b(name|customer|client|student|pupil|patient|tenant|member|guest|staff|user|volunteer|by)\b")
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
@@ -65,6 +72,13 @@ EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)
 
 def _as_to_rates(select: exp.Expr, table: Profile, question: Question) -> str:
     return A_LENGTH.sub("", without_names(question.whole, select, table))
+
+
+def _reshape(select: exp.Expr, sql: str) -> None:
+    """It keeps its FROM and its WHERE."""
+    new = expression(sql)
+    for part in ("expressions", "group", "order", "limit", "having"):
+        select.set(part, new.args.get(part))
 
 
 def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
@@ -129,11 +143,8 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     name = pairs[0][0].name
     if group and (names_in([group]) != {name.lower()} or not select.args.get("limit")):
         return
-    label = column_named(name)
-    select.set("expressions", [label, exp.alias_(totals[0].copy(), totals[0].key)])
-    select.set("group", exp.Group(expressions=[label.copy()]))
-    select.set("order", exp.Order(expressions=[exp.Ordered(this=exp.Literal.number(2), desc=True, nulls_first=False)]))
-    select.set("limit", None)
+    label = written(column_named(name))
+    _reshape(select, f"SELECT {label}, {written(totals[0])} AS {totals[0].key} GROUP BY {label} ORDER BY 2 DESC")
     others = [test for test in conditions_of(select) if name.lower() not in names_in([test])]
     keep_only(select, [*others, *as_conditions([*pairs[0]])])
     yield f"the question compares two values of {name}"
@@ -170,6 +181,37 @@ def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Q
 
 def _has_names(column: Column) -> bool:
     return all(re.fullmatch(r"[^\Wa-z\d]\D+", value) for value in column.values[:10]) and bool(column.values[2:])
+
+
+def _label_to_rank(select: exp.Expr, table: Profile, asked: re.Match[str]) -> Column | None:
+    """The column that the question names, if its values recur. For "who", that of the model, or the one with names."""
+    labels = [c for c in table.columns if c.kind == "text" and c.is_shown and 2 * len(c.values) < (table.rows or 10**6)]
+    if asked["kind"]:  # in a table of jobs, "which job" is one row
+        kind = stems(asked["kind"]) - (set() if " of " in asked[0] else stems(in_words(table.name)))
+        labels = [column for column in labels if kind & stems(in_words(column.name))]
+    else:
+        own = names_in([*select.expressions, *filter(None, [select.args.get("group")])])
+        labels = [c for c in labels if c.name.lower() in own] or [c for c in labels if PEOPLE.search(in_words(c.name))]
+    return labels[0] if len(labels) == 1 else None
+
+
+def _most_in_all(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Who has the most is settled by each one's total. A model takes the highest row, or leaves out the GROUP BY."""
+    said = without_names(question.text.lower(), select, table)
+    asked, totals, group = THE_MOST.search(said), set(aggregates(select)), select.args.get("group")
+    if not asked or OF_ONE_ROW.search(said) or len(totals) != 1 or not (label := _label_to_rank(select, table, asked)):
+        return
+    total = totals.pop()
+    is_of_one_label = not group or (not group.expressions[1:] and names_in([group]) <= {label.name.lower()})
+    column = schema.column(total.this)
+    adds_up = column and column.role == "amount" and not A_LEVEL.search(column.name)
+    if isinstance(total, exp.Max | exp.Min) and adds_up and is_of_one_label:
+        total = exp.Sum(this=total.this)
+    elif group or only_result(select) != total or not isinstance(total, exp.Sum | exp.Count):
+        return
+    order = "DESC" if asked["end"] == "most" else "ASC"
+    _reshape(select, f"SELECT {quoted(label.name)}, {written(total)} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    yield f"the question ranks each {label.name} by its total"
 
 
 def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -231,9 +273,7 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
         yield f"the average of a {unit} is not the average of a row"
     elif not is_typical and is_of_one_row:
-        best = expression(f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
-        for part in ("expressions", "group", "order", "limit", "having"):
-            select.set(part, best.args.get(part))
+        _reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         yield f"the best {unit} is that with the highest total, not the highest row"
 
 
@@ -265,7 +305,7 @@ def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: 
         return
     column = schema.column(result.this)
     day = next((each for each in table.columns if each.kind == "date"), None)
-    if column and column.role == "balance" and day:
+    if column and column.role == "balance" and day and not is_about_spending(question.whole):
         result.replace(result.this)
         select.set("order", expression(f"SELECT 1 ORDER BY {in_quotes(day.name)} DESC").args["order"])
         select.set("limit", exp.Limit(expression=exp.Literal.number(1)))
@@ -282,9 +322,7 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
     if table.column("money_out") and table.column("money_in"):
         amounts = ["coalesce(money_out, money_in)"]
     if day and len(amounts) == 1 and all("'" in written(test) for test in labels):
-        steps = expression(f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")
-        for part in ("expressions", "group", "order", "limit", "having"):
-            select.set(part, steps.args.get(part))
+        _reshape(select, f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")
         keep_only(select, labels)
         yield "a change shows in the first day of each amount"
 
@@ -298,6 +336,7 @@ FIGURE_FITS = (
     _share,
     _per_unit,
     _each_period,
+    _most_in_all,
     _latest_balance,
     *MEASURE_FITS,
     _two_compared,

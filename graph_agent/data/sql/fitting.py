@@ -11,9 +11,9 @@ from graph_agent.data.names import quoted, spelling
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_rows import fit_the_rows
-from graph_agent.data.sql.bare_names import with_apostrophes_doubled, with_names_quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
+from graph_agent.data.sql.slips import with_apostrophes_doubled, with_filters, with_names_quoted
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -41,6 +41,12 @@ def _holds_only_words(column: Column) -> bool:
     return is_text and bool(column.values) and not any(re.match(r"\W*\d", value) for value in column.values)
 
 
+def _used_as_a_number(node: exp.Expr) -> exp.Expr | None:
+    """The total or the arithmetic that it goes into, also as the THEN of a CASE."""
+    use = node.parent.parent.parent if node.arg_key == "true" and node.parent and node.parent.parent else node.parent
+    return use if isinstance(use, exp.Sum | exp.Avg | exp.Median | exp.Mul | exp.Div | exp.Sub) else None
+
+
 def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     """What is surely wrong, and has no one mend."""
     for total in tree.find_all(exp.Sum, exp.Avg, exp.Median):
@@ -48,8 +54,9 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
             raise Senseless(f"{column.name} is a date, so {written(total)} means nothing.")
         if column and column.role == "balance" and isinstance(total, exp.Sum) and not tree.find(exp.Subquery, exp.CTE):
             raise Senseless(f"{column.name} is a running balance, so {written(total)} means nothing.")
-        if column and _holds_only_words(column):
-            raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(total)} means nothing.")
+    for node in tree.find_all(exp.Column):
+        if (column := schema.column(node)) and _holds_only_words(column) and (use := _used_as_a_number(node)):
+            raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(use)} means nothing.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
         column = schema.column(function.this)
         if column and column.kind == "text" and column.values and not re.match(r"\d{4}-|\d\d:", column.values[0]):
@@ -126,9 +133,11 @@ def mended(sql: str, profiles: Sequence[Profile], question: Question | None = No
     if len(sql) > MAX_CHARACTERS:
         return Mended(sql, [])
     escaped = with_apostrophes_doubled(sql)
-    named = with_names_quoted(escaped, profiles)
+    filtered = with_filters(escaped)
+    named = with_names_quoted(filtered, profiles)
     tree, faults = parse(named), ["an apostrophe within a text is written twice"] * (escaped != sql)
-    faults += ["a name that is a keyword or a number takes double quotes"] * (named != escaped)
+    faults += ["the condition of one total goes in a FILTER"] * (filtered != escaped)
+    faults += ["a name that is a keyword or a number takes double quotes"] * (named != filtered)
     schema = Schema(profiles)
     try:
         tree = (question and _first_of_several(named, schema, question)) or tree

@@ -13,6 +13,7 @@ QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in s
 PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|^per(?= )|einzelpreis|stundensatz)\b")
 A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
 PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
+IN_INSTALMENTS = re.compile(r"so far|to date")
 OWED = re.compile(r"\b(balance|outstanding|ow(ed|ing|es)|unpaid|remaining|arrears)\b")
 
 
@@ -49,7 +50,10 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
 
 
 def still_owed(sample: Sample) -> Iterator[Column]:
-    """What was paid is what was due in most rows, and never more. A discount may come off first."""
+    """What was paid is never more than was due, and all of it in most rows unless it is only "so far".
+
+    A discount may come off first.
+    """
     amounts = sample.amounts[:FEW]
     paid = next((column for column in amounts if PAID.fullmatch(in_words(column.name))), None)
     if not paid or any(OWED.search(in_words(column.name)) for column in sample.of_kind("whole", "real")):
@@ -59,7 +63,8 @@ def still_owed(sample: Sample) -> Iterator[Column]:
         taken_off = [*less, paid]
         rows = zip(*(sample.cells[column.name] for column in [due, *taken_off]), strict=True)
         left = [round((whole or 0) - sum(part or 0 for part in parts), 2) for whole, *parts in rows]
-        if min(left) == 0 < max(left) and 2 * left.count(0) >= len(left):
+        is_in_instalments = len(others) == 1 and IN_INSTALMENTS.search(in_words(paid.name))
+        if min(left) >= 0 < max(left) and (2 * left.count(0) >= len(left) or is_in_instalments):
             sql = " - ".join([quoted(due.name), *(f"coalesce({quoted(column.name)}, 0)" for column in taken_off)])
             about = f"the unpaid part of {due.name}"
             yield Column("still_owed", sql=sql, about=about, role="amount", is_shown=False, part_of=due.name)

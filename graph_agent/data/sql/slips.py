@@ -1,4 +1,4 @@
-"""Quotes that a small model leaves off. This comes before parsing, as it is what stops it."""
+"""Slips of a small model that stop a query from being parsed, so that they are mended in its text."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ TOKEN = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\d+\.\d+|\w+|\S""")
 BEFORE_A_VALUE = re.compile(r"[-+*/(,.=<>]|select|distinct|where|and|or|by|when|then|else|on")
 AFTER_A_VALUE = re.compile(r"[-+*/),;=<>!]|from|as|is|in|not|like|between|and|or|asc|desc|group|order|limit|end|")
 COMPARED_WITH = re.compile(r"([=<>]|\blike|\bbetween( \S+ and)?|\bin \( (\S+ , )*) *$")
+WHERE_IN_A_TOTAL = re.compile(r"\b(sum|avg|count|min|max)\(([\w.\"*]+) (where (?:'[^']*'|[^'()]|\([^()]*\))+)\)", re.I)
 
 
 def _is_a_column(name: str, before: list[str], after: str) -> bool:
@@ -42,3 +43,9 @@ def with_apostrophes_doubled(sql: str) -> str:
     """'Sainsbury's' ends too soon. A query that can be read as it is stays as it is."""
     doubled = re.sub(r"(?<=[^\W\d])'(?=[^\W\d])", "''", sql)
     return doubled if doubled != sql and not parse(sql) else sql
+
+
+def with_filters(sql: str) -> str:
+    """sum(a WHERE b) has only one reading."""
+    filtered = WHERE_IN_A_TOTAL.sub(r"\1(\2) FILTER(\3)", sql)
+    return filtered if filtered != sql and not parse(sql) else sql

@@ -1,0 +1,108 @@
+"""The sentence of a note that a question on a table turns on: a rate to apply to a total, or a limit to hold it to.
+
+Shown both, a small model answers from one of them. So code pairs the two, and the model is asked for one at a time.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from graph_agent.data.documents.index import Hit
+from graph_agent.data.finding.mentions import named_values, schema_words
+from graph_agent.data.finding.ranking import Ranked, sentences_of
+from graph_agent.data.names import quoted, spelled_out
+from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import Column
+from graph_agent.parsing.words import stems
+
+SOURCES = 3  # of the best passages, and of the best tables
+A_RATE = re.compile(
+    r"\d(?: ?% of (?:(?:the|his|her|their|my|our|all) )?|(?:p| cents)? (?:an?|per|for each) )"
+    r"(?P<unit>\w+(?: \w+)?)(?: for (?P<purpose>\w+))?|\dp? each\b"
+)
+A_BOUND = re.compile(r"\b(up to|at (most|least)|over|above|under|than)\b", re.IGNORECASE)
+A_LIMIT = re.compile(
+    r"\b(budget|limit|allow\w*|target|goal|aim|maximum|cap|not? (\w+ ){0,2}more|keep|hop(e|ing)|want|try to)\b", re.I
+)
+A_SUM = re.compile(r"(?<![\d,.])(?!20\d\d\b)(\d{1,3}(,\d{3})+|\d{3,})(\.\d+)?")
+SET_AGAINST = re.compile(
+    r"\bhow far\b.*\b(from|over|under|short|off)\b|\b(how much|what)\b.*\b(left|remain\w*)\b(?! to pay)"
+    r"|\b(within|inside|over|under|against|miss|beat|exceed|hit|reach|meet|compared? (to|with)) (\w+ ){0,3}"
+    r"(budget|limit|allowance|target|goal)\b",
+    re.IGNORECASE,
+)
+# What a rate makes of a total, whatever the note calls it.
+WHAT_IS_DUE = re.compile(r"\b(wages?|earn\w*|owed?|due|worth|share|cut|commission|bonus|claim|cost)\b", re.IGNORECASE)
+NO_AMOUNT = re.compile(
+    r"\b(how (many|long|far|often|much of|much \w+ did)|rate|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
+    r"|^\W*(who|which|when|why|is|are|do|does|can)\b|\b(what|how much) (do|does)\b(?!.*\b(owe|come to)\b)",
+    re.IGNORECASE,
+)
+
+
+class Term(NamedTuple):
+    passage: Hit
+    sentence: str
+    table: Profile
+    measure: str = ""  # what a rate is of. A limit has none
+
+
+def _words_for(column: Column) -> set[str]:
+    is_a_distance = column.sql and re.search(r"odo|mileage", column.about)
+    return stems(spelled_out(column.name)) | (stems("mile km") if is_a_distance else set())
+
+
+def _measure(rate: re.Match[str], question: str, table: Profile) -> str | None:
+    """What to total, in SQL or in words. None if the table has nothing of the unit, or has its own column for this."""
+    words = rate["unit"].split() if rate["unit"] else [rate.string]  # in "eggs are 30p each", it may be any word
+    numbers = [c for c in table.columns if c.role == "amount" or (c.kind in ("whole", "real") and not c.role)]
+    unit = next((word for word in words if any(stems(word) & _words_for(column) for column in numbers)), "")
+    fitting = [column for column in numbers if stems(unit) & _words_for(column)]
+    if any(stems(question) & _words_for(column) for column in numbers if column not in fitting):
+        return None
+    if fitting[1:]:
+        return f"the total {unit}" if rate["unit"] else None
+    if fitting:
+        return f"SUM({quoted(fitting[0].name)})"
+    labels = (column.name for column in table.columns if column.kind == "text" and not column.sql)
+    rows = stems(spelled_out(" ".join([table.name, *labels])))
+    return "COUNT(*)" if rate["unit"] and "%" not in rate[0] and stems(rate["unit"]) & rows else None
+
+
+def _in_which_state(rate: re.Match[str], table: Profile) -> str:
+    """A share of collected jobs is of those alone."""
+    named = named_values(rate.string[rate.start() :].partition(", ")[0], [table])
+    states = [str(each) for each in named if (column := table.column(each.name)) and column.is_a_status]
+    return f" WHERE {states[0]}" if len(states) == 1 else ""
+
+
+def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: Profile) -> bool:
+    """It has the note's word for that, as levy or set aside, or it asks what is due for what the sentence is about."""
+    before, asked = rate.string[: rate.start()], stems(question)
+    whose, named = ({each.value for each in named_values(f"so {text}", [table])} for text in (rate.string, question))
+    if (whose and not whose & named) or A_BOUND.search(before):
+        return False
+    values = stems(" ".join(value for column in table.columns for value in column.values))
+    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - schema_words(table) - values
+    priced = set() if "%" in rate[0] else stems(f"{before} {(rate['unit'] or '').partition(' ')[0]}")
+    return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
+
+
+def _terms(question: str, hit: Hit, sentence: str, tables: list[Profile]) -> Iterator[Term]:
+    if SET_AGAINST.search(question):
+        is_a_limit = A_LIMIT.search(f"{hit.name} {sentence}") and A_SUM.search(sentence)
+        if is_a_limit and (stems(question) & stems(sentence) or A_LIMIT.search(question)):
+            yield Term(hit, sentence, tables[0])
+    elif (rate := A_RATE.search(sentence)) and not NO_AMOUNT.search(question):
+        for table in tables:
+            measure = _measure(rate, question, table)
+            if measure and _asks_for_its_outcome(question, hit, rate, table):
+                yield Term(hit, sentence, table, measure + _in_which_state(rate, table))
+
+
+def term_for(question: str, ranked: list[Ranked]) -> Term | None:
+    tables = [each.source for each in ranked if isinstance(each.source, Profile)][:SOURCES]
+    hits = [each.source for each in ranked if isinstance(each.source, Hit)][: SOURCES if tables else 0]
+    terms = (term for hit in hits for each in sentences_of(hit.text) for term in _terms(question, hit, each, tables))
+    return max(terms, key=lambda term: len(stems(term.sentence) & stems(question)), default=None)
