@@ -98,6 +98,6 @@ def test_rate_is_of_the_rows_in_the_state_that_it_names(tmp_path):
 @pytest.mark.parametrize(
     ("given", "is_traced"), [("45p", True), ("45 cents", True), ("45", False), ("45pm", False), ("45 pages", False)]
 )
-def test_rate_in_cents_may_be_worked_with_in_whole_money(given, is_traced):
-    result = ask(f"I am paid {given} for each of 210 miles. What do I get?", "210 * 0.45 = 94.5\nAnswer: 94.50.")
-    assert (not result.unverified) == is_traced
+def test_rate_in_cents_may_be_worked_with_in_whole_money(given, is_traced, tmp_path):
+    desk = folder(tmp_path, FILES | {"terms.txt": f"Noa gets wages of {given} an hour."})
+    assert (not ask(WAGES, HOURS, "7 * 0.45 = 3.15\nAnswer: 3.15.", workspace=desk).unverified) == is_traced

@@ -63,6 +63,7 @@ def things_in(question: str, *, has_meaning: bool) -> list[str]:
     is_a_time = (word for word in words if word.lower() in MONTH_NUMBERS or re.match(WEEKDAY[:-2], word, re.I))
     general = {*is_a_time, *(word for word in words if re.fullmatch(r"(?i)(?!inter|inv|req|harv)\w+est", word))}
     general |= set(re.findall(r"\ban? (\w+er)(?: \w+){1,2} than\b", question))  # a greater weight than
+    general |= set(re.findall(r"\bmuch (\w+er) (?:is|are|was|were)\b.* than\b", question))
     things = (word for word in dict.fromkeys(words) if word not in general and word.lower() not in ASIDES)
     return [word for word in things if stems(word) - OF_ANY_TABLE]
 

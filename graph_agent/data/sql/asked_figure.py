@@ -15,6 +15,7 @@ from graph_agent.data.sql.asked_measure import (
     AN_EXTREME,
     IS_MONEY,
     MEASURE_FITS,
+    RECORDS,
     what_is_counted,
     without_names,
 )
@@ -184,14 +185,16 @@ def _has_names(column: Column) -> bool:
 
 
 def _label_to_rank(select: exp.Expr, table: Profile, asked: re.Match[str]) -> Column | None:
-    """The column that the question names, if its values recur. For "who", that of the model, or the one with names."""
+    """One whose values recur: the column that the question names, or else the model's, or for "who" that of people."""
     labels = [c for c in table.columns if c.kind == "text" and c.is_shown and 2 * len(c.values) < (table.rows or 10**6)]
-    if asked["kind"]:  # in a table of jobs, "which job" is one row
-        kind = stems(asked["kind"]) - (set() if " of " in asked[0] else stems(in_words(table.name)))
-        labels = [column for column in labels if kind & stems(in_words(column.name))]
+    group, kind = select.args.get("group"), stems(asked["kind"] or "")
+    own = [c for c in labels if c.name.lower() in names_in([*select.expressions, *filter(None, [group])])]
+    if not asked["kind"]:
+        labels = own or [column for column in labels if PEOPLE.search(in_words(column.name))]
+    elif " of " not in asked[0] and (kind & stems(in_words(table.name)) or RECORDS.search(asked["kind"])):
+        return None  # in a table of jobs, "which job" is one row
     else:
-        own = names_in([*select.expressions, *filter(None, [select.args.get("group")])])
-        labels = [c for c in labels if c.name.lower() in own] or [c for c in labels if PEOPLE.search(in_words(c.name))]
+        labels = [column for column in labels if kind & stems(in_words(column.name))] or (own if group else [])
     return labels[0] if len(labels) == 1 else None
 
 
