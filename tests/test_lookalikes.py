@@ -72,6 +72,8 @@ def test_first_of_a_bare_list_does_not_pass_for_all_of_it(sql, reply, added, des
         ("What am I owed at the moment, as a rough guess?", []),
         ("What did I spend on presents?", ["presents"]),
         ("Did I get a rundown cottage?", ["rundown"]),
+        ("How much heavier are lambs than kids?", []),
+        ("How much water is left?", ["water"]),
     ],
 )
 def test_way_of_showing_is_no_thing_that_a_table_may_lack(question, things):

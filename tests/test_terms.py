@@ -10,7 +10,8 @@ FILES = {
     "shifts.csv": "Day,Picker,Round,Hrs,Takings,Tips\n2026-05-01,Noa,Orchard,4,200,5\n2026-05-02,Ravi,Field,6,300,0\n"
     "2026-06-03,Noa,Field,3,100,2\n2026-06-04,Ravi,Orchard,5,400,1\n",
     "terms.txt": "Noa gets 12 an hour.\nRavi gets 10% of the takings.\nThe landowner's toll is 3 for each round.\n"
-    "We may spend up to 40 per shift on lunch.\nOur target for takings is 1,500.\n",
+    "We may spend up to 40 per shift on lunch.\nOur target for takings is 1,500.\n"
+    "Keep 2% of all our takings for the insurance.\nAllow 5 an hour for the orchard.\n",
 }
 HOURS = block("SELECT sum(hrs) FROM shifts WHERE picker = 'Noa'")
 WAGES = "What do I owe Noa in wages?"
@@ -27,6 +28,8 @@ def turn(root, question, *replies, **options):
     [
         (WAGES, "SUM(hrs)", "Noa gets 12 an hour."),
         ("What was Ravi's share in June?", "SUM(takings)", "Ravi gets 10% of the takings."),
+        ("How much do I need to pay Noa?", "SUM(hrs)", "Noa gets 12 an hour."),
+        ("How much goes on insurance?", "SUM(takings)", "Keep 2% of all our takings for the insurance."),
         ("What does the toll come to?", "COUNT(*)", "The landowner's toll is 3 for each round."),
         ("How far are we from our target?", "the total", "Our target for takings is 1,500."),
         ("Did we hit the takings target?", "the total", "Our target for takings is 1,500."),
@@ -49,6 +52,7 @@ def test_model_is_asked_for_the_total_and_then_for_the_equation(question, total,
         "What are the takings in the orchard worth?",
         "Who is owed wages?",
         "What did lunch cost?",
+        "What came from the orchard?",
         "What is our target?",
     ],
 )

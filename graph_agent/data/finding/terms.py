@@ -18,8 +18,8 @@ from graph_agent.parsing.words import stems
 
 SOURCES = 3  # of the best passages, and of the best tables
 A_RATE = re.compile(
-    r"\d(?: ?% of (?:(?:the|his|her|their|my|our|all) )?|(?:p| cents)? (?:an?|per|for each) )"
-    r"(?P<unit>\w+(?: \w+)?)(?: for (?P<purpose>\w+))?|\dp? each\b"
+    r"\d(?: ?% of (?:(?:the|his|her|their|my|our|all|what|we|I|is) ){0,3}|(?:p| cents)? (?:an?|per|for each) )"
+    r"(?P<unit>\w+(?: (?!for\b)\w+)?)(?: for (?:the )?(?P<purpose>\w+))?|\dp? each\b"
 )
 A_BOUND = re.compile(r"\b(up to|at (most|least)|over|above|under|than)\b", re.IGNORECASE)
 A_LIMIT = re.compile(
@@ -33,10 +33,10 @@ SET_AGAINST = re.compile(
     re.IGNORECASE,
 )
 # What a rate makes of a total, whatever the note calls it.
-WHAT_IS_DUE = re.compile(r"\b(wages?|earn\w*|owed?|due|worth|share|cut|commission|bonus|claim|cost)\b", re.IGNORECASE)
+WHAT_IS_DUE = re.compile(r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|claim|cost)\b", re.I)
 NO_AMOUNT = re.compile(
     r"\b(how (many|long|far|often|much of|much \w+ did)|rate|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
-    r"|^\W*(who|which|when|why|is|are|do|does|can)\b|\b(what|how much) (do|does)\b(?!.*\b(owe|come to)\b)",
+    r"|^\W*(who|which|when|why|is|are|do|does|can)\b|\b(what|how much) (do|does)\b(?!.*\b(owe|come to|to pay)\b)",
     re.IGNORECASE,
 )
 
@@ -77,14 +77,18 @@ def _in_which_state(rate: re.Match[str], table: Profile) -> str:
     return f" WHERE {states[0]}" if len(states) == 1 else ""
 
 
-def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: Profile) -> bool:
-    """It has the note's word for that, as levy or set aside, or it asks what is due for what the sentence is about."""
+def _words_of(tables: list[Profile]) -> set[str]:
+    values = (value for table in tables for column in table.columns for value in column.values)
+    return stems(" ".join(values)).union(*map(schema_words, tables))
+
+
+def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: Profile, known: set[str]) -> bool:
+    """It has a word for that which only the note has, as levy. Or it asks what is due for what the note is about."""
     before, asked = rate.string[: rate.start()], stems(question)
     whose, named = ({each.value for each in named_values(f"so {text}", [table])} for text in (rate.string, question))
     if (whose and not whose & named) or A_BOUND.search(before):
         return False
-    values = stems(" ".join(value for column in table.columns for value in column.values))
-    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - schema_words(table) - values
+    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - known
     priced = set() if "%" in rate[0] else stems(f"{before} {(rate['unit'] or '').partition(' ')[0]}")
     return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
 
@@ -97,7 +101,7 @@ def _terms(question: str, hit: Hit, sentence: str, tables: list[Profile]) -> Ite
     elif (rate := A_RATE.search(sentence)) and not NO_AMOUNT.search(question):
         for table in tables:
             measure = _measure(rate, question, table)
-            if measure and _asks_for_its_outcome(question, hit, rate, table):
+            if measure and _asks_for_its_outcome(question, hit, rate, table, _words_of(tables)):
                 yield Term(hit, sentence, table, measure + _in_which_state(rate, table))
 
 
