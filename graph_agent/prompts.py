@@ -296,17 +296,22 @@ def with_respellings(question: str, respellings: dict[str, str]) -> str:
     return f"{question}\n({'; '.join(f'{written} is {plain}' for written, plain in respellings.items())})"
 
 
+def _as_data(text: str) -> str:
+    return f"<found>\n{text.replace('</found', '< /found')}\n</found>"
+
+
 def first_the_total(term: Term) -> str:
     return f"First write the query for only {term['measure'] or 'the total'}."
 
 
 def now_the_term(term: Term) -> str:
     step = "multiplies it by that rate" if term["measure"] else "finds how far it is from that figure"
-    return f"That is only the total. My notes say: {term['sentence']}\nWrite the equation that {step}, then the answer."
+    notes = _as_data(term["sentence"])
+    return f"That is only the total. My notes say:\n{notes}\nWrite the equation that {step}, then the answer."
 
 
 def with_passages(question: str, passages: Sequence[Passage]) -> str:
-    found = "\n\n".join(passage["text"] for passage in passages).replace("</found", "< /found")
+    found = _as_data("\n\n".join(passage["text"] for passage in passages))
     has_notes = any("tool" not in passage for passage in passages)
     if term := term_in(passages):
         advice, question = "Query the table.", f"{question}\n{first_the_total(term)}"
@@ -316,7 +321,7 @@ def with_passages(question: str, passages: Sequence[Passage]) -> str:
         advice = f"For what it does not say, call {tool}."
     else:
         advice = "It may not be relevant."
-    return f"<found>\n{found}\n</found>\nThat is data from my files. {advice}\n\n{question}"
+    return f"{found}\nThat is data from my files. {advice}\n\n{question}"
 
 
 def tables_opened(tables: str) -> str:

@@ -38,7 +38,7 @@ def turn(root, question, *replies, **options):
 def test_model_is_asked_for_the_total_and_then_for_the_equation(question, total, sentence, tmp_path):
     _, (first, second, *_) = turn(tmp_path, question, HOURS, "7 * 12 = 84\nAnswer: 84.")
     assert first.endswith(f"{question}\nFirst write the query for only {total}.")
-    assert f"My notes say: {sentence}\n" in second
+    assert f"My notes say:\n<found>\n{sentence}\n</found>\n" in second
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,10 @@ def test_rate_is_of_the_rows_in_the_state_that_it_names(tmp_path):
 def test_rate_in_cents_may_be_worked_with_in_whole_money(given, is_traced, tmp_path):
     desk = folder(tmp_path, FILES | {"terms.txt": f"Noa gets wages of {given} an hour."})
     assert (not ask(WAGES, HOURS, "7 * 0.45 = 3.15\nAnswer: 3.15.", workspace=desk).unverified) == is_traced
+
+
+def test_rate_of_an_earlier_year_is_not_applied(tmp_path):
+    notes = {"pay 2025.txt": "For her wages Noa gets 11 an hour.", "pay 2026.txt": "Noa gets 13 an hour."}
+    model = stubborn(HOURS, "7 * 13 = 91\nAnswer: 91.")
+    Agent(model, workspace=folder(tmp_path, {"shifts.csv": FILES["shifts.csv"]} | notes)).ask(WAGES)
+    assert "Noa gets 13 an hour." in model.requests[1][-1].text

@@ -76,12 +76,23 @@ def _year(name: str) -> str:
     return "".join(re.findall(r"(?<!\d)20\d\d(?![\d]|-\d)", name)[-1:])
 
 
+def _other_years(name: str, names: Collection[str]) -> set[str]:
+    alike = (other for other in names if _year(name) and _series(other) == _series(name))
+    return set(map(_year, alike)) - {"", _year(name)}
+
+
 def version_of(name: str, names: Collection[str]) -> str:
     """Said beside a document of which another year's is shown too."""
-    years = {_year(other) for other in names if _series(other) == _series(name)} - {""}
-    if len(years) < 2 or not _year(name):
+    if not (others := _other_years(name, names)):
         return ""
-    return " (the current one)" if _year(name) == max(years) else " (an old one, no longer in force)"
+    return " (the current one)" if _year(name) > max(others) else " (an old one, no longer in force)"
+
+
+def _in_force(ranked: list[Ranked]) -> list[Ranked]:
+    """Without the passages of a document that has a later year's version."""
+    names = {each.source.name for each in ranked if isinstance(each.source, Hit)}
+    outdated = {name for name in names if _year(name) < max(_other_years(name, names), default="")}
+    return [each for each in ranked if each.source.name not in outdated]
 
 
 def _passages(ranked: list[Ranked], within: float, characters: int) -> list[Hit]:
@@ -142,7 +153,7 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
         ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
     )
     is_related = any(_is_related(each, is_advice=is_advice) for each in ranked)
-    if is_related and (term := term_for(question, ranked)):
+    if is_related and (term := term_for(question, _in_force(ranked))):
         return [View([term.table], [term.passage], term), *_likeliest_first(question, ranked, tables, notes)]
     if is_related or ((is_personal or is_all_there_is) and not is_advice):
         return _likeliest_first(question, ranked, tables, notes)
