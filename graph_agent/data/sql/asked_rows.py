@@ -99,10 +99,13 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
 def _best_of_one(select: exp.Expr, question: Question) -> Iterator[str]:
     """It ranks the values of a column, having left only one of them."""
     group, said = select.args.get("group"), f"{question.whole} {question.told} {question.winner}"
-    if not group or not select.args.get("limit") or not re.match(r"\W*(which|who)\b", question.text.lower()):
+    ranked = group.expressions if group and select.args.get("limit") else []
+    if not group and select.find(exp.Max, exp.Min):
+        ranked = [result for result in select.expressions if isinstance(result, exp.Column)]
+    if not re.match(r"\W*(which|who)\b", question.text.lower()):
         return
     for test in conditions_of(select):
-        is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and group.expressions == [test.this]
+        is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and ranked == [test.this]
         if is_pinned and not stems(test.expression.name) & stems(said):
             keep_only(select, [other for other in conditions_of(select) if other is not test])
             yield f"the question does not name {test.expression.name}"
