@@ -61,7 +61,7 @@ COMPARED = re.compile(
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 # The most of an amount, or the most often. Not the most expensive, nor the most in one go.
 THE_MOST = re.compile(
-    r"^\W*(?:(?P<who>who|whose|whom)|(?:which|what)(?: of)?(?: my| our| the)?(?: kind of| type of)? (?P<kind>\w+))\b"
+    r"^\W*(?:who|whose|whom|(?:which|what)(?: of)?(?: my| our| the)?(?: kind of| type of)? (?P<kind>\w+))\b"
     r".*?\b(?P<end>most|least|fewest)\b(?! (?:\w+ly|recent|expensive|valuable|heavy|distant)\b)"
 )
 OF_ONE_ROW = re.compile(r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?)\b")

@@ -55,7 +55,7 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
         if column and column.role == "balance" and isinstance(total, exp.Sum) and not tree.find(exp.Subquery, exp.CTE):
             raise Senseless(f"{column.name} is a running balance, so {written(total)} means nothing.")
     for node in tree.find_all(exp.Column):
-        if (column := schema.column(node)) and _holds_only_words(column) and (use := _used_as_a_number(node)):
+        if (use := _used_as_a_number(node)) and (column := schema.column(node)) and _holds_only_words(column):
             raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(use)} means nothing.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
         column = schema.column(function.this)

@@ -39,13 +39,16 @@ def with_names_quoted(sql: str, profiles: Sequence[Profile]) -> str:
     return sql
 
 
+def _if_unreadable(sql: str, mended: str) -> str:
+    """A query that can be read as it is stays as it is."""
+    return mended if mended != sql and not parse(sql) else sql
+
+
 def with_apostrophes_doubled(sql: str) -> str:
-    """'Sainsbury's' ends too soon. A query that can be read as it is stays as it is."""
-    doubled = re.sub(r"(?<=[^\W\d])'(?=[^\W\d])", "''", sql)
-    return doubled if doubled != sql and not parse(sql) else sql
+    """'Sainsbury's' ends too soon."""
+    return _if_unreadable(sql, re.sub(r"(?<=[^\W\d])'(?=[^\W\d])", "''", sql))
 
 
 def with_filters(sql: str) -> str:
     """sum(a WHERE b) has only one reading."""
-    filtered = WHERE_IN_A_TOTAL.sub(r"\1(\2) FILTER(\3)", sql)
-    return filtered if filtered != sql and not parse(sql) else sql
+    return _if_unreadable(sql, WHERE_IN_A_TOTAL.sub(r"\1(\2) FILTER(\3)", sql))

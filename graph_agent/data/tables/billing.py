@@ -59,11 +59,11 @@ def still_owed(sample: Sample) -> Iterator[Column]:
     if not paid or any(OWED.search(in_words(column.name)) for column in sample.of_kind("whole", "real")):
         return
     others = [column for column in amounts if column is not paid]
+    is_in_instalments = len(others) == 1 and IN_INSTALMENTS.search(in_words(paid.name))
     for due, *less in [*permutations(others, 2), *permutations(others, 1)]:
         taken_off = [*less, paid]
         rows = zip(*(sample.cells[column.name] for column in [due, *taken_off]), strict=True)
         left = [round((whole or 0) - sum(part or 0 for part in parts), 2) for whole, *parts in rows]
-        is_in_instalments = len(others) == 1 and IN_INSTALMENTS.search(in_words(paid.name))
         if min(left) >= 0 < max(left) and (2 * left.count(0) >= len(left) or is_in_instalments):
             sql = " - ".join([quoted(due.name), *(f"coalesce({quoted(column.name)}, 0)" for column in taken_off)])
             about = f"the unpaid part of {due.name}"
