@@ -68,6 +68,13 @@ class Refusal(TypedDict):
     text: str
 
 
+class Term(TypedDict):
+    """A rate or a limit in a note, which the question joins to a total of a table."""
+
+    sentence: str
+    measure: str  # what a rate is of. A limit has none
+
+
 class Call(TypedDict):
     id: str
     tool: str
@@ -78,6 +85,7 @@ class Call(TypedDict):
     equation: NotRequired[str]  # the expression in the model's working that it stands for
     instead_of: NotRequired[str]
     written: NotRequired[str]  # the reply with a code block that it stands for
+    term: NotRequired[Term]  # that is still to be applied to that query's total
 
 
 class Source(TypedDict):
@@ -156,15 +164,9 @@ class Result(Facts):
     replaced: NotRequired[bool]  # by a person, in a rewind
     equation: NotRequired[str]
     written: NotRequired[str]
+    term: NotRequired[Term]
     instead_of: NotRequired[str]  # the wrong value that the model gave that equation
     check: NotRequired[str]  # the one that refused it
-
-
-class Term(TypedDict):
-    """A rate or a limit in a note, which the question joins to a total of a table."""
-
-    sentence: str
-    measure: str  # what a rate is of. A limit has none
 
 
 class Passage(TypedDict):

@@ -58,6 +58,7 @@ def test_the_most_is_by_each_ones_total(question, sql, rows, desk):
         ("Which outing gave the most fish?", "SELECT lake, max(fish) FROM trips"),
         ("Who had the biggest haul inland?", "SELECT name, max(fish) FROM trips WHERE lake = 'Mere'"),
         ("Who went most recently?", "SELECT name, max(day) FROM trips"),
+        ("Who of the regulars had the most fish?", "SELECT name, max(fish) FROM trips GROUP BY 1 HAVING count(*) > 2"),
         ("Who caught the most fish?", "SELECT name, sum(fish) FROM trips GROUP BY name ORDER BY 2 DESC"),
     ],
 )
@@ -100,3 +101,10 @@ def test_balance_is_no_answer_to_a_question_on_spending(tmp_path):
     result = Agent(model, workspace=folder(tmp_path, {"bank.csv": BANK})).ask("What has Railco cost me?")
     assert ("  balance" in model.requests[0][-1].text, result.table) == (False, None)
     assert "is a running balance" in sent(model)
+
+
+def test_question_on_spending_that_names_the_balance_is_shown_it_and_no_income(tmp_path):
+    model = stubborn("Done.")
+    Agent(model, workspace=folder(tmp_path, {"bank.csv": BANK})).ask("What was my balance after my RAILCO payment?")
+    shown = model.requests[0][-1].text
+    assert ("  balance" in shown, "  money_in" in shown) == (True, False)

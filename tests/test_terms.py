@@ -81,6 +81,25 @@ def test_rate_that_is_in_the_query_is_not_applied_twice(tmp_path):
     assert (result.answer, warned(result), "My notes say" in asked[1]) == ("You owe 84.", False, False)
 
 
+def test_total_that_is_only_put_in_another_unit_still_has_its_rate_to_come(tmp_path):
+    query = block("SELECT sum(hrs * 60) / 60 FROM shifts WHERE picker = 'Noa'")
+    assert "My notes say" in turn(tmp_path, WAGES, query, "7 * 12 = 84\nAnswer: 84.")[1][1]
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "is_warned"),
+    [
+        ("How much of the paint budget is left?", "SELECT sum(cost) FROM paint", True),
+        ("How much of the paint budget is left?", "SELECT sum(allowed) - sum(cost) FROM paint", False),
+        ("How much paint is left?", "SELECT sum(litres) FROM paint", False),
+    ],
+)
+def test_total_is_no_remainder_where_no_limit_was_found(question, sql, is_warned, tmp_path):
+    desk = folder(tmp_path, {"paint.csv": "Colour,Litres,Cost,Allowed\nRed,4,30,50\nBlue,3,45,60\n"})
+    notes = ask(question, block(sql), "Here it is.", workspace=desk).notes
+    assert any("asks for a difference" in note for note in notes) == is_warned
+
+
 def test_next_question_in_the_thread_has_no_rate_applied(tmp_path):
     model = stubborn(HOURS, "7 * 12 = 84\nAnswer: 84.", block("SELECT sum(tips) FROM shifts"), "They came to 8.")
     agent = Agent(model, workspace=folder(tmp_path, FILES))

@@ -8,8 +8,9 @@ from graph_agent import prompts
 from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there, missed_column
 from graph_agent.checks.verdicts import Note, Say
 from graph_agent.data.finding.strangers import things_in
+from graph_agent.data.finding.terms import A_LIMIT, SET_AGAINST
 from graph_agent.parsing.words import content_words, stems
-from graph_agent.state import SHOWN_ROWS, Result
+from graph_agent.state import SHOWN_ROWS, Call, Result, term_in
 from graph_agent.turn import Turn
 from graph_agent.working.evidence import held_in
 
@@ -35,11 +36,12 @@ NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|n
 AN_AMOUNT = re.compile(
     r"^\W*(how much|what (did|has|have))\b(?!.*\b(many|number|count|often|times|tally)\b)|^\W*what\b.*\brate\b", re.I
 )
+A_REMAINDER = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|available|variance|owed)\b")
 WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
-def shape_of_query(query: Result) -> "Shape | None":
+def shape_of_query(query: Call | Result) -> "Shape | None":
     from graph_agent.data.sql.shape import shape_of
 
     return shape_of(query["args"]["sql"])
@@ -94,6 +96,12 @@ def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
     return Note(f"No column or value is called {' or '.join(lacking)}, so this may answer another question.")
 
 
+def _is_against_an_unfound_limit(turn: Turn) -> bool:
+    """One that was found is for `unused_term` to see to."""
+    may_have_one = A_LIMIT.search(turn.question) or any(passage["sources"] for passage in turn.passages)
+    return bool(SET_AGAINST.search(turn.question) and may_have_one and not term_in(turn.passages))
+
+
 def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
     """A share, an average, a median, a difference, money or a name was asked for, and nothing gave one."""
     if (
@@ -112,6 +120,8 @@ def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
     if is_one_figure and not isinstance(rows[0][0], str):
         if MONEY.search(turn.question) and NO_MONEY.fullmatch(shape.results) and "*" not in shape.operators:
             lacking.append("an amount of money")
+        if _is_against_an_unfound_limit(turn) and "-" not in shape.operators and not A_REMAINDER.search(shape.results):
+            lacking.append("a difference")
         if shape.operators == {"count"} and AN_AMOUNT.search(turn.question):
             lacking.append("an amount")
         if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):

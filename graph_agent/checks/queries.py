@@ -7,6 +7,7 @@ from itertools import islice
 from graph_agent import prompts
 from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answer
 from graph_agent.checks.doubts import WHICH, shape_of_query
+from graph_agent.checks.terms import term_left_by
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
 from graph_agent.data.sql.question import Question
@@ -57,6 +58,8 @@ def _call_for_query(turn: Turn, block: re.Match[str]) -> Call:
     if faults:
         call["args"] = {"sql": sql}
         call["repairs"].append(Repair(kind="query", before=block[1], after=f"{sql} ({'; '.join(faults)})"))
+    if term := term_left_by(call, turn):
+        call["term"] = term
     return call
 
 

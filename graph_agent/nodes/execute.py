@@ -96,15 +96,10 @@ def _result(call: Call, outcome: Outcome, seconds: float) -> Result:
         repairs=call["repairs"],
         seconds=round(seconds, 3),
     )
-    if "equation" in call:
-        result["equation"] = call["equation"]
-    if "instead_of" in call:
-        result["instead_of"] = call["instead_of"]
-    if "written" in call:
-        result["written"] = call["written"]
     if call["refusal"]:
         result["check"] = call["refusal"]["kind"]
-    return cast("Result", {**result, **(outcome.facts or {})})
+    origin = {key: value for key, value in call.items() if key in ("equation", "instead_of", "written", "term")}
+    return cast("Result", {**result, **origin, **(outcome.facts or {})})
 
 
 class Execute:

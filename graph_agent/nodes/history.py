@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graph_agent import prompts
-from graph_agent.checks.terms import is_a_bare_total
-from graph_agent.state import Passage, Result, StepRecord, Term, messages_added, question_index, term_in
+from graph_agent.state import Passage, Result, messages_added, question_index
 from graph_agent.tools.toolbox import Toolbox
 from graph_agent.turn import Turn, results_in
 from graph_agent.working.respelling import respellings
@@ -34,28 +33,15 @@ def examples(toolbox: Toolbox) -> Iterator[BaseMessage]:
         yield AIMessage(example.answer)
 
 
-def _as_written(message: BaseMessage, written: dict[str, Result], terms: dict[str, Term]) -> BaseMessage:
+def _as_written(message: BaseMessage, written: dict[str, Result]) -> BaseMessage:
     """A query that came in a code block is shown as that, since a model writes what it sees that it wrote."""
     if isinstance(message, AIMessage) and message.tool_calls and (key := message.tool_calls[0]["id"]) in written:
         return AIMessage(written[str(key)]["written"])
     if isinstance(message, ToolMessage) and message.tool_call_id in written:
-        data = written[message.tool_call_id].get("data")
-        output = prompts.first_rows(message.text, data) if data else message.text
-        term = terms.get(message.tool_call_id)
-        return HumanMessage(prompts.query_result(output, is_ok=message.status == "success", term=term))
+        query = written[message.tool_call_id]
+        output = prompts.first_rows(message.text, query["data"]) if "data" in query else message.text
+        return HumanMessage(prompts.query_result(output, is_ok=message.status == "success", term=query.get("term")))
     return message
-
-
-def _terms_to_apply(steps: Sequence[StepRecord]) -> dict[str, Term]:
-    """By the id of the query that gave the total. Only a question's first view has one."""
-    terms, term = dict[str, Term](), None
-    for step in steps:
-        if step["node"] == "validate" and "view" in step.get("retry", {}):
-            term = None
-        elif step["node"] == "execute":
-            term = term_in(step["passages"]) if step.get("passages") else term
-            terms |= {result["id"]: term for result in step["results"] if term and is_a_bare_total(result)}
-    return terms
 
 
 def _respelled(message: BaseMessage) -> BaseMessage:
@@ -69,8 +55,7 @@ def conversation(turn: Turn) -> list[BaseMessage]:
     steps = turn.state.get("steps", [])
     written = {result["id"]: result for result in results_in(steps) if "written" in result}
     said = map(_respelled, turn.messages) if turn.setup.toolbox.is_for_sums else turn.messages
-    terms = _terms_to_apply(steps)
-    messages: list[BaseMessage | None] = [_as_written(message, written, terms) for message in said]
+    messages: list[BaseMessage | None] = [_as_written(message, written) for message in said]
     found, asked_at, reply = list[Passage](), 0, ""
 
     def show(view: int) -> None:

@@ -82,7 +82,11 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
 
 
 def is_about_spending(question: str) -> bool:
-    return bool(SPENDING.search(question)) and not RECEIVING.search(question) and "balance" not in question.lower()
+    return bool(SPENDING.search(question)) and not RECEIVING.search(question)
+
+
+def may_ask_for_a_balance(question: str) -> bool:
+    return "balance" in question.lower() or not is_about_spending(question)
 
 
 def columns_beside_the_point(question: str, table: Profile) -> list[str]:
@@ -90,7 +94,7 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
     if (owed := table.column("still_owed")) and owed.part_of and COLLECTING.search(question):
         is_compared = re.search(rf"{ASKED_FOR['still_owed']}|{CHARGING}", question, re.IGNORECASE)
         return [] if is_compared else [owed.part_of]
-    balances = (column.name for column in table.columns if column.role == "balance")
+    balances = [] if may_ask_for_a_balance(question) else [c.name for c in table.columns if c.role == "balance"]
     return ["money_in", *balances] if is_about_spending(question) else []
 
 

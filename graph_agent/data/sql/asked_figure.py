@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import is_about_spending, named_values
+from graph_agent.data.finding.mentions import may_ask_for_a_balance, named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
 from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
 from graph_agent.data.sql.asked_measure import (
@@ -202,7 +202,9 @@ def _most_in_all(select: exp.Expr, table: Profile, schema: Schema, question: Que
     """Who has the most is settled by each one's total. A model takes the highest row, or leaves out the GROUP BY."""
     said = without_names(question.text.lower(), select, table)
     asked, totals, group = THE_MOST.search(said), set(aggregates(select)), select.args.get("group")
-    if not asked or OF_ONE_ROW.search(said) or len(totals) != 1 or not (label := _label_to_rank(select, table, asked)):
+    if not asked or OF_ONE_ROW.search(said) or len(totals) != 1 or select.args.get("having"):
+        return
+    if not (label := _label_to_rank(select, table, asked)):
         return
     total = totals.pop()
     is_of_one_label = not group or (not group.expressions[1:] and names_in([group]) <= {label.name.lower()})
@@ -308,7 +310,7 @@ def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: 
         return
     column = schema.column(result.this)
     day = next((each for each in table.columns if each.kind == "date"), None)
-    if column and column.role == "balance" and day and not is_about_spending(question.whole):
+    if column and column.role == "balance" and day and may_ask_for_a_balance(question.whole):
         result.replace(result.this)
         select.set("order", expression(f"SELECT 1 ORDER BY {in_quotes(day.name)} DESC").args["order"])
         select.set("limit", exp.Limit(expression=exp.Literal.number(1)))
