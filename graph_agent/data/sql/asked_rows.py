@@ -58,9 +58,9 @@ def is_a_period(test: exp.Expr, schema: Schema) -> bool:
     return is_dated and bool(columns) and all(c and (c.role == "period" or c.kind == "date") for c in columns)
 
 
-def _unasked_period(select: exp.Expr, schema: Schema, question: str) -> Iterator[str]:
+def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
-    if periods and IN_ENGLISH.search(question) and not A_TIME.search(question):
+    if periods and IN_ENGLISH.search(question.whole) and not A_TIME.search(question.whole):
         keep_only(select, [test for test in conditions_of(select) if test not in periods])
         yield "the question names no period"
 
@@ -96,7 +96,7 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
             yield f"the question does not name {test.expression.name}"
 
 
-def _best_of_one(select: exp.Expr, question: Question) -> Iterator[str]:
+def _best_of_one(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """It ranks the values of a column, having left only one of them."""
     group, said = select.args.get("group"), f"{question.whole} {question.told} {question.winner}"
     ranked = group.expressions if group and select.args.get("limit") else []
@@ -129,10 +129,10 @@ def _unqualified(node: exp.Expr) -> exp.Expr:
     return exp.Column(this=node.this) if isinstance(node, exp.Column) else node
 
 
-def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str) -> Iterator[str]:
+def _carried_over(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A follow-up keeps the conditions of the query before it, unless it replaces them or asks for everything."""
-    before = parse(earlier) if earlier else None
-    if not before or not is_plain(before) or WIDENS.search(question):
+    before, asked = parse(question.query) if question.query else None, question.text.lower()
+    if not before or not is_plain(before) or WIDENS.search(asked):
         return
     if [*schema.tables(before).values()] != [*schema.tables(select).values()]:
         return
@@ -146,13 +146,13 @@ def _carried_over(select: exp.Expr, schema: Schema, question: str, earlier: str)
     now = {subject for part in [*own, select.args.get("group")] if part for subject in subjects(part)}
     changes_subject = now - {"period"} - {subject for test in tests for subject in subjects(test)}
     for test in tests:
-        may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(question)
+        may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(asked)
         if subjects(test) and not subjects(test) & now and not may_be_replaced:
             keep_only(select, [*conditions_of(select), test.transform(_unqualified)])
             yield f"the question before had {written(test)}"
 
 
-def _of_the_winner(select: exp.Expr, table: Profile, question: Question) -> Iterator[str]:
+def _of_the_winner(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """After "who bought the most?", "that" and "they" are the one who did."""
     before = parse(question.query) if question.winner and THE_WINNER.search(question.text.lower()) else None
     group = before.args.get("group") if before and before.args.get("limit") else None
@@ -195,12 +195,13 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield f"the question names {written(condition)}"
 
 
-def fit_the_rows(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    yield from _asked_period(select, table, schema, question)
-    yield from _left_out(select, table, schema, question)
-    yield from _wider_name(select, table, schema, question)
-    yield from _unasked_kind(select, table, schema, question)
-    yield from _best_of_one(select, question)
-    yield from _carried_over(select, schema, question.text.lower(), question.query)
-    yield from _of_the_winner(select, table, question)
-    yield from _unasked_period(select, schema, question.whole)
+ROW_FITS = (
+    _asked_period,
+    _left_out,
+    _wider_name,
+    _unasked_kind,
+    _best_of_one,
+    _carried_over,
+    _of_the_winner,
+    _unasked_period,
+)

@@ -10,7 +10,7 @@ from sqlglot.errors import SqlglotError
 from graph_agent.data.names import quoted, spelling
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
-from graph_agent.data.sql.asked_rows import fit_the_rows
+from graph_agent.data.sql.asked_rows import ROW_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import with_apostrophes_doubled, with_filters, with_names_quoted
@@ -19,6 +19,7 @@ from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
 
+FITS = (*ROW_FITS, *FIGURE_FITS)
 EVERY_ROW = re.compile(
     r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed)|\binclud\w+ (all|any|every|those|(the )?ones)"
 )
@@ -107,16 +108,14 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
         for table in schema.tables(tree).values() if is_plain(tree) else ():
-            yield from fit_the_rows(tree, table, schema, question)
-            for fit in FIGURE_FITS:
+            for fit in FITS:
                 yield from fit(tree, table, schema, question)
     _refuse_nonsense(tree, schema)
     for mend in mends.SURE:
         yield from mend(tree, schema)
     if question:
-        yield from mends.inexact_values(tree, schema)
-        yield from mends.spellings_apart(tree, schema)
-        yield from mends.ties_in_time(tree, schema)
+        for mend in mends.LIKELY:
+            yield from mend(tree, schema)
         yield from () if _asks_for_voids(tree, schema, question) else mends.without_voids(tree, schema)
 
 

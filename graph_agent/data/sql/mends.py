@@ -222,7 +222,7 @@ def _finds_some(like: exp.Like, column: Column) -> bool:
     return "%" in pattern and any(fnmatchcase(value.lower(), pattern.replace("%", "*")) for value in column.values)
 
 
-def inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def _inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In, exp.Like)):
         table, column = schema.home(test.this), schema.column(test.this)
         if isinstance(test, exp.Like) and (test.args.get("negate") or not column or _finds_some(test, column)):
@@ -253,7 +253,7 @@ def _both_at_once(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield "no row can be both"
 
 
-def ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def _ties_in_time(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     """Of a day's rows, the file's order tells which is the last."""
     for select in tree.find_all(exp.Select):
         order = select.args.get("order")
@@ -311,7 +311,7 @@ def _currencies_together(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         yield f"{column.name} is in several currencies"
 
 
-def spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def _spellings_apart(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in list(tree.find_all(exp.Column)):
         is_a_key = isinstance(node.parent, exp.Group | exp.Distinct)
         column = schema.column(node) if is_a_key else None
@@ -341,6 +341,8 @@ SURE: tuple[Mend, ...] = (
     _ungrouped_label,
     _currencies_together,
 )
+# Only for a query that is ours to finish. In a call, the model may mean just what it wrote.
+LIKELY: tuple[Mend, ...] = (_inexact_values, _spellings_apart, _ties_in_time)
 
 
 def none_of(column: Column, values: list[Any], table: str = "") -> str:
