@@ -48,6 +48,14 @@ def desk(tmp_path):
         ("What do I spend in an average month?", "SELECT round(avg(money_out), 2) FROM bank", 12.8),
         ("How long do my jobs take to be paid?", "SELECT mean(paid_on - sent) FROM jobs", 15),
         ("How long do my jobs take to be paid?", "SELECT avg(DATEDIFF(paid_on, sent)) FROM jobs", 15),
+        ("How long do my jobs take to be paid?", "SELECT avg(DATE_DIFF('days', sent, paid_on)) FROM jobs", 15),
+        ("How long do my jobs take to be paid?", "SELECT avg(DATE_DIFF(paid_on, sent, DAY)) FROM jobs", 15),
+        ("How long do my jobs take to be paid?", "SELECT avg(TIMESTAMPDIFF(HOUR, sent, paid_on)) FROM jobs", 360),
+        ("The wait for my jobs?", "SELECT max(DATEDIFF(week, sent, '2026-01-15')) FROM jobs", 2),
+        ("The age of my meter?", "SELECT max(DATEDIFF('2026-01-15', day)) FROM meter", 14),
+        ("What did I net?", "SELECT sum(CASE WHEN balance > 0 THEN (money_in - money_out) END) FROM bank", 1936),
+        ("What did I net?", "SELECT sum(money_in) AS came - sum(money_out) AS went FROM bank", 1936),
+        ("My jobs for Ada?", "SELECT count(CASE WHEN client = 'Ada' END) FROM jobs", 2),
         ("My jobs since February?", "SELECT count(*) FROM jobs WHERE sent >= CAST('2026-02-01' AS DATE)", 1),
         ("My jobs in January?", "SELECT count(*) FROM jobs WHERE MONTH(sent) = 1", 2),
         ("My jobs in January?", "SELECT count(*) FROM jobs WHERE strftime('%m', sent) = 1", 2),
@@ -74,6 +82,8 @@ def test_written_query_gives_what_was_meant_and_can_be_run_again(question, sql, 
         ("My meter in bands?", "SELECT reading / 100 * 100, count(*) FROM meter GROUP BY 1"),
         ("My jobs by status?", "SELECT status, count(*) FROM jobs GROUP BY status"),
         ("All my jobs, including any that fell through?", "SELECT count(*) FROM jobs"),
+        ("My jobs by status?", "SELECT status, count(CASE WHEN hours > 1 THEN 1 END) FROM jobs GROUP BY status"),
+        ("My days?", "SELECT sum(CASE WHEN money_in - money_out > 0 THEN 1 END) FROM bank"),
         ("Show my jobs", "SELECT * FROM jobs"),
         ("My months?", "SELECT strftime('%m', date) AS month FROM bank GROUP BY month"),
     ],
@@ -81,6 +91,14 @@ def test_written_query_gives_what_was_meant_and_can_be_run_again(question, sql, 
 def test_right_query_runs_as_written(question, sql, desk):
     (entry,) = ask(question, block(sql), "Done.", workspace=desk).trace
     assert (entry["args"]["sql"], entry["repairs"], entry["status"]) == (sql, [], "ok")
+
+
+def test_months_between_dates_are_refused_and_not_made_null(desk):
+    sql = "SELECT max(DATEDIFF(month, sent, paid_on)) FROM jobs"
+    assert (
+        "julianday(b) - julianday(a)"
+        in ask("My jobs' wait?", block(sql), *["No."] * 3, workspace=desk).trace[0]["output"]
+    )
 
 
 def test_own_call_is_sent_back_with_its_mend_once(desk):

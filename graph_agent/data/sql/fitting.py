@@ -13,7 +13,7 @@ from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_rows import ROW_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
-from graph_agent.data.sql.slips import with_apostrophes_doubled, with_filters, with_names_quoted
+from graph_agent.data.sql.slips import without_slips
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -131,13 +131,8 @@ def mended(sql: str, profiles: Sequence[Profile], question: Question | None = No
     """Without its sure faults. With its `question`, it is ours to finish too."""
     if len(sql) > MAX_CHARACTERS:
         return Mended(sql, [])
-    escaped = with_apostrophes_doubled(sql)
-    filtered = with_filters(escaped)
-    named = with_names_quoted(filtered, profiles)
-    tree, faults = parse(named), ["an apostrophe within a text is written twice"] * (escaped != sql)
-    faults += ["the condition of one total goes in a FILTER"] * (filtered != escaped)
-    faults += ["a name that is a keyword or a number takes double quotes"] * (named != filtered)
-    schema = Schema(profiles)
+    named, faults = without_slips(sql, profiles)
+    tree, schema = parse(named), Schema(profiles)
     try:
         tree = (question and _first_of_several(named, schema, question)) or tree
         faults += _faults(tree, schema, question) if tree else ()

@@ -21,9 +21,12 @@ from graph_agent.data.sql.syntax import (
     written,
 )
 from graph_agent.data.tables.sample import Column, items_of
+from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
+TIME_UNIT = re.compile(r"(second|minute|hour|day|week|month|quarter|year)s?|dd", re.IGNORECASE)
+FROM_DAYS = {"second": "* 86400", "minute": "* 1440", "hour": "* 24", "day": "", "dd": "", "week": "/ 7"}
 ANSWERS = ({"y", "yes"}, {"n", "no"})
 MAX_COMPLETIONS = 12
 NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
@@ -113,6 +116,19 @@ def _days_with_times(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield f"{column.name} has times of day, which come after the bare date"
 
 
+def _time_between(difference: exp.DateDiff | exp.TimestampDiff) -> exp.Expr:
+    """Some dialects name the unit first and the end last, and sqlglot then takes the end for the unit."""
+    later, earlier, unit = difference.this, difference.expression, difference.args.get("unit") or exp.var("day")
+    if not TIME_UNIT.fullmatch(unit.name) or (difference.args.get("unit") and TIME_UNIT.fullmatch(later.name)):
+        later, unit = unit, later
+    if isinstance(later, exp.Var):
+        later = exp.Literal.string(later.name) if later.name[:1].isdigit() else column_named(later.name.lower())
+    if (factor := FROM_DAYS.get(unit.name.lower().removesuffix("s"))) is None:
+        raise Senseless("SQLite has no DATEDIFF. The days from a to b are julianday(b) - julianday(a).")
+    days = _days_between(later, earlier)
+    return expression(f"round({written(days)} {factor}, 4)") if factor else days
+
+
 def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for node in reversed(list(tree.find_all(exp.Func))):
         name = (node.name if isinstance(node, exp.Anonymous) else node.key).lower()
@@ -123,12 +139,10 @@ def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         )
         if name == "extract":
             name, given = given[0].name.lower(), given[1:]
-        if name == "datediff" and (unit := node.args.get("unit")) and given[0].name.lower() in ("day", "dd"):
-            given = [exp.column(unit.name.lower()), given[1]]  # SQL Server names the unit first, and the end last
         if name in DATE_PARTS and len(given) == 1:
             node.replace(expression(f"CAST(strftime('{DATE_PARTS[name]}', {written(given[0])}) AS INTEGER)"))
-        elif name == "datediff" and len(given) == 2 and all(_is_a_date(day, schema) or not day.parent for day in given):
-            node.replace(_days_between(*given))
+        elif isinstance(node, exp.DateDiff | exp.TimestampDiff) and len(given) == 2:
+            node.replace(_time_between(node))
         elif name in ("mean", "average") and len(given) == 1:
             node.replace(exp.Avg(this=given[0]))
         elif name in ("now", "getdate", "curdate"):
@@ -138,12 +152,19 @@ def _other_dialects(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         yield f"SQLite has no {name.upper()}"
 
 
+def _goes_into_a_total(node: exp.Expr) -> bool:
+    """Also as one of several terms, in brackets, or as the THEN of a CASE."""
+    outer = node.parent
+    is_a_part = isinstance(outer, exp.Add | exp.Sub | exp.Paren | exp.Case) or node.arg_key == "true"
+    return _goes_into_a_total(outer) if outer and is_a_part else isinstance(outer, exp.Sum | exp.Avg)
+
+
 def _empty_amounts(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     """Of two amounts of which one is empty, the sum and the difference are NULL."""
     for operation in list(tree.find_all(exp.Add, exp.Sub)):
         for side in (operation.this, operation.expression):
             column = schema.column(side.this if isinstance(side, exp.Sum) else side)
-            is_summed = isinstance(side, exp.Sum) or isinstance(operation.parent, exp.Sum | exp.Avg)
+            is_summed = isinstance(side, exp.Sum) or _goes_into_a_total(operation)
             may_be_empty = column and column.has_gaps and (isinstance(side, exp.Column) or column.sql)
             if column and column.role == "amount" and may_be_empty and is_summed:
                 side.replace(exp.Coalesce(this=side.copy(), expressions=[exp.Literal.number(0)]))

@@ -11,7 +11,18 @@ TOKEN = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\d+\.\d+|\w+|\S""")
 BEFORE_A_VALUE = re.compile(r"[-+*/(,.=<>]|select|distinct|where|and|or|by|when|then|else|on")
 AFTER_A_VALUE = re.compile(r"[-+*/),;=<>!]|from|as|is|in|not|like|between|and|or|asc|desc|group|order|limit|end|")
 COMPARED_WITH = re.compile(r"([=<>]|\blike|\bbetween( \S+ and)?|\bin \( (\S+ , )*) *$")
-WHERE_IN_A_TOTAL = re.compile(r"\b(sum|avg|count|min|max)\(([\w.\"*]+) (where (?:'[^']*'|[^'()]|\([^()]*\))+)\)", re.I)
+A_CONDITION = r"(?:'[^']*'|(?!\bthen\b)[^'()]|\([^()]*\))+?"
+# Each has only one reading: 'Sainsbury's', sum(a WHERE b), count(CASE WHEN b END), sum(a) AS x - sum(b).
+SLIPS = (
+    (r"(?<=[^\W\d])'(?=[^\W\d])", "''", "an apostrophe within a text is written twice"),
+    (
+        rf"\b(sum|avg|count|min|max)\(([\w.\"*]+) (where {A_CONDITION})\)",
+        r"\1(\2) FILTER(\3)",
+        "the condition of one total goes in a FILTER",
+    ),
+    (rf"\b(count\(case when {A_CONDITION}) end\)", r"\1 THEN 1 END)", "a WHEN takes a THEN"),
+    (r"\) as \w+(?= [-+*/] )", ")", "only a whole result takes a name"),
+)
 
 
 def _is_a_column(name: str, before: list[str], after: str) -> bool:
@@ -22,7 +33,7 @@ def _is_a_column(name: str, before: list[str], after: str) -> bool:
     return bool(BEFORE_A_VALUE.fullmatch(before[-1]) and AFTER_A_VALUE.fullmatch(after)) and not is_all_columns
 
 
-def with_names_quoted(sql: str, profiles: Sequence[Profile]) -> str:
+def _with_names_quoted(sql: str, profiles: Sequence[Profile]) -> str:
     """Those that are a keyword of SQL, as order.csv gives, or that begin with a year."""
     said = set(re.findall(r"\w+", sql.lower()))
     read = [table for table in profiles if table.name.lower() in said] or profiles
@@ -39,16 +50,12 @@ def with_names_quoted(sql: str, profiles: Sequence[Profile]) -> str:
     return sql
 
 
-def _if_unreadable(sql: str, mended: str) -> str:
-    """A query that can be read as it is stays as it is."""
-    return mended if mended != sql and not parse(sql) else sql
-
-
-def with_apostrophes_doubled(sql: str) -> str:
-    """'Sainsbury's' ends too soon."""
-    return _if_unreadable(sql, re.sub(r"(?<=[^\W\d])'(?=[^\W\d])", "''", sql))
-
-
-def with_filters(sql: str) -> str:
-    """sum(a WHERE b) has only one reading."""
-    return _if_unreadable(sql, WHERE_IN_A_TOTAL.sub(r"\1(\2) FILTER(\3)", sql))
+def without_slips(sql: str, profiles: Sequence[Profile]) -> tuple[str, list[str]]:
+    """With the reason for each change. A query that can be read as it is has none of the SLIPS."""
+    reasons = []
+    for slip, replacement, reason in SLIPS:
+        if (mended := re.sub(slip, replacement, sql, flags=re.IGNORECASE)) != sql and not parse(sql):
+            sql = mended
+            reasons.append(reason)
+    named = _with_names_quoted(sql, profiles)
+    return named, reasons + ["a name that is a keyword or a number takes double quotes"] * (named != sql)
