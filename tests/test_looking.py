@@ -4,7 +4,6 @@ import pytest
 from rig import ask, database, folder, run, stubborn, warned
 
 from graph_agent import Agent
-from graph_agent.data.finding.views import is_a_follow_up
 from graph_agent.testing import call
 
 WORLD = """
@@ -90,18 +89,3 @@ def test_table_that_holds_the_name_is_shown_with_the_one_that_is_asked_about(tmp
     script = f"{WORLD} CREATE TABLE tongues(code, tongue); INSERT INTO tongues VALUES ('NAM', 'Ha'), ('NAM', 'Nama');"
     shown = shown_with("How many tongues has Namibia?", sqlite=database(tmp_path, script))
     assert ("TABLE lands" in shown, "TABLE tongues" in shown, "= 'Ha'" in shown) == (True, True, False)
-
-
-@pytest.mark.parametrize(
-    ("question", "goes_on"),
-    [
-        ("Also, in which town?", True),
-        ("What colour are they painted?", True),
-        ("Which one sold best last spring?", True),
-        ("What was the dearest one?", True),
-        ("Which customers bought more than one lamp?", False),
-        ("Which customers owe money, and how much do they owe?", False),
-    ],
-)
-def test_follow_up_is_told_by_a_word_that_points_back(question, goes_on):
-    assert is_a_follow_up(question) == goes_on

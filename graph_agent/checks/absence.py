@@ -4,7 +4,7 @@ import re
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Say, SendBack, TryAgain, watching
-from graph_agent.data.finding.views import is_a_follow_up
+from graph_agent.data.finding.follow_ups import is_a_follow_up
 from graph_agent.parsing.words import stems
 from graph_agent.state import Passage, Result
 from graph_agent.turn import Turn

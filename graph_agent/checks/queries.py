@@ -9,7 +9,7 @@ from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answe
 from graph_agent.checks.doubts import WHICH, shape_of_query
 from graph_agent.checks.terms import term_left_by
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
-from graph_agent.data.finding.views import GOES_ON, is_a_follow_up
+from graph_agent.data.finding.follow_ups import goes_on, is_a_follow_up
 from graph_agent.data.sql.question import Question
 from graph_agent.errors import Senseless
 from graph_agent.parsing.words import stems
@@ -28,7 +28,7 @@ TOGETHER = re.compile(r"\b(total|(al)?together|combined|in all|between them)\b",
 def _question(turn: Turn) -> Question:
     table = next((passage["table"] for passage in turn.passages if "table" in passage), "")
     earlier = list(islice(turn.earlier_turns(), 2)) if is_a_follow_up(turn.question) else []
-    last = earlier[0].last_query if earlier and GOES_ON.search(turn.question) else None
+    last = earlier[0].last_query if earlier and goes_on(turn.question) else None
     before = " ".join(each.question[-500:] for each in earlier)
     sql, rows = (last["args"]["sql"], last["data"]["rows"]) if last else ("", [])
     winner = next((cell for cell in rows[0] if isinstance(cell, str)), "") if len(rows) == 1 else ""

@@ -11,10 +11,11 @@ from graph_agent import prompts
 from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.documents.text import encoding_doubts
 from graph_agent.data.finding import mentions, periods
+from graph_agent.data.finding.follow_ups import is_a_follow_up
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
-from graph_agent.data.finding.views import POSSIBLE, View, is_a_follow_up, version_of, views_for
+from graph_agent.data.finding.views import POSSIBLE, View, version_of, views_for
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -30,6 +31,10 @@ SAME_SOURCE = 0.5  # what a source gains by having answered the question before
 RELATIVE_DATE = re.compile(
     r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
 )
+
+
+def _follows(asked: Asked) -> bool:
+    return bool(asked.before) and is_a_follow_up(asked.question)
 
 
 def _shared(table: Profile, shown: list[Profile]) -> list[str]:
@@ -57,7 +62,7 @@ class Looking:
 
     def ranked(self, asked: Asked, tables: list[Profile]) -> list[Ranked]:
         index = Index(self.folder) if self.folder else None
-        goes_on = bool(asked.before) and is_a_follow_up(asked.question)
+        goes_on = _follows(asked)
         text = f"{asked.before} {asked.question}" if goes_on else asked.question
         try:
             ranked = rank(text, tables, index, self._meaning)
@@ -73,14 +78,14 @@ class Looking:
         return sorted(map(with_history, ranked), key=lambda each: -each.score)
 
     def views(self, asked: Asked, tables: list[Profile]) -> list[View]:
-        is_personal = asked.is_personal or (bool(asked.sources) and is_a_follow_up(asked.question))
+        is_personal = asked.is_personal or (bool(asked.sources) and _follows(asked))
         return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
 
     def _of_tables(self, asked: Asked, view: View, tables: list[Profile], near: mentions.Nearness) -> Passage:
         question, shown, today = asked.question, [*view.tables], datetime.date.today()
-        whole = f"{asked.before} {question}" if is_a_follow_up(question) else question
+        whole = f"{asked.before} {question}" if _follows(asked) else question
         whole += f" {view.term.sentence}" if view.term else ""
-        unwanted = [] if is_a_follow_up(question) else mentions.columns_beside_the_point(question, shown[0])
+        unwanted = [] if _follows(asked) else mentions.columns_beside_the_point(question, shown[0])
         if months := periods.named_month_columns(question, shown[0]):
             unwanted += [*periods.month_columns(shown[0]).keys() - months, "total"]
         described = [
@@ -96,7 +101,7 @@ class Looking:
         meant = {each.name: each for each in values_meant(words_to_place(question), shown[0], near)}
         labels += [each for name, each in meant.items() if name not in {label.name for label in labels}]
         named = [*labels[:6], *dated, *periods.named_hours(question, shown[0])]
-        goes_on = is_a_follow_up(question) and shown[0].name.lower() in asked.query.lower()
+        goes_on = _follows(asked) and shown[0].name.lower() in asked.query.lower()
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
             prompts.shortened("\n".join(described), TABLE_CHARACTERS),
@@ -151,7 +156,7 @@ class Looking:
         tables, passages = self.tables(), self._logs_to_search(asked.question)
         views, number = self.views(asked, tables), 0
         # What a follow-up counts was settled by the question before it.
-        things = things_in(asked.question, has_meaning=bool(self._meaning) and not is_a_follow_up(asked.question))
+        things = things_in(asked.question, has_meaning=bool(self._meaning) and not _follows(asked))
         whole = stems(in_words(self.folder.place.stem)) if self.folder else set()  # in cafe/, the cafe is every row
         things = [word for word in things if stems(word) - whole]
         nearness = self._nearness([*map(str.lower, things), *words_to_place(asked.question)], views)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from graph_agent.data.finding.stance import Stance, stance_on
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import FEW, Column
@@ -27,18 +28,6 @@ SPENDING = re.compile(
 RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
-LEAVING_OUT = re.compile(
-    r"\b(apart from|except( for)?|not (counting|including)|excluding|other than|besides|before|ignor\w+|without)"
-    r" (\w+ )?((\w+ )?(and|or) (the )?)?$",
-    re.IGNORECASE,
-)
-DENYING = re.compile(r"(\bnot|n t|\bnever|\bto be|\bnon)( been| yet| get| be)? $", re.IGNORECASE)
-# A value, at the @, that is spoken of and not picked: everyone including Moss, and the largest single order.
-IN_PASSING = re.compile(
-    r"\b(?<!not )(including|such as)( the)?( \w+ (and|or))? @|\bwhether( \w+){0,2} @"
-    r"|\b(every|\w{3,}est|most \w+) @single\b|@\w+ included$",
-    re.IGNORECASE,
-)
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
 NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need")
@@ -101,6 +90,8 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:
     """Where the question has the whole value (Asia in Asian), two of its words, or one as a name."""
     words = spelling(value)
+    initials = words[:2] if re.match(r"[A-Z]{2} ", words) and not question.isupper() else ""  # BP, of BP Connect
+    by_initials = re.search(rf"\b{initials}\b", question) if initials else None
     is_a_code = (words.isupper() and len(words) <= 3) or len(words) <= 2
     if not is_a_code:
         words, question = words.lower(), question.lower()
@@ -109,7 +100,7 @@ def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> ra
     for phrase, endings in [(words, "(s|es|n|an)?"), *parts]:
         if phrase in question and (found := re.search(rf"\b{re.escape(phrase)}{endings}\b", question)):
             return range(*found.span())
-    return None
+    return range(*by_initials.span()) if by_initials else None
 
 
 def _has_the_root(value: str, word: str, stem: str) -> bool:
@@ -141,18 +132,20 @@ def _by_a_shared_word(question: str, table: Profile, schema: set[str]) -> Iterat
         for column in kinds:
             having = [*filter(has_it, column.values)]
             is_a_group = 1 < len(having) <= len(column.values) / 2 and all(len(v.split()) <= 3 for v in having)
-            if is_a_group and not DENYING.search(before := question[: word.start()]):
-                like = "NOT LIKE" if LEAVING_OUT.search(before) else "LIKE"
-                yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", like)
+            if is_a_group:
+                yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", "LIKE")
 
 
 def _is_in_a_list(question: str, place: range) -> bool:
-    return bool(IN_A_LIST.search(question[: place.start]) or re.match(r" (and|or) ", question[place.stop :]))
+    return bool(
+        IN_A_LIST.search(question[: place.start])
+        or re.match(r" (and|or|minus|plus|versus|vs) ", question[place.stop :])
+    )
 
 
-def named_values(question: str, tables: list[Profile]) -> list[Named]:
-    """In the question's order. A small model puts every one into its query, so each mention gives only its best."""
-    question, schema = spelling(question), {word for table in tables for word in schema_words(table)}
+def _mentions(question: str, tables: list[Profile]) -> Iterator[tuple[range, Named]]:
+    """Of a question as `spelling` gives it. Each place in it has only its best."""
+    schema = {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
     names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
     pairs = [f"{one} {other.removesuffix('s')}" for one, other in pairwise(question.lower().split())]
@@ -174,7 +167,6 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
         for place, value in _by_one_word(question, column, schema)
     ]
     taken: set[int] = set()
-    comparisons: dict[Named, int] = {}
     asked = stems(question)
     places, settled = [place for place, _, _ in loosely], {column for _, _, column in found}
     loosely = [
@@ -183,22 +175,40 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
         if places.count(place) == 1 and (column not in settled or _is_in_a_list(question, place))
     ]
     found.sort(key=lambda match: (-len(match[0]), len(match[1]), -len(asked & stems(match[2]))))
+    columns = set()
     for place, value, column in found + loosely:
-        is_denied = DENYING.search(question[: place.start]) and not LEAVING_OUT.search(question[: place.start])
-        is_in_passing = IN_PASSING.search(f"{question[: place.start]}@{question[place.start :]}")
-        if taken.isdisjoint(place) and not is_denied and not is_in_passing:
+        if taken.isdisjoint(place):
             taken.update(place)
+            columns.add(column)
             is_the_only = (
                 len(spelling(value)) <= len(place) or [match[::2] for match in found].count((place, column)) <= 1
             )
             said = question[place.start : place.stop]
             pattern = f"%{said if said.lower() in value.lower() else said.removesuffix('s')}%"
-            equals, like = ("!=", "NOT LIKE") if LEAVING_OUT.search(question[: place.start]) else ("=", "LIKE")
-            comparisons.setdefault(
-                Named(column, value, equals) if is_the_only else Named(column, pattern, like), place.start
-            )
+            yield place, Named(column, value) if is_the_only else Named(column, pattern, "LIKE")
     for place, named in (each for table in tables for each in _by_a_shared_word(question, table, schema)):
-        if taken.isdisjoint(place) and named.column not in {each.column for each in comparisons}:
+        if taken.isdisjoint(place) and named.column not in columns:
             taken.update(place)
-            comparisons[named] = place.start
-    return sorted(comparisons, key=comparisons.__getitem__)
+            columns.add(named.column)
+            yield place, named
+
+
+def _stance_at(question: str, place: range) -> Stance:
+    """`place` is in its spelling, which has lost the commas."""
+    spelled, words = spelling(question), list(re.finditer(r"[^\W_]+", question))
+    first, last = (words[spelled.count(" ", 0, at)] for at in (place.start, place.stop - 1))
+    return stance_on(question, first.start(), last.end())
+
+
+def named_values(question: str, tables: list[Profile]) -> list[Named]:
+    """In the question's order. A small model puts every one into its query."""
+    mentions = sorted(_mentions(spelling(question), tables), key=lambda mention: mention[0].start)
+    stances = [(named, _stance_at(question, place)) for place, named in mentions]
+    asked = {named.column for named, stance in stances if stance == "asked"}
+    comparisons = []
+    for named, stance in stances:
+        if stance == "left out":
+            comparisons.append(named._replace(operator="!=" if named.operator == "=" else "NOT LIKE"))
+        elif stance == "asked" or (stance == "set against" and named.column in asked):
+            comparisons.append(named)
+    return list(dict.fromkeys(comparisons))

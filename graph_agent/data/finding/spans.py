@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from graph_agent.data.finding.stance import stance_on
 from graph_agent.parsing import times
 
 DAY = datetime.timedelta(1)
@@ -59,8 +60,15 @@ OPEN = re.compile(
     re.IGNORECASE,
 )
 OPEN_AFTER_IT = re.compile(r" (?:(?P<since>onwards?|(and|or) later)|(?P<until>(and|or) earlier))\b", re.IGNORECASE)
-DENIED = re.compile(
-    r"\b(outside( of)?|except( for| in)?|apart from|other than|excluding|not counting|not in|leaving out|ignor\w+) $",
+NOT_THEN = re.compile(r"\b(outside|not in) $", re.IGNORECASE)
+HOW_IT_MOVED = (
+    r"\b(how( much)?|what percent\w*) (did|has|have)\b.*"
+    r"\b(changed?|risen?|grown?|(in|de)creased?|go(ne)? (up|down)|drop(ped)?|fall(en)?)"
+)
+# With these, "between" and "to" join two periods that are compared, and not the ends of one.
+COMPARING = re.compile(
+    rf"(\b(difference|gap)( in( \w+){{1,3}})? between|{HOW_IT_MOVED}( by)? (between|from)"
+    r"|\bcompare( (?!from)\w+){0,3}) (the )?$",
     re.IGNORECASE,
 )
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)
@@ -188,16 +196,16 @@ class Calendar:
         if not found or INEXACT.search(PERIOD.sub(lambda each: each[0] if each["month"] else "", question)):
             return Period()
         before, between = question[: found[0].start()], [question[a.end() : b.start()] for a, b in pairwise(found)]
-        is_denied = bool(DENIED.search(before))
-        if len(found) == 2 and (
-            TO.fullmatch(between[0]) or re.search(r"(?i)(?<!difference )\bbetween (the )?$", before)
-        ):
+        is_denied = bool(NOT_THEN.search(before)) or stance_on(question, *found[0].span()) == "left out"
+        are_ends = len(found) == 2 and bool(TO.fullmatch(between[0]) or re.search(r"(?i)\bbetween (the )?$", before))
+        if are_ends and not COMPARING.search(before):
             return self._range(found[0], found[1], year)._replace(is_denied=is_denied)
         spans = [span for each in found if (span := self._closed(each, year))]
-        if len(spans) < len(found) or not all(map(BESIDE.fullmatch, between)):
+        if len(spans) < len(found) or not (are_ends or all(map(BESIDE.fullmatch, between))):
             return Period()
         after = question[found[0].end() :]
-        if is_denied or found[0]["from_day"] or not (opening := OPEN.search(before) or OPEN_AFTER_IT.match(after)):
+        opening = None if are_ends else OPEN.search(before) or OPEN_AFTER_IT.match(after)
+        if is_denied or found[0]["from_day"] or not opening:
             return Period([Span(*span) for span in spans], is_denied)
         said = {name: word.lower() for name, word in opening.groupdict().items() if word}
         goes_on = re.match(r"(?i) (on|onwards?|to (now|date|today))\b", after)

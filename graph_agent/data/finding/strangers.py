@@ -6,9 +6,10 @@ Asked about those, a model adds up something else.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from graph_agent.data.finding.mentions import DENYING, KINDS, LEAVING_OUT, Named, Nearness, schema_words
+from graph_agent.data.finding.mentions import KINDS, Named, Nearness, schema_words
 from graph_agent.data.finding.ranking import called
-from graph_agent.data.names import in_words, quoted, spelling
+from graph_agent.data.finding.stance import stance_on
+from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.times import MONTH_NUMBERS, WEEKDAY
 from graph_agent.parsing.words import stems
@@ -92,10 +93,10 @@ def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[st
 
 def words_to_place(question: str) -> list[str]:
     """Those that may be another name for a value. One that is denied would be taken for its opposite."""
-    spoken, words = spelling(question[:LONGEST_QUESTION]).lower(), []
-    for word in re.finditer(r"[^\W\d]{3,}", spoken):
-        is_denied = any(way.search(spoken[: word.start()]) for way in (DENYING, LEAVING_OUT))
-        if stems(word[0]) - OF_ANY_TABLE - OF_MONEY and not is_denied and not AN_OPPOSITE.match(word[0]):
+    spoken, words = question[:LONGEST_QUESTION].lower(), []
+    for word in re.finditer(r"[^\W\d_]{3,}", spoken):
+        is_asked = stance_on(spoken, *word.span()) == "asked"
+        if stems(word[0]) - OF_ANY_TABLE - OF_MONEY and is_asked and not AN_OPPOSITE.match(word[0]):
             words.append(word[0])
     return words
 

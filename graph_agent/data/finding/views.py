@@ -10,7 +10,7 @@ from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.ranking import COUNTS, Ranked
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
-from graph_agent.parsing.words import content_words, stems
+from graph_agent.parsing.words import stems
 
 # On the scale of ranking.py.
 CLOSE = 2  # a source this near the best is shown with it
@@ -23,22 +23,12 @@ PASSAGE_CHARACTERS = 1500
 MORE_CHARACTERS = 2600
 MAX_TABLES = 4
 JOINED_AMONG = 30  # of the best tables
-GOES_ON = re.compile(
-    r"^\W*(and|but|what about|how about|only|now|same|also|which ones?)\b|^\W*(\w+,? ){1,3}(they|their)\b"
-    r"|^\W*(just|without|except|excluding|including|apart from|not counting)\b(?!.*\b(how|what|which|who|when)\b)"
-    r"|\b(that|those|them|these|ones?)\W*$|\b(of|in) (that|those|them|these)\b",
-    re.IGNORECASE,
-)
 
 
 class View(NamedTuple):
     tables: Sequence[Profile] = ()
     passages: Sequence[Hit] = ()
     term: Term | None = None  # that ties the one to the other
-
-
-def is_a_follow_up(question: str) -> bool:
-    return bool(GOES_ON.search(question)) or len(content_words(question)) < 2
 
 
 def _linked(one: Profile, other: Profile) -> bool:

@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from graph_agent.data.finding.mentions import may_ask_for_a_balance, named_values
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
+from graph_agent.data.finding.spans import HOW_IT_MOVED
 from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
 from graph_agent.data.sql.asked_measure import (
     A_LEVEL,
@@ -56,7 +57,7 @@ A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)?
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
-    r"|\bhow much \w+er\b.*\bthan\b|\b(ahead of|gap between)\b"
+    rf"|\bhow much \w+er\b.*\bthan\b|\b(ahead of|gap)\b|{HOW_IT_MOVED}"
 )
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 # The most of an amount, or the most often. Not the most expensive, nor the most in one go.

@@ -1,0 +1,41 @@
+"""Whether a question leans on the one before it, in English."""
+
+import re
+
+from graph_agent.parsing.words import content_words
+
+OPENER = r"(?:(?:ok|okay|thanks|thank you|great|good|right|fine|hmm+|oh|no|yes|sorry|actually|wait|so|then)\W+)*"
+AUXILIARY = r"(?: (?:is|was|are|were|do|does|did|has|have|had|will|would|can)|['’]s|(?<=what)s)\b"
+UP_TO_THE_SUBJECT = rf"(?:(?!{AUXILIARY})[^,.?])*(?:{AUXILIARY}|^(?:is|was|are|were|do|does|did|has|have)) "
+# In "does it take", "is it true" and "what time is it", it stands for nothing.
+IT = r"(?<!time is )(?<!day is )it\b(?! (?:take|true|possible|ok|safe|worth)| (?!come)\w+(?: me| us)? to \w|.*, )"
+STARTS = [
+    r"(?:and|but|what about|how about|what if|only|now(?! that)|same|also|which ones?|I mean[t]?)\b",
+    r"(?:just|without|except|exclud|includ|apart from|not counting|leav|ignor)(?!.*\b(?:how|what|which|who|when)\b)",
+    r"(?:in|for|by|per|since|at|on|from)(?: \w+){1,3}\W*$",
+    # It has no subject of its own.
+    r"how many (?:were|are|have|had)\b(?! (?:I|we|there)\b)",
+    r"(?:which|who|what)(?: was| is| came|['’]s)(?: the)?(?: second| third| next)?"
+    r" (?:average|total|second|third|next|most \w+|least(?: \w+)?|\w{3,}est|best|worst)\W*$",
+    # Its subject or its object is a pronoun, and nothing before that could be what it means.
+    rf"{UP_TO_THE_SUBJECT}(?:they|their|he|his|she|her|{IT})\b",
+    rf"{UP_TO_THE_SUBJECT}(?:I|we) \w+(?: (?:on|to|from|for|with))? (?:them|him|her)\b",
+]
+GOES_ON = re.compile(
+    rf"^\W*{OPENER}(?:{'|'.join(STARTS)})"
+    rf"|(?:{AUXILIARY}|\b(?:of|in|for|on|to|with|from|than|at|break|split)|^is|^was) that\b"
+    r"|\b(?:those|these)\b(?! (?:who|that|which|days)\b)|\b(?:of|in|break|split) (?:them|it)\b"
+    r"|\b(?:that|(?<!between )them|ones?)\W*$|\b(?:I|we) \w+ there\b|\b(?:of this|the rest) (?:was|is)\b"
+    r"|\b(?:do the same|the same for)\b|\bcompare\W*$|\bthe (?:day|week|month|year) (?:before|after)\W*$",
+    re.IGNORECASE,
+)
+
+
+def goes_on(question: str) -> bool:
+    """It says so, and so keeps what the question before it asked about."""
+    return bool(GOES_ON.search(question[-500:]))
+
+
+def is_a_follow_up(question: str) -> bool:
+    """Or it is too short to find its source by itself."""
+    return goes_on(question) or len(content_words(question)) < 2
