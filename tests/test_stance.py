@@ -51,6 +51,21 @@ def test_stance_on_a_word(stance, question):
 
 
 @pytest.mark.parametrize(
+    ("question", "fees"),
+    [
+        ("What fees have I invoiced?", 3),
+        ("What fees have I invoiced and not had yet?", 1),
+        ("What are the invoiced fees?", 1),
+        ("What fees have I been paid?", 2),
+        ("What fees haven't I actually been paid?", 3),
+    ],
+)
+def test_stage_is_picked_only_where_rows_must_be_at_it(question, fees, tmp_path):
+    desk = folder(tmp_path, {"jobs.csv": "Job,Fee,Stage\nRoof,1,Invoiced\nWall,2,Paid\n"})
+    assert ask(question, block("SELECT sum(fee) FROM jobs"), "That is it.", workspace=desk).table["rows"] == [[fees]]
+
+
+@pytest.mark.parametrize(
     ("question", "rows"),
     [
         ("Leaving rent aside, what did my shopping cost?", [[27]]),

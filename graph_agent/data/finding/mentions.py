@@ -30,7 +30,7 @@ COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
-NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need")
+NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need full whole general")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 

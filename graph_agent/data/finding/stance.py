@@ -20,27 +20,38 @@ LEAVING_OUT = (
     r"|without(?: counting| including)?|ignor(?:e|ing)|disregard(?:ing)?|omit(?:ting)?|leav(?:e|ing) (?:out|aside)"
     r"|outside of|(?:all|(?:every|any)\w*(?: \w+)?) but)|(?:^|[,.?:] )(?:skip|forget))"
 )
-# It may stand after an adjective, or later in a list. A comma counts only in a list that goes on to an "and".
-LEFT_OUT = re.compile(
-    rf"{LEAVING_OUT} {LINK}(?:(?:\w+ )?@|(?:{ITEM}, ){{0,5}}{ITEM},? (?:and|n?or) {LINK}@"
-    rf"|(?:{ITEM}, ){{1,5}}@(?:, {ITEM}){{0,5}},? (?:and|n?or)\b)"
-    rf"|\bleav(?:e|ing) {OWNED}(?:{ITEM} and {OWNED})?@(?: \w+){{0,3}} (?:out|aside)\b"
-    rf"|@(?: (?!{VERB})\w+)? (?:aside(?! for| from)|(?:excluded|excepted|left out|not (?:counted|included)){END})",
-    re.IGNORECASE,
+AFTERWARDS = rf"aside(?! for| from)|(?:excluded|excepted|left out|not (?:counted|included)){END}"
+
+
+def _any_of(*wordings: str) -> re.Pattern[str]:
+    return re.compile("|".join(wordings), re.IGNORECASE)
+
+
+# In each wording, @ stands for the value.
+LEFT_OUT = _any_of(
+    rf"{LEAVING_OUT} {LINK}(?:\w+ )?@",
+    rf"{LEAVING_OUT} {LINK}(?:{ITEM}, ){{0,5}}{ITEM},? (?:and|n?or) {LINK}@",  # the last of a list
+    rf"{LEAVING_OUT} {LINK}(?:{ITEM}, ){{1,5}}@(?:, {ITEM}){{0,5}},? (?:and|n?or)\b",  # within one
+    rf"\bleav(?:e|ing) {OWNED}(?:{ITEM} and {OWNED})?@(?: \w+){{0,3}} (?:out|aside)\b",
+    rf"(?<!\bI )(?<!\bwe )@(?: (?!{VERB})\w+)? (?:{AFTERWARDS})",
 )
-SET_AGAINST = re.compile(
-    rf"\b(?:minus|net of|(?<!look )(?<!looks )(?<!looked )(?<!looking )after|before|rather than|instead of) {OWNED}@"
-    rf"|\bless {OWNED}@(?!.*\bthan\b)|@(?: \w+)? (?:is|are|was|were) (?:taken (?:off|out|away)|deducted|subtracted)\b",
-    re.IGNORECASE,
+SET_AGAINST = _any_of(
+    rf"\b(?:minus|net of|before|rather than|instead of) {OWNED}@",
+    rf"(?<!look )(?<!looks )(?<!looked )(?<!looking )\bafter {OWNED}@",
+    rf"\bless {OWNED}@(?!.*\bthan\b)",
+    r"@(?: \w+)? (?:is|are|was|were) (?:taken (?:off|out|away)|deducted|subtracted)\b",
 )
-# Denied, or only spoken of: everyone including Moss, and the largest single order.
-UNCLEAR = re.compile(
-    rf"(?:{NOT}|\bto be|\bnon)(?: been| yet| get| be)?[ -]@"
-    rf"|\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@"
-    rf"|\bwhether(?: \w+){{0,2}} @|@ included{END}|\b(?:counting|with) {OWNED}@ (?:too|as well)\b",
-    re.IGNORECASE,
+UNCLEAR = _any_of(
+    rf"(?:{NOT}|\bto (?:be|get)|\bnon)(?:(?: I| we| they)? (?:been|yet|get|got|be|ever|\w+ly)){{0,3}}[ -]@",
+    rf"\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@",
+    rf"\b(?:counting|with) {OWNED}@ (?:too|as well)\b|@ included{END}",
+    r"\bwhether(?: \w+){0,2} @",
 )
-ONE_ROW = re.compile(r"\b(every|\w{3,}est|most \w+) $", re.IGNORECASE)
+# What I invoiced has also the rows that were paid since.
+AN_EARLY_STAGE = re.compile(r"invoiced?|bill(ed)?|order(ed)?|book(ed)?|quoted?|sen[dt]|submit(ted)?", re.IGNORECASE)
+AS_MY_DEED = re.compile(r"(?<!was )(?<!were )\b(I|we)(['’]ve)? $", re.IGNORECASE)
+HAS_STAYED = re.compile(rf"{NOT}|\b(still|yet|only|unpaid|open|outstanding|waiting)\b", re.IGNORECASE)
+ONE_ROW = re.compile(r"\b(every|\w{3,}est|most \w+) $", re.IGNORECASE)  # the largest single order
 
 
 def stance_on(question: str, start: int, stop: int) -> Stance:
@@ -49,6 +60,9 @@ def stance_on(question: str, start: int, stop: int) -> Stance:
     around = f"{before.replace('@', ' ')}@{after.replace('@', ' ')}"
     if LEFT_OUT.search(around):
         return "left out"
-    if UNCLEAR.search(around) or (question[start:stop].lower() == "single" and ONE_ROW.search(before)):
+    words = question[start:stop].lower()
+    is_a_deed = AN_EARLY_STAGE.fullmatch(words) and AS_MY_DEED.search(before)
+    is_one_row = words == "single" and ONE_ROW.search(before)
+    if UNCLEAR.search(around) or is_one_row or (is_a_deed and not HAS_STAYED.search(around)):
         return "unclear"
     return "set against" if SET_AGAINST.search(around) else "asked"
