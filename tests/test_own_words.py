@@ -163,11 +163,24 @@ def test_sum_of_one_amount_repeated_says_what_each_is(desk):
         "On how many trips did I get a tip?",
         "How many cards did I write on my trips?",
         "What should the fare be with no gratuity?",
+        "Show me my tips by month",
+        "Do I have any draft invoices?",
+        "Any idea how much I spent?",
+        "Help me work out what I spent",
+        "How do my weekends compare with my weekdays?",
     ],
 )
 def test_question_for_a_fact_is_not_taken_for_a_plea_for_advice(question, desk):
     Agent(model := stubborn("No idea."), workspace=desk).ask(question)
     assert "CREATE TABLE" in model.requests[0][-1].text
+
+
+@pytest.mark.parametrize(
+    "question", ["Any tips for sleeping?", "Give me three gardening tips", "Draft a poem for my aunt", "Help me relax"]
+)
+def test_plea_for_advice_opens_no_table(question, desk):
+    Agent(model := stubborn("Breathe."), workspace=desk).ask(question)
+    assert "CREATE TABLE" not in model.requests[0][-1].text
 
 
 def test_files_are_opened_when_the_model_looks_for_the_answer_in_them(tmp_path):

@@ -50,6 +50,23 @@ SALES = (
         ("in 2025, what did June cost", "2025-06-01 2025-06-30"),
         ("this year, in 2025", "2025-01-01 2025-12-31"),
         ("June last year", "2025-06-01 2025-06-30"),
+        ("March 1-15", "2026-03-01 2026-03-15"),
+        ("between March 1 and 15, 2026", "2026-03-01 2026-03-15"),
+        ("from March 1st to the 15th", "2026-03-01 2026-03-15"),
+        ("between the 1st and the 15th of May", "2026-05-01 2026-05-15"),
+        ("on 1 and 15 March", "2026-03-01 2026-03-01 2026-03-15 2026-03-15"),
+        ("what went on March 1 to 15 customers", "2026-03-01 2026-03-01"),
+        ("the week of 4 March", "2026-03-02 2026-03-08"),
+        ("the week of Sunday 1 March", "2026-03-01 2026-03-07"),
+        ("w/c 4 March", "2026-03-04 2026-03-10"),
+        ("the week ending March 8", "2026-03-02 2026-03-08"),
+        ("June '25", "2025-06-01 2025-06-30"),
+        ("quarter 2", "2026-04-01 2026-06-30"),
+        ("year to date", "2026-01-01 2026-12-31"),
+        ("yesterday", "2026-12-28 2026-12-28"),
+        ("my may total", "2026-05-01 2026-05-31"),
+        ("March & June", "2026-03-01 2026-03-31 2026-06-01 2026-06-30"),
+        ("was March busier than June", "2026-03-01 2026-03-31 2026-06-01 2026-06-30"),
         ("the last 30 days", "2026-11-30 2026-12-29"),
     ],
 )
@@ -74,6 +91,7 @@ def test_period_is_read(words, spans):
         "in March 26",
         "on 03/04/2026",
         "on 31 June",
+        "the day before yesterday",
         "the March invoice, paid in April",
     ],
 )
@@ -101,10 +119,24 @@ def test_query_is_held_to_the_period(question, where, units, tmp_path):
     assert ask(question, block(sql), "That is it.", workspace=desk).table["rows"] == [[units]]
 
 
+@pytest.mark.parametrize(
+    ("question", "where", "units"),
+    [
+        ("How many units did April buy?", "who = 'April'", 9),
+        ("How many units did June buy in March?", "who = 'June Moss'", 2),
+        ("How many units in April?", "1", 8),
+    ],
+)
+def test_person_with_the_name_of_a_month_is_no_period(question, where, units, tmp_path):
+    desk = folder(tmp_path, {"sales.csv": SALES.replace("Ann", "April").replace("Bo", "June Moss")})
+    result = ask(question, block(f"SELECT sum(units) FROM sales WHERE {where}"), "That is it.", workspace=desk)
+    assert result.table["rows"] == [[units]]
+
+
 WORDS = (
     "in|since|before|after|from|to|and|between|the end of|outside of|first half of|last week of|last quarter|Q4|H2|"
     "last year|this month|last 0 days|last 99 months of the year|March|Feb|may|29 Feb|31 Dec 9999|1 Jan 0001|0 May|"
-    "2025|1-15 March|30-2 May|2026-02-30|13/13/2026|5:23|pace|5'11|7.25pm"
+    "week of|w/e|yesterday|March 1-45|2025|1-15 March|30-2 May|2026-02-30|13/13/2026|5:23|pace|5'11|7.25pm"
 )
 
 

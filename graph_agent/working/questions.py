@@ -18,13 +18,18 @@ OWN_THINGS = re.compile(
     r"\b(my|our|I|we|(?<!tell )(?<!give )me|(?-i:us)|mein\w*|ich|mon|mes|mis?|mijn|ik)\b", re.IGNORECASE
 )
 ADVICE = re.compile(
-    r"\b(should|why|how (do|can|to)|write|draft|explain|suggest|recommend|advice|recipe|ideas?|tips?|help me)\b"
-    r"|^\W*(please )?plan\b|\bwhat does\b.*\bmean\b",
+    r"\b(should|why|explain|suggest|recommend|advice|write(?![ -](off|down))"
+    r"|how (do|can|to)(?!.*\bcompare\b)|ideas?(?! (how m|wh))|help me(?! (work out|find out|count|add up|total|see)\b)"
+    # These are also things that people keep records of.
+    r"|(?<!my )(?<!our )(?<!the )tips? (for|on|to|about)|(any|some|good) tips|draft (an?|me|the|my)|an? (\w+ )?recipe"
+    r"|recipes? for)\b|^\W*(please )?(plan\b|(give|suggest)(?!.*\b(my|our|the|total)\b).*\b(tips?|recipes?)\b)"
+    r"|\bwhat does\b.*\bmean\b",
     re.IGNORECASE,
 )
 # "How much should I charge?" and "Who left a tip?" have an answer in the user's files, if anywhere.
 ASKS_FOR_A_FACT = re.compile(
     r"\b(how (much|many)( \w+){0,2}|when|what \w+) should\b|\bwhat should(?= (the|my|our)\b.* (be|cost|come to)\b)"
+    r"|\bwhat( \w+)? (does|did) (the|my|our)( \w+){1,2} (recommend|suggest|give)\b"
     r"|^\W*((at|by|for|from|in|on|to|with) )?"
     r"(how (much|many|often)|who|when|which|what (did|was|were|ha[sv]e?)|total|average)\b(?!.*\byou\b)[^.?]*",
     re.IGNORECASE,

@@ -12,6 +12,11 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing import times
 from graph_agent.parsing.words import stems
 
+AS_A_TIME = "".join(
+    rf"(?<!\b{word} )" for word in ("in", "of", "during", "since", "until", "last", "this", r"\d", r"\d\d")
+)
+FIRST_NAME = re.compile(rf"{AS_A_TIME}\b(jan|april|may|june|august)\b(?!,? \d)", re.IGNORECASE)
+
 
 @lru_cache(maxsize=256)  # the tables of a folder often have the same months
 def _period(question: str, months: tuple[str, ...], today: datetime.date) -> Period:
@@ -73,11 +78,22 @@ def _date_spoken_of(question: str, table: Profile) -> Column | None:
     return next((column for column in table.columns if column.months and said & stems(in_words(column.name))), None)
 
 
+def _without_people(question: str, table: Profile) -> str:
+    """In "What did June pay?", June is no month if the table has someone of that name."""
+
+    def read(found: re.Match[str]) -> str:
+        name = re.compile(rf"(?i:{found[0]})( [A-Z][\w.'’-]*)?")
+        of_people = (column.values for column in table.columns if not all(map(_month_word, column.values)))
+        return "someone" if any(name.fullmatch(value) for values in of_people for value in values) else found[0]
+
+    return FIRST_NAME.sub(read, question)
+
+
 def named_periods(
     question: str, table: Profile, today: datetime.date, *, of: Column | None = None, even_if_all: bool = False
 ) -> list[Named]:
     """On the table's months, or on the dates `of` another column. The year of a table that has no other is left out."""
-    month = table.column("month")
+    question, month = _without_people(question, table), table.column("month")
     if not month or month.role != "period":
         return _named_month_labels(question, table)
     usual = table.column(month.part_of)

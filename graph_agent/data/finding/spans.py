@@ -32,18 +32,32 @@ MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|{MAY}|^May(?! (?:I|we)\b))\b"
 YEAR = r"(?:19|20)\d\d\b(?![.,]\d|[-/]\d\d\b)"
 COUNT = rf"[1-9]\d?|{'|'.join(COUNTS)}"
 PERIOD = re.compile(
-    rf"(?:\b(?P<from_day>[0-3]?\d)(?:st|nd|rd|th)? ?(?:-|–|to|and) ?(?:the )?(?=\d))?"
+    r"(?:\b(?P<week>week (?:of|beginning|commencing|starting|ending|ended)|w/[ce]) (?:on )?(?:\w+day,? )?(?:the )?)?"
     rf"(?P<date>{times.DATE}|\b{times.DAY} may\b)|\b(?:"
     rf"(?:(?P<which>{'|'.join(NTH)}) (?P<part>week|half) (?:of|in) )?(?P<month>{MONTH})"
     rf"|q(?P<quarter>[1-4])\b|(?P<nth_quarter>{'|'.join(NTH)}) quarter"
     rf"|h(?P<half>[12])\b|(?P<nth_half>{'|'.join(NTH)}) half(?= of (?:the year|th\w+ year|last year|{YEAR})|\W*$)"
     rf"|(?P<end>first|last|final) (?P<months>{COUNT}) months(?= of (?:the year|{YEAR}))"
     rf")(?P<of_year>,? (?:of |in )?(?:(?P<in_year>{YEAR})|(?:the|(?P<which_year>this|last)) year))?"
+    r"|\b(?<!before )(?P<yesterday>yesterday)\b"
     rf"|\b(?P<relative>this|last) (?P<unit>month|year)\b(?! (of|in)\b|['’])"
     rf"|\b(?:last|past) (?P<back>{COUNT}) (?P<back_unit>day|week)s\b(?! (of|in)\b)"
     rf"|(?:{'|'.join(f'(?<={word} )' for word in (*BEFORE_MAY, 'than', 'between'))})(?P<year>{YEAR})",
     re.IGNORECASE,
 )
+A_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+UP_TO = r" ?(?:-|–|to|and|through|thru|until|till) ?(?:the )?"
+# Each wording, and the plainer one that it is read as.
+REWORDINGS = [
+    (rf"(?<![\w/-])({MONTH}\.? ){A_DAY}{UP_TO}(?={A_DAY}(?:\W*$|,? {YEAR}|, |\?| (?:in|on|at|for)\b))", r"\g<0> \1"),
+    (rf"(?<![\w/-])(?<!\d[.,:])({A_DAY})({UP_TO}{A_DAY}(?: of)?( {MONTH}| may\b))", r"\1\3 \2"),
+    (rf"\b({MONTH}) ?['’](\d\d)\b", r"\1 20\2"),
+    (r"\b(?:quarter|qtr) ([1-4])\b", r"Q\1"),
+    (r"\bqtr\b", "quarter"),
+    (r"\b(?:ytd|year[ -]to[ -]date)\b", "this year"),
+    (rf"\b({MONTH}) ?[&/] ?(?={MONTH})", r"\1 and "),
+    (r"\b(my|our|the) may\b", r"\1 May"),
+]
 ORDINAL = r"(first|second|third|last|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
 # These make a month only the edge or a part of what is meant.
 INEXACT = re.compile(
@@ -72,7 +86,11 @@ COMPARING = re.compile(
     re.IGNORECASE,
 )
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)
-BESIDE = re.compile(r",? (or|and|vs\.?|versus|than|compared (to|with)|plus) (in |on |the )*|, ", re.IGNORECASE)
+BESIDE = re.compile(
+    r"(,? (or|and( how m(uch|any))?|plus)"
+    r"|(['’]s)?( \w+){0,2},? (vs\.?|versus|than|compared? (to|with))) (in |on |the )*|, ",
+    re.IGNORECASE,
+)
 
 
 class Span(NamedTuple):
@@ -124,6 +142,20 @@ def _part_of(month: _Closed, nth: int, part: str) -> _Closed:
     return _Closed(first, first + 6 * DAY)
 
 
+def _week(day: datetime.date, wording: str) -> _Closed:
+    """The week of a day runs from the Monday before it, unless that day is a Sunday."""
+    if wording.endswith(("ending", "ended", "/e")):
+        return _Closed(day - 6 * DAY, day)
+    first = day - day.weekday() % 6 * DAY if wording.endswith("of") else day
+    return _Closed(first, first + 6 * DAY)
+
+
+def _reworded(question: str) -> str:
+    for wording, plainer in REWORDINGS:
+        question = re.sub(wording, plainer, question, flags=re.IGNORECASE)
+    return " ".join(question.split())
+
+
 class Calendar:
     """`months` are those that a table has, as 2026-03. A month with no year is the latest such month among them."""
 
@@ -156,14 +188,15 @@ class Calendar:
             if day.day == year % 100 and found["date"][0].isalpha():  # March 26 may be of 2026
                 return None
             day = datetime.date(year, day.month, 1) + (day.day - 1) * DAY
-        first = int(found["from_day"] or day.day)
-        return _Closed(day.replace(day=first), day) if 0 < first <= day.day else None
+        return _week(day, found["week"].lower()) if found["week"] else _Closed(day, day)
 
     def _closed(self, found: re.Match[str], year: int | None) -> _Closed | None:
         """`year` is for one that names none."""
         if found["year"]:
             is_near = any(abs(int(month[:4]) - int(found["year"])) < 10 for month in self.months)
             return _months(int(found["year"]), 1, 12) if is_near else None
+        if found["yesterday"]:
+            return _Closed(self.today - DAY, self.today - DAY)
         if found["relative"] or found["back"]:
             return self._relative(found)
         if found["date"]:
@@ -187,6 +220,7 @@ class Calendar:
 
     def period_in(self, question: str) -> Period:
         """Empty unless all that it says of the calendar fits together."""
+        question = _reworded(question)
         found = list(PERIOD.finditer(question))
         years = set(re.findall(YEAR, " ".join(each[0] for each in found)))
         year = int(years.pop()) if len(years) == 1 else None
@@ -205,7 +239,7 @@ class Calendar:
             return Period()
         after = question[found[0].end() :]
         opening = None if are_ends else OPEN.search(before) or OPEN_AFTER_IT.match(after)
-        if is_denied or found[0]["from_day"] or not opening:
+        if is_denied or not opening:
             return Period([Span(*span) for span in spans], is_denied)
         said = {name: word.lower() for name, word in opening.groupdict().items() if word}
         goes_on = re.match(r"(?i) (on|onwards?|to (now|date|today))\b", after)

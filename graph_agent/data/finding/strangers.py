@@ -19,6 +19,7 @@ NEAR = 0.4
 ALIKE = 0.55
 CLEAR_LEAD = 0.22
 SAME = 0.7
+UNITS = {"kg": "kilo", "km": "kilometre", "mi": "mile", "g": "gram", "l": "litre", "m": "metre", "ft": "feet foot"}
 LONGEST_QUESTION = 300
 AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
 # Each of these is near any other word about money.
@@ -71,7 +72,8 @@ def things_in(question: str, *, has_meaning: bool) -> list[str]:
 
 def _words_of(table: Profile) -> set[str]:
     texts = [text for column in table.columns for text in (in_words(column.name), *called(column), *column.values)]
-    return stems(" ".join([in_words(table.name), *texts]))
+    units = (UNITS.get(word, "") for column in table.columns for word in in_words(column.name).split())
+    return stems(" ".join([in_words(table.name), *texts, *units]))
 
 
 def _is_among(stem: str, known: set[str]) -> bool:

@@ -43,7 +43,7 @@ MAY_MOVE_IT = re.compile(
     r"\b(after|before|since|until|till|start\w*|beginning|end|later|earlier|but|not|aside|without)\b|n['’]t\b"
 )
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
-POINTS_BACK = re.compile(r"\b(that|those|them|these|there)\b")
+POINTS_BACK = re.compile(r"\b(that|those|them|these|there|of it|of this)\b")
 THE_WINNER = re.compile(r"\b(that|they|them|their|he|she|his|her)\b")
 A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (of|w[ae])")
 # "Was my longest run in March?" is settled among all the rows.
@@ -186,9 +186,7 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     values = named_values(question.text, [table])
     lacking = [each for each in values if each.name not in columns and not stems(each.value) & words]
     if not any(column.role == "period" or column.kind == "date" for column in used):
-        picked = {node.name for node in select.find_all(exp.Literal) if any(node.name in c.values for c in used)}
-        rest = " ".join(word for word in question.text.split() if word.strip("?.,").removesuffix("'s") not in picked)
-        periods = named_periods(rest, table, datetime.date.today())  # April may be a pupil
+        periods = named_periods(question.text, table, datetime.date.today())
         lacking += [each for each in periods if each.name not in columns and each.name not in {v.name for v in lacking}]
     for condition in as_conditions(lacking):
         keep_only(select, [*conditions_of(select), condition])
