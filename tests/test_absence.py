@@ -62,8 +62,8 @@ def test_no_table_is_named_that_the_model_was_not_shown(tmp_path):
     assert result.answer == "I found nothing on interest."
 
 
-@pytest.mark.parametrize(("unit", "is_warned"), [("kilo", False), ("crate", True)])
-def test_unit_in_a_heading_is_known_by_its_name(unit, is_warned, tmp_path):
+@pytest.mark.parametrize(("thing", "is_warned"), [("kilos", False), ("diesel", True)])
+def test_unit_in_a_heading_is_known_by_its_name(thing, is_warned, tmp_path):
     desk = folder(tmp_path, {"catch.csv": "Boat,Weight kg\nTern,20\nSkua,35\nTern,8\n"})
-    model = ScriptedModel([block("SELECT sum(weight_kg) FROM catch WHERE boat = 'Tern'"), "It was 28."])
-    assert warned(Agent(model, workspace=desk).ask(f"How much did Tern catch in a {unit} count?")) == is_warned
+    model = ScriptedModel([block("SELECT sum(weight_kg) FROM catch"), "It was 63."])
+    assert warned(Agent(model, workspace=desk).ask(f"What is the total weight on the {thing}?")) == is_warned

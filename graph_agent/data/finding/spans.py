@@ -2,6 +2,7 @@
 
 import calendar
 import datetime
+import difflib
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -47,21 +48,30 @@ PERIOD = re.compile(
 )
 A_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 UP_TO = r" ?(?:-|–|to|and|through|thru|until|till) ?(?:the )?"
+# Not so in "March 1 to 15 customers".
+ENDS_A_DAY = rf"(?:\W*$|,? {YEAR}|, |\?| (?:in|on|at|for)\b|(?:(?<=-\d)|(?<=-\d\d)|(?<=st|nd|rd|th)) (?!of|{MONTH}))"
+LINKED = r"(?: ?[-–,&/] ?| (?:vs\.?|versus|than|thru|through|till|to|and|or) | )"
 # Each wording, and the plainer one that it is read as.
 REWORDINGS = [
-    (rf"(?<![\w/-])({MONTH}\.? ){A_DAY}{UP_TO}(?={A_DAY}(?:\W*$|,? {YEAR}|, |\?| (?:in|on|at|for)\b))", r"\g<0> \1"),
+    (rf"(?<![\w/-])({MONTH}\.? ){A_DAY}{UP_TO}(?={A_DAY}{ENDS_A_DAY})", r"\g<0> \1"),
     (rf"(?<![\w/-])(?<!\d[.,:])({A_DAY})({UP_TO}{A_DAY}(?: of)?( {MONTH}| may\b))", r"\1\3 \2"),
     (rf"\b({MONTH}) ?['’](\d\d)\b", r"\1 20\2"),
     (r"\b(?:quarter|qtr) ([1-4])\b", r"Q\1"),
     (r"\bqtr\b", "quarter"),
     (r"\b(?:ytd|year[ -]to[ -]date)\b", "this year"),
     (rf"\b({MONTH}) ?[&/] ?(?={MONTH})", r"\1 and "),
-    (r"\b(my|our|the) may\b", r"\1 May"),
+    (rf"\b((?:my|our|the) |{MONTH}{LINKED})may\b(?! (?:be|have|not)\b)", r"\1May"),
+    (rf"\bmay(?={LINKED}{MONTH})", "May"),
+    (r"\bbetween ([^,?]{1,30}) and (now|today)\b", r"since \1"),
+    (r"\b(pre[ -]|older than )", "before "),
+    (r"\b(post-|newer than )", "after "),
 ]
 ORDINAL = r"(first|second|third|last|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
 # These make a month only the edge or a part of what is meant.
 INEXACT = re.compile(
-    rf"\b(({COUNT}) (day|week|month)s|ending|ended|(mid|early|late)[ -]{MONTH}|the \d\d?(st|nd|rd|th)(?=\W*$)"
+    rf"\b(({COUNT}) (day|week|month)s|ending|ended|(mid|early|late)[ -]{MONTH}"
+    r"|the \d\d?(st|nd|rd|th)(?=\W*$| (on|onwards?|and|to|until)\b)|pay ?day"
+    rf"|(around|run[ -]up to|weekend of) (the )?(then|{MONTH})"
     rf"|(middle|{ORDINAL}( \w*day)?) of {MONTH}|{ORDINAL} (\w+day|weekend|fortnight) (of|in) {MONTH}"
     r"|year['’]s|(tax|financial|fiscal|school) year)\b",
     re.IGNORECASE,
@@ -150,7 +160,14 @@ def _week(day: datetime.date, wording: str) -> _Closed:
     return _Closed(first, first + 6 * DAY)
 
 
+def _as_a_month(word: re.Match[str]) -> str:
+    """Feburary is February."""
+    alike = [name for name in ENGLISH if len(name) > 6 and name[:2] == word[0][:2].lower()]
+    return next(iter(difflib.get_close_matches(word[0].lower(), alike, cutoff=0.82)), word[0])
+
+
 def _reworded(question: str) -> str:
+    question = re.sub(r"\b[a-zA-Z]{6,10}\b", _as_a_month, question)
     for wording, plainer in REWORDINGS:
         question = re.sub(wording, plainer, question, flags=re.IGNORECASE)
     return " ".join(question.split())
@@ -227,7 +244,7 @@ class Calendar:
         if year:  # it belongs to the months that are named, and settles which year "last year" is
             found = [each for each in found if (each["unit"] or "").lower() != "year"]
             found = [each for each in found if not each["year"]] or found
-        if not found or INEXACT.search(PERIOD.sub(lambda each: each[0] if each["month"] else "", question)):
+        if not found or INEXACT.search(PERIOD.sub(lambda each: each[0] if each["month"] else "then", question)):
             return Period()
         before, between = question[: found[0].start()], [question[a.end() : b.start()] for a, b in pairwise(found)]
         is_denied = bool(NOT_THEN.search(before)) or stance_on(question, *found[0].span()) == "left out"

@@ -38,6 +38,7 @@ LEFT_OUT = _any_of(
 SET_AGAINST = _any_of(
     rf"\b(?:minus|net of|before|rather than|instead of) {OWNED}@",
     rf"(?<!look )(?<!looks )(?<!looked )(?<!looking )\bafter {OWNED}@",
+    rf"\bthan {LINK}@",
     rf"\bless {OWNED}@(?!.*\bthan\b)",
     r"@(?: \w+)? (?:is|are|was|were) (?:taken (?:off|out|away)|deducted|subtracted)\b",
 )
@@ -46,12 +47,14 @@ UNCLEAR = _any_of(
     rf"\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@",
     rf"\b(?:counting|with) {OWNED}@ (?:too|as well)\b|@ included{END}",
     r"\bwhether(?: \w+){0,2} @",
+    rf"\b(?:after|before|since|until) {OWNED}(?:last|first|latest) @",
 )
 # What I invoiced has also the rows that were paid since.
 AN_EARLY_STAGE = re.compile(r"invoiced?|bill(ed)?|order(ed)?|book(ed)?|quoted?|sen[dt]|submit(ted)?", re.IGNORECASE)
 AS_MY_DEED = re.compile(r"(?<!was )(?<!were )\b(I|we)(['’]ve)? $", re.IGNORECASE)
 HAS_STAYED = re.compile(rf"{NOT}|\b(still|yet|only|unpaid|open|outstanding|waiting)\b", re.IGNORECASE)
 ONE_ROW = re.compile(r"\b(every|\w{3,}est|most \w+) $", re.IGNORECASE)  # the largest single order
+IDIOMS = ("running total", "running balance", "running cost", "grand total")
 
 
 def stance_on(question: str, start: int, stop: int) -> Stance:
@@ -62,7 +65,7 @@ def stance_on(question: str, start: int, stop: int) -> Stance:
         return "left out"
     words = question[start:stop].lower()
     is_a_deed = AN_EARLY_STAGE.fullmatch(words) and AS_MY_DEED.search(before)
-    is_one_row = words == "single" and ONE_ROW.search(before)
-    if UNCLEAR.search(around) or is_one_row or (is_a_deed and not HAS_STAYED.search(around)):
+    is_an_idiom = (words == "single" and ONE_ROW.search(before)) or f"{words}{after}".startswith(IDIOMS)
+    if UNCLEAR.search(around) or is_an_idiom or (is_a_deed and not HAS_STAYED.search(around)):
         return "unclear"
     return "set against" if SET_AGAINST.search(around) else "asked"

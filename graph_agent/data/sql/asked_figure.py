@@ -42,17 +42,18 @@ from graph_agent.parsing.words import stems
 A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
     r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
-    r"|(which|what) month\b(?!.* (single|one|most \w+ \w+|\w+est (?!bill|total|income|\w+s\b)\w+)\b))\b"
+    r"|the most (i|we)\b.* in (a|one|a single) (month|day)"
+    r"|(which|what) month\b(?!.* (single|one|top|most \w+ \w+|\w+est (?!bill|total|income|\w+s\b)\w+)\b))\b"
 )
 PER_UNIT = re.compile(
     r"\b(?:per|an) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b|\b(hour|da[iy]|night)(?:ly)? rate\b"
 )
 # A length or a frequency, which is no rate of what is measured.
 A_LENGTH = re.compile(
-    r"\b(over|under|than|within|at least|at most|took|last(s|ed|ing)|after|once|twice) an? (?!average|typical)\w+"
+    r"\b(over|under|than|within|at least|at most|took|last(s|ed|ing)|after|once|twice|half) an? (?!average|typical)\w+"
     r"|\ban? (day|month) (that|when)\b"
 )
-A_THRESHOLD = re.compile(r"\b\w+ than [£$€]?(?!20\d\d\b)\d")
+A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
 COMPARED = re.compile(
@@ -65,9 +66,11 @@ THE_MOST = re.compile(
     r"^\W*(?:who|whose|whom|(?:which|what)(?: of)?(?: my| our| the)?(?: kind of| type of)? (?P<kind>\w+))\b"
     r".*?\b(?P<end>most|least|fewest)\b(?! (?:\w+ly|recent|expensive|valuable|heavy|distant)\b)"
 )
-OF_ONE_ROW = re.compile(r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?)\b")
+OF_ONE_ROW = re.compile(
+    r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?|ha[ds] the \w+ with)\b"
+)
 PEOPLE = re.compile(r"\b(name|customer|client|student|pupil|patient|tenant|member|guest|staff|user|volunteer|by)\b")
-A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b")
+A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b(?! (i|we)\b)")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
@@ -83,8 +86,9 @@ def _reshape(select: exp.Expr, sql: str) -> None:
         select.set(part, new.args.get(part))
 
 
-def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
-    """It divides one total by another that can differ from it."""
+def _is_a_sound_share(select: exp.Expr, schema: Schema, question: Question) -> bool:
+    """It divides one total by another that can differ from it, or by a number that the user gave."""
+    given = re.findall(r"\d+(?:\.\d+)?", question.text.replace(",", ""))
 
     def counts_every_row(total: exp.Expr) -> bool:
         column = schema.column(total.this)
@@ -92,7 +96,8 @@ def _is_a_sound_share(select: exp.Expr, schema: Schema) -> bool:
 
     for division in select.find_all(exp.Div):
         totals = set(aggregates(division))
-        if division.find(exp.Filter) or (len(totals) > 1 and not all(map(counts_every_row, totals))):
+        is_of_a_given = division.expression.is_number and division.expression.name.removesuffix(".0") in given
+        if is_of_a_given or division.find(exp.Filter) or (len(totals) > 1 and not all(map(counts_every_row, totals))):
             return True
     return False
 
@@ -111,7 +116,7 @@ def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr |
 def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A WHERE for the part takes the rest of the whole away."""
     totals = aggregates(select)
-    if not A_SHARE.search(question.text.lower()) or _is_a_sound_share(select, schema):
+    if not A_SHARE.search(question.text.lower()) or _is_a_sound_share(select, schema, question):
         return
     amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
     is_one_measure = len(amounts) == 1 or (totals and all(isinstance(total, exp.Count) for total in totals))
@@ -322,6 +327,8 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
     """When a regular payment changed, and by how much, is read from the first day of each amount."""
     labels = [t for t in conditions_of(select) if not is_a_period(t, schema)]
     if not A_CHANGE.search(question.whole) or not labels or re.search(MONTH, question.text, re.IGNORECASE):
+        return
+    if (group := select.args.get("group")) and aggregates(select) and "month" in names_in([group, *select.expressions]):
         return
     day = next((column for column in table.columns if column.kind == "date"), None)
     amounts = [in_quotes(column.name) for column in table.columns if column.role == "amount" and column.is_shown]

@@ -33,6 +33,7 @@ RECORDS = re.compile(
 IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b|revenue|charge")
 IN_MONEY = re.compile(
     r"dollar|euro|pound|money|worth|how much|total|value|\b(quid|bucks|francs|kron[eo]r|yen|yuan|rupees|pesos|rand)\b"
+    r"|\b(gbp|usd|eur|chf|[an][uz]d|cad)\b"
 )
 DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
@@ -43,14 +44,16 @@ OF_A_SUM = (exp.Column, exp.Identifier, exp.Add, exp.Sub, exp.Paren)
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")
 ONE_BY_ONE = re.compile(
     r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
-    r"|\bdid (an?|one)\b"
+    r"|\bdid (an?|one)\b|\b(dai|week|month|year)ly\W*$|\bwhat were\b.*\b(payments|transactions|purchases)\b"
 )
 OF_A_PERIOD = rf" (\d|of\b|week|month|quarter|half|year|\w*day|spring|summer|autumn|fall|winter|{MONTH})"
 AN_END = re.compile(
     rf"\b((?P<max>last|most recent(ly)?|latest)|(?P<min>first|earliest))\b(?!{OF_A_PERIOD})"
     r"|\b(?P<unclear>newest|oldest|longest|next|start|beg[iau]n|since|until|before|after)\b"
 )
-AN_EXTREME = re.compile(r"\b(\w{3,}est|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b")
+AN_EXTREME = re.compile(
+    r"\b(\w{3,}est|best|worst|(get|got) up to|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b"
+)
 
 
 def without_names(question: str, select: exp.Expr, table: Profile) -> str:

@@ -40,7 +40,7 @@ ANOTHER_TIME = re.compile(
 )
 # Beside one month or day, these may open it, cut it or deny it in a way that code has not read.
 MAY_MOVE_IT = re.compile(
-    r"\b(after|before|since|until|till|start\w*|beginning|end|later|earlier|but|not|aside|without)\b|n['’]t\b"
+    r"\b(after|before|since|until|till|start\w*|beginning|end|later|earlier|but|not|aside|without|post|had)\b|n['’]t\b"
 )
 WIDENS = re.compile(r"\b(overall|all|altogether|whole|every\w*|total|ever|others?|rest|else)\b")
 POINTS_BACK = re.compile(r"\b(that|those|them|these|there|of it|of this)\b")
@@ -58,9 +58,18 @@ def is_a_period(test: exp.Expr, schema: Schema) -> bool:
     return is_dated and bool(columns) and all(c and (c.role == "period" or c.kind == "date") for c in columns)
 
 
+def _may_name_an_occasion(question: Question, table: Profile) -> bool:
+    """Such as Lent or Diwali, whose days the model may know."""
+    names = stems(" ".join(re.findall(r"\b(?:on|over|for|at) ([A-Z]\w+)", question.text))) - schema_words(table)
+    return bool(names and names - stems(" ".join(value for column in table.columns for value in column.values)))
+
+
 def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
-    if periods and IN_ENGLISH.search(question.whole) and not A_TIME.search(question.whole):
+    if not periods or not IN_ENGLISH.search(question.whole) or A_TIME.search(question.whole):
+        return
+    named = named_periods(question.text, table, datetime.date.today(), even_if_all=True)
+    if not named and not _may_name_an_occasion(question, table):
         keep_only(select, [test for test in conditions_of(select) if test not in periods])
         yield "the question names no period"
 
@@ -183,10 +192,10 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     used = [column for part in parts for node in part.find_all(exp.Column) if (column := schema.column(node))]
     words = stems(in_words(" ".join(node.name for node in select.find_all(exp.Column, exp.Literal))))
     columns = {c.name for c in used} | {result.name for result in select.expressions}
-    values = named_values(question.text, [table])
+    values = named_values(question.asking, [table])
     lacking = [each for each in values if each.name not in columns and not stems(each.value) & words]
     if not any(column.role == "period" or column.kind == "date" for column in used):
-        periods = named_periods(question.text, table, datetime.date.today())
+        periods = named_periods(question.asking, table, datetime.date.today())
         lacking += [each for each in periods if each.name not in columns and each.name not in {v.name for v in lacking}]
     for condition in as_conditions(lacking):
         keep_only(select, [*conditions_of(select), condition])

@@ -21,7 +21,8 @@ from graph_agent.errors import Senseless
 
 FITS = (*ROW_FITS, *FIGURE_FITS)
 EVERY_ROW = re.compile(
-    r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed)|\binclud\w+ (all|any|every|those|(the )?ones)"
+    r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed|scheduled|if (every|all\b|nobody|no one|none))"
+    r"|\binclud\w+ (all|any|every|those|(the )?ones)"
 )
 
 

@@ -1,5 +1,6 @@
 """What a query was written for."""
 
+import re
 from typing import NamedTuple
 
 
@@ -14,3 +15,8 @@ class Question(NamedTuple):
     @property
     def whole(self) -> str:
         return f"{self.before} {self.text}".lower()
+
+    @property
+    def asking(self) -> str:
+        """Without what it tells first. "I moved in March" may or may not be a condition."""
+        return re.sub(r"^(?:(?:I|We|My|Our)\b[^.?!]*\w{3}[.!] +)+(?=[A-Z].*\?)", "", self.text)
