@@ -1,65 +1,104 @@
-"""A mend that goes by wording leaves a right query alone where the wording means something else."""
+"""A right query stays as it is, though its question has a word that code would act on elsewhere."""
+
+import datetime
 
 import pytest
-from rig import ask, folder, query
+from rig import ask, folder
 from test_queries import block
 
-SHOPS = ["Oak Stores", "Elm Garage", "Streamflix", "Running shop"]
-BANK = "Date,Shop,Cost,Hours\n" + "".join(
-    f"2026-0{n // 8 + 1}-{n % 8 * 3 + 2:02},{SHOPS[n % 4]},{(n + 1) * 7 % 41}.50,{n % 3 + 1}\n" for n in range(40)
-)
-TOTAL = "SELECT sum(cost) FROM bank"
-TEN_DAYS = f"{TOTAL} WHERE date BETWEEN '2026-03-10' AND '2026-03-20'"
-SPRING = f"{TOTAL} WHERE month BETWEEN '2026-03' AND '2026-05'"
+PAYMENTS = [("FIRST BUS", "Travel"), ("DAILY GRIND", "Coffee"), ("DAY NURSERY", "Care"), ("SHELL", "Fuel")]
+SPENDS = [number * 17 % 29 + 1 for number in range(40)]
+TICKETS = ["First class", "Last minute", "Single", "Return"]
 
 
-def rows(question, sql, tmp_path):
-    return ask(question, block(sql), "That is it.", workspace=folder(tmp_path, {"bank.csv": BANK})).table["rows"]
+def day(number):
+    return datetime.date(2026, 1, 2) + datetime.timedelta(number // 2 * 5)
+
+
+FILES = {
+    "bank.csv": "Date,Payee,Category,Amount,Balance\n2026-01-01,WAGES,Pay,900.00,900.00\n"
+    + "".join(
+        f"{day(n)},{','.join(PAYMENTS[n % 4])},-{SPENDS[n]}.00,{900 - sum(SPENDS[: n + 1])}.00\n" for n in range(40)
+    ),
+    "trips.csv": "Date,Ticket,Last name,Hours,Amount\n"
+    + "".join(
+        f"{day(n)},{TICKETS[n % 4]},{['Moss', 'Reed', 'Vale'][n % 3]},{n % 5 + 1},{n * 7 % 50}\n" for n in range(40)
+    ),
+    "stock.csv": "Item,Shelf,Qty left,Unit price\nFlour,A,4,1.20\nFlour,B,9,1.25\nSalt,A,2,0.60\n",
+    "notes.txt": "Order flour when less than 10 is left. The bank account has an overdraft of 500.",
+}
+SPENT = "SELECT sum(money_out) FROM bank"
+NAMES = [
+    ("When did we go first class most recently?", "SELECT max(date) FROM trips WHERE ticket = 'First class'"),
+    ("When did last minute trips become a habit?", "SELECT min(date) FROM trips WHERE ticket = 'Last minute'"),
+    ("What is the oldest trip under the last name Moss?", "SELECT min(date) FROM trips WHERE last_name = 'Moss'"),
+    ("What do I spend on average at Daily Grind?", "SELECT avg(money_out) FROM bank WHERE payee = 'DAILY GRIND'"),
+    ("What is my average bill at a day nursery?", "SELECT avg(money_out) FROM bank WHERE payee = 'DAY NURSERY'"),
+]
+LENGTHS_AND_THRESHOLDS = [
+    ("What is the average amount of trips of more than an hour?", "SELECT avg(amount) FROM trips WHERE hours > 1"),
+    ("List the amounts of trips that took an hour", "SELECT amount FROM trips WHERE hours = 1"),
+    ("I travel twice a day. What is my average trip amount?", "SELECT avg(amount) FROM trips"),
+    (
+        "How many trips by Moss or Reed took less than 3 hours?",
+        "SELECT count(*) FROM trips WHERE last_name IN ('Moss', 'Reed') AND hours < 3",
+    ),
+]
+LEVELS = [
+    ("How much did flour cost?", "SELECT unit_price FROM stock WHERE item = 'Flour'"),
+    ("How much flour is left?", "SELECT sum(qty_left) FROM stock WHERE item = 'Flour'"),
+    ("How much is left in my bank account?", "SELECT balance FROM bank WHERE row_in_file = 42"),
+    ("How high did my balance get?", "SELECT max(balance) FROM bank"),
+]
+PERIODS = [
+    ("When did my trips get going last March?", "SELECT min(date) FROM trips WHERE month = '2026-03'"),
+    ("When was my trip before the first of March?", "SELECT max(date) FROM trips WHERE date < '2026-03-01'"),
+    ("What did I spend in March up to the 10th?", f"{SPENT} WHERE date BETWEEN '2026-03-01' AND '2026-03-10'"),
+    ("What did I spend at the end of March?", f"{SPENT} WHERE date BETWEEN '2026-03-25' AND '2026-03-31'"),
+    ("What did I spend, March aside?", f"{SPENT} WHERE month <> '2026-03'"),
+    ("How many trips weren't made in March?", "SELECT count(*) FROM trips WHERE month <> '2026-03'"),
+]
+IN_PASSING = [
+    ("How many trips did everyone make, including Moss?", "SELECT count(*) FROM trips"),
+    ("What did I spend in all, fuel included?", SPENT),
+    ("What is the amount of every single trip added up?", "SELECT sum(amount) FROM trips"),
+    ("How many last names are on trips besides Moss?", "SELECT count(DISTINCT last_name) - 1 FROM trips"),
+]
+OTHERS = [
+    ("How many trips have a greater amount than 10?", "SELECT count(*) FROM trips WHERE amount > 10"),
+    ("What amount did Moss pay on his trips?", "SELECT sum(amount) FROM trips WHERE last_name = 'Moss'"),
+    ("How many francs did the trips by Moss cost?", "SELECT sum(amount) FROM trips WHERE last_name = 'Moss'"),
+    ("Was my longest trip in March?", "SELECT date, max(hours) FROM trips"),
+    ("What did the top trip cost in my best month, March?", "SELECT max(amount) FROM trips WHERE month = '2026-03'"),
+    ("Show the amount per hour of each trip", "SELECT 1.0 * amount / hours FROM trips"),
+    ("What did I spend on travel, such as First Bus?", f"{SPENT} WHERE category = 'Travel'"),
+    (
+        "How much more did I spend on fuel than on coffee?",
+        "SELECT sum(CASE category WHEN 'Fuel' THEN money_out WHEN 'Coffee' THEN -money_out END) FROM bank",
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    return folder(tmp_path_factory.mktemp("desk"), FILES)
+
+
+@pytest.mark.parametrize(("question", "sql"), NAMES + LENGTHS_AND_THRESHOLDS + LEVELS + PERIODS + IN_PASSING + OTHERS)
+def test_right_query_runs_as_written_and_gets_no_warning(question, sql, desk):
+    result = ask(question, block(sql), "That is it.", workspace=desk)
+    assert ([entry["args"]["sql"] for entry in result.trace], result.notes) == ([sql], [])
 
 
 @pytest.mark.parametrize(
-    ("question", "sql"),
+    ("question", "sql", "mend"),
     [
-        ("What did I spend in March between the 10th and 20th?", TEN_DAYS),
-        ("March 10-20 spending?", TEN_DAYS),
-        ("What did I spend around 14 March?", TEN_DAYS),
-        ("What did I spend over Lent?", TEN_DAYS),
-        ("What did I spend on payday in March?", f"{TOTAL} WHERE date = '2026-03-23'"),
-        ("What did I spend in march, april, may?", SPRING),
-        ("What did I spend between March and now?", f"{TOTAL} WHERE month >= '2026-03'"),
-        ("What did I spend in Jan and Feburary?", f"{TOTAL} WHERE month <= '2026-02'"),
-        ("How many payments are older than 1 March?", "SELECT count(*) FROM bank WHERE date < '2026-03-01'"),
-        ("I moved in March. What did I spend in total?", TOTAL),
-        ("I am cancelling Streamflix. What is my total spending?", TOTAL),
-        ("What is the running total of my spending?", TOTAL),
-        ("What did I spend since the last Streamflix bill?", f"{TOTAL} WHERE date > '2026-05-20'"),
-        ("How many payments were bigger than my Streamflix bill?", "SELECT count(*) FROM bank WHERE cost > 30"),
-        ("What did Streamflix cost me monthly?", "SELECT cost FROM bank WHERE shop = 'Streamflix'"),
-        ("How many GBP went to Elm Garage?", f"{TOTAL} WHERE shop = 'Elm Garage'"),
-        (
-            "What percent of 3,000 was Streamflix?",
-            "SELECT 100.0 * sum(cost) / 3000 FROM bank WHERE shop = 'Streamflix'",
-        ),
-        ("Which shop had the visit with the most hours?", "SELECT shop, max(hours) FROM bank"),
-        ("Which month did I make my top purchase?", "SELECT month, max(cost) FROM bank"),
-        ("What does half an hour cost?", "SELECT avg(cost) FROM bank"),
-        ("How much did Streamflix go up?", "SELECT month, sum(cost) FROM bank WHERE shop = 'Streamflix' GROUP BY 1"),
+        ("When did we last go first class?", "SELECT min(date) FROM trips WHERE ticket = 'First class'", "MAX(date)"),
+        ("What do I spend a day at Daily Grind?", "SELECT avg(money_out) FROM bank WHERE payee = 'DAILY GRIND'", "SUM"),
+        ("What did I spend, not including fuel?", SPENT, "<> 'Fuel'"),
+        ("What did I spend, leaving out March?", f"{SPENT} WHERE month = '2026-03'", "<> '2026-03'"),
+        ("How many single trips were there?", "SELECT count(*) FROM trips", "= 'Single'"),
     ],
 )
-def test_right_query_keeps_its_result(question, sql, tmp_path):
-    as_written = query(tmp_path, BANK, sql.replace("bank", "t"))["data"]["rows"]
-    (tmp_path / "workspace" / "t.csv").unlink()
-    assert rows(question, sql, tmp_path) == as_written
-
-
-@pytest.mark.parametrize(
-    ("question", "sql", "value"),
-    [
-        ("What did I spend in Feburary?", TOTAL, 171.0),
-        ("I forget. What did I spend at Streamflix?", TOTAL, 245.0),
-        ("What did I spend at Streamflix?", f"{TEN_DAYS} AND shop = 'Streamflix'", 245.0),
-        ("What is the most I spent in a month?", "SELECT max(cost) FROM bank", 203.0),
-    ],
-)
-def test_wrong_query_in_like_words_is_still_mended(question, sql, value, tmp_path):
-    assert rows(question, sql, tmp_path)[0][-1] == value
+def test_wrong_query_beside_such_a_word_is_still_mended(question, sql, mend, desk):
+    assert mend in ask(question, block(sql), "That is it.", workspace=desk).trace[0]["args"]["sql"]

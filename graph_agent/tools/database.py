@@ -109,6 +109,7 @@ def _answer(database: Database, sql: str) -> Found:
             notes=notes,
         )
         if facts["nothing"]:
+            facts["nothing"] = " ".join([facts["nothing"], *facts["remarks"]])
             facts["is_absent"] = account.lacks_what_was_sought()
         if behind := rows_behind(sql, session.tables):
             with suppress(sqlite3.Error):

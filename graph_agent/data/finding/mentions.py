@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from graph_agent.data.finding.general_words import ASIDES, OF_ANY_TABLE
 from graph_agent.data.finding.stance import Stance, stance_on
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
@@ -30,7 +31,10 @@ COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
-NO_NAME_ALONE = COMMON | stems("first second third last next best top new take need full whole general")
+NO_NAME_ALONE = (COMMON | OF_ANY_TABLE | stems(" ".join([*ASIDES, "best need set"]))) - stems("cash sheet")
+# After these comes a verb, as in "can you state" and "did we service".
+BEFORE_A_VERB = re.compile(r"\b(I|we|you|I m|please)( just)? $", re.IGNORECASE)
+AN_ORDER = re.compile(r"\w+ (the|my|our|me|out|up)\b", re.IGNORECASE)
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -111,13 +115,22 @@ def _has_the_root(value: str, word: str, stem: str) -> bool:
     return any(short == long or (len(short) >= 5 and long.startswith(short)) for short, long in pairs)
 
 
+def _stands_for(word: re.Match[str], value: str, column: Column) -> bool:
+    """A verb is no thing's name. Of a status such as Rider cancelled, only the verb is."""
+    said, words = word[0].lower(), spelling(value).lower().split()
+    if (column.is_a_status or column.voids) and words[-1].endswith("ed"):
+        return _has_the_root(words[-1], said, "".join(stems(said)))
+    is_a_verb = BEFORE_A_VERB.search(word.string[: word.start()]) or (not word.start() and AN_ORDER.match(word.string))
+    return not (is_a_verb and words[1:] and {said, f"{said}s"} & set(words))
+
+
 def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tuple[range, str]]:
     """The plumber is Pipewise Plumbing, if no other value of the column has that word."""
     for word in re.finditer(r"[^\W\d]{3,}", question) if column.is_shown and len(column.values) <= KINDS else ():
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if _has_the_root(value, word[0], stem)]
             is_short = len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8)
-            if is_short and stem not in NO_NAME_ALONE:
+            if is_short and stem not in NO_NAME_ALONE and _stands_for(word, having[0], column):
                 yield range(*word.span()), having[0]
 
 

@@ -46,15 +46,18 @@ UNCLEAR = _any_of(
     rf"(?:{NOT}|\bto (?:be|get)|\bnon)(?:(?: I| we| they)? (?:been|yet|get|got|be|ever|\w+ly)){{0,3}}[ -]@",
     rf"\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@",
     rf"\b(?:counting|with) {OWNED}@ (?:too|as well)\b|@ included{END}",
-    r"\bwhether(?: \w+){0,2} @",
+    r"\bwhether(?: \w+){0,2} @|\byou @",
     rf"\b(?:after|before|since|until) {OWNED}(?:last|first|latest) @",
 )
 # What I invoiced has also the rows that were paid since.
 AN_EARLY_STAGE = re.compile(r"invoiced?|bill(ed)?|order(ed)?|book(ed)?|quoted?|sen[dt]|submit(ted)?", re.IGNORECASE)
 AS_MY_DEED = re.compile(r"(?<!was )(?<!were )\b(I|we)(['’]ve)? $", re.IGNORECASE)
 HAS_STAYED = re.compile(rf"{NOT}|\b(still|yet|only|unpaid|open|outstanding|waiting)\b", re.IGNORECASE)
-ONE_ROW = re.compile(r"\b(every|\w{3,}est|most \w+) $", re.IGNORECASE)  # the largest single order
-IDIOMS = ("running total", "running balance", "running cost", "grand total")
+IDIOM = _any_of(
+    r"(?:(?<=every )|(?<=\w\w\west )|(?<=most expensive ))single",
+    r"running(?= total| balance| cost)|standard(?= deviation)",
+    r"(?:(?<=my )|(?<=our ))(?:shop|store)\b(?! sales)",  # which is all of the till's rows
+)
 
 
 def stance_on(question: str, start: int, stop: int) -> Stance:
@@ -65,7 +68,7 @@ def stance_on(question: str, start: int, stop: int) -> Stance:
         return "left out"
     words = question[start:stop].lower()
     is_a_deed = AN_EARLY_STAGE.fullmatch(words) and AS_MY_DEED.search(before)
-    is_an_idiom = (words == "single" and ONE_ROW.search(before)) or f"{words}{after}".startswith(IDIOMS)
+    is_an_idiom = any(idiom.start() <= len(before) < idiom.end() for idiom in IDIOM.finditer(f"{before}{words}{after}"))
     if UNCLEAR.search(around) or is_an_idiom or (is_a_deed and not HAS_STAYED.search(around)):
         return "unclear"
     return "set against" if SET_AGAINST.search(around) else "asked"

@@ -67,7 +67,7 @@ THE_MOST = re.compile(
     r".*?\b(?P<end>most|least|fewest)\b(?! (?:\w+ly|recent|expensive|valuable|heavy|distant)\b)"
 )
 OF_ONE_ROW = re.compile(
-    r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?|ha[ds] the \w+ with)\b"
+    r"\b(single|one|ever|per|average|typical|each|at (a time|once|most|least)|[io]n an?|for an?|the \w+ (with|that))\b"
 )
 PEOPLE = re.compile(r"\b(name|customer|client|student|pupil|patient|tenant|member|guest|staff|user|volunteer|by)\b")
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b(?! (i|we)\b)")

@@ -26,7 +26,10 @@ from graph_agent.data.tables.sample import PIECES, Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
-COUNTED = re.compile(r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) (\w+)( \w+)?")
+COUNTED = re.compile(
+    r"\b(?:how many|number of|(?:percent\w*|share|proportion) of(?: my| our| the)?) "
+    r"(?:\w+(?<!s) (?=(?!was|has|does)\w\w+s\b))?(\w+)( \w+)?"  # in "apron buyers", it is the buyers
+)
 RECORDS = re.compile(
     r"\b(orders?|sales?|lines?|rows?|entries|records|times|different|kinds|types|invoices?|deliveries|purchases)\b"
 )
