@@ -28,6 +28,9 @@ SPENDING = re.compile(
 )
 RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
+UNPAID = re.compile(r"(?<!\bI )(?<!\bwe )\b(still owe[sd]?|owes? (me|us)|owed|owing|outstanding|unpaid)\b", re.I)
+BESIDE_THE_PAID = re.compile(r"\b(paid|received|billed|invoiced) (and|or|vs|versus|against)\b", re.IGNORECASE)
+AWAITED = re.compile(r"^(invoiced|billed|sent|open|unpaid|due|overdue|outstanding|awaiting\b.*)$", re.IGNORECASE)
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
@@ -213,6 +216,19 @@ def _stance_at(question: str, place: range) -> Stance:
     return stance_on(question, first.start(), last.end())
 
 
+def _not_yet_paid(question: str, table: Profile) -> list[Named]:
+    """Where a status says Paid, what is owed has one of the others."""
+    said = UNPAID.search(question)
+    is_asked = said and stance_on(question, *said.span()) == "asked" and not BESIDE_THE_PAID.search(question)
+    if not is_asked or table.column("still_owed"):
+        return []
+    for column in (column for column in table.columns if column.is_a_status):
+        others = [value for value in column.values if value.lower() != "paid" and value not in column.voids]
+        if "paid" in map(str.lower, column.values) and all(map(AWAITED.search, others)):
+            return [Named(f"{quoted(table.name)}.{quoted(column.name)}", value) for value in others]
+    return []
+
+
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """In the question's order. A small model puts every one into its query."""
     mentions = sorted(_mentions(spelling(question), tables), key=lambda mention: mention[0].start)
@@ -224,4 +240,5 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
             comparisons.append(named._replace(operator="!=" if named.operator == "=" else "NOT LIKE"))
         elif stance == "asked" or (stance == "set against" and named.column in asked):
             comparisons.append(named)
-    return list(dict.fromkeys(comparisons))
+    unpaid = [each for table in tables[:1] for each in _not_yet_paid(question, table) if each.column not in asked]
+    return list(dict.fromkeys([*comparisons, *unpaid]))

@@ -71,6 +71,7 @@ OF_ONE_ROW = re.compile(
 )
 PEOPLE = re.compile(r"\b(name|customer|client|student|pupil|patient|tenant|member|guest|staff|user|volunteer|by)\b")
 A_THING = re.compile(r"\bwhat('s| is| was)\b.*\b(\w{3,}est|most|least)\b(?! (i|we)\b)")
+AT_THE_END = re.compile(r"^(?!.*\b(each|every|daily|list)\b).*\b(end of|clos(e|ing)|now|current|at the moment)\b")
 OUTGOING = re.compile(r"\b(withdr|spen[dt]|pa(y|id)\b|cost|los[et]\b|fees?\b|refund|return|discount|g[ai]ve back)")
 EITHER_WAY = re.compile(r"\b(net|profit|balance|minus|left|overall|after|before)\b")
 
@@ -308,16 +309,15 @@ def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 
 def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    result = only_result(select)
-    if not (
-        isinstance(result, exp.Sum)
-        or (isinstance(result, exp.Max) and not AN_EXTREME.search(question.whole.replace("latest", "")))
-    ):
+    result, asked = only_result(select), question.whole.replace("latest", "")
+    is_a_list = isinstance(result, exp.Column) and not select.args.get("order") and AT_THE_END.search(asked)
+    is_a_total = isinstance(result, exp.Sum) or (isinstance(result, exp.Max) and not AN_EXTREME.search(asked))
+    if not result or not (is_a_list or is_a_total):
         return
-    column = schema.column(result.this)
-    day = next((each for each in table.columns if each.kind == "date"), None)
+    balance = result if is_a_list else result.this
+    column, day = schema.column(balance), next((each for each in table.columns if each.kind == "date"), None)
     if column and column.role == "balance" and day and may_ask_for_a_balance(question.whole):
-        result.replace(result.this)
+        result.replace(balance.copy())
         select.set("order", expression(f"SELECT 1 ORDER BY {in_quotes(day.name)} DESC").args["order"])
         select.set("limit", exp.Limit(expression=exp.Literal.number(1)))
         yield f"{column.name} is a running balance, so the latest one counts"

@@ -54,6 +54,11 @@ AN_END = re.compile(
     rf"\b((?P<max>last|most recent(ly)?|latest)|(?P<min>first|earliest))\b(?!{OF_A_PERIOD})"
     r"|\b(?P<unclear>newest|oldest|longest|next|start|beg[iau]n|since|until|before|after)\b"
 )
+ADDED_ON = re.compile(r"\b(vat|gst|hst|sales tax)\b")
+# The words for the gross and for the net, where the difference is added on and where it is taken off.
+SIDES_OF_A_TAX = (r"inc(l|luding)?\.?|with", r"before|ex(cl|cluding)?\.?|without|net of")
+SIDES_OF_A_FEE = ("before", "after|net of|less|minus")
+A_FEE = "fee|commission|cut|charge"
 AN_EXTREME = re.compile(
     r"\b(\w{3,}est|best|worst|(get|got) up to|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b"
 )
@@ -77,7 +82,8 @@ def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr
         return None
     own = [column for column in table.columns if not column.sql and noun and noun <= stems(in_words(column.name))]
     for column in own:
-        if column.role == "amount" and column.name.lower() == found[1]:  # Rooms says how many, and Room says which
+        # Rooms says how many, and Room says which.
+        if column.role == "amount" and re.fullmatch(rf"{found[1]}( on \w+| \w+ed)?", in_words(column.name)):
             return exp.Sum(this=column_named(column.name))
     quantity = next((c for c in table.columns if c.kind == "whole" and PIECES.search(in_words(c.name))), None)
     goods = stems(
@@ -143,7 +149,7 @@ def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 def _is_part_of_a_total(column: Column | None, asked: str, *, is_a_term: bool) -> bool:
     """A price or a rate is no part of a total."""
-    if not column or column.kind not in ("whole", "real") or column.role not in ("", "amount"):
+    if not column or column.kind not in ("whole", "real") or column.role not in ("", "amount", "signed"):
         return False
     words = in_words(column.name)
     is_paid = IS_MONEY.search(column.name) or TAKEN.search(words) or (column.kind == "real" and PAID.search(asked))
@@ -177,6 +183,21 @@ def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Quest
         yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
 
 
+def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """The table's arithmetic tells which column is before its fee, and which after."""
+    for net in (column for column in table.columns if column.taken_from):
+        fee = in_words(net.after)
+        sides = SIDES_OF_A_TAX if ADDED_ON.search(fee) else SIDES_OF_A_FEE
+        names = "|".join([re.escape(fee.removesuffix("s")), *([A_FEE] if re.search(A_FEE, fee) else [])])
+        said = [rf"(?<!and )(?<!or )(?<!not )\b({side})[ -](\S+ )?({names})s?\b" for side in sides]
+        is_gross, is_net = (bool(re.search(words, question.text.lower())) for words in said)
+        right, wrong = (net.name, net.taken_from) if is_net else (net.taken_from, net.name)
+        if is_gross != is_net and not {right.lower(), net.after.lower()} & names_in([select]):
+            for node in [node for node in select.find_all(exp.Column) if node.name.lower() == wrong.lower()]:
+                node.replace(column_named(right))
+                yield f"the question asks for {right}, since {net.name} is {net.about}"
+
+
 def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model knows that SQLite has none, and takes the average."""
     asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", without_names(question.text.lower(), select, table)))
@@ -186,4 +207,4 @@ def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question
             yield "the question asks for the median"
 
 
-MEASURE_FITS = (_how_many, _how_much, _how_long, _which_end, _median)
+MEASURE_FITS = (_how_many, _net_or_gross, _how_much, _how_long, _which_end, _median)

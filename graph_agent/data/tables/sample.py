@@ -34,6 +34,7 @@ class Column:
     is_secret: bool = False
     summed_as: str = ""  # the added column that a sum or an average of this one must take instead
     after: str = ""  # the fee that has been taken off it
+    taken_from: str = ""  # the column that has it before that fee
     has_its_minus: bool = False  # a fee that is written as a negative number
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
