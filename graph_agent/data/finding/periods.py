@@ -5,7 +5,8 @@ import re
 from functools import lru_cache
 
 from graph_agent.data.finding.mentions import Named
-from graph_agent.data.finding.spans import DAY, PERIOD, Calendar, Period, Span
+from graph_agent.data.finding.period_words import PERIOD
+from graph_agent.data.finding.spans import DAY, Calendar, Period, Span
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -80,13 +81,12 @@ def _date_spoken_of(question: str, table: Profile) -> Column | None:
 
 def _without_people(question: str, table: Profile) -> str:
     """In "What did June pay?", June is no month if the table has someone of that name."""
-
-    def read(found: re.Match[str]) -> str:
-        name = re.compile(rf"(?i:{found[0]})( [A-Z][\w.'’-]*)?")
-        of_people = (column.values for column in table.columns if not all(map(_month_word, column.values)))
-        return "someone" if any(name.fullmatch(value) for values in of_people for value in values) else found[0]
-
-    return FIRST_NAME.sub(read, question)
+    for word in {name.lower() for name in FIRST_NAME.findall(question)}:
+        name = re.compile(rf"(?i:{word})( [A-Z][\w.'’-]*)?")
+        labels = (column.values for column in table.columns if not all(map(_month_word, column.values)))
+        if any(name.fullmatch(value) for values in labels for value in values):
+            question = re.sub(rf"(?i){AS_A_TIME}\b{word}\b(?!,? \d)", "someone", question)
+    return question
 
 
 def named_periods(

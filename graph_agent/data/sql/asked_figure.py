@@ -8,8 +8,8 @@ from itertools import pairwise
 from sqlglot import exp
 
 from graph_agent.data.finding.mentions import may_ask_for_a_balance, named_values
+from graph_agent.data.finding.period_words import HOW_IT_MOVED
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
-from graph_agent.data.finding.spans import HOW_IT_MOVED
 from graph_agent.data.names import in_quotes, in_words, quoted, spelled_out
 from graph_agent.data.sql.asked_measure import (
     A_LEVEL,

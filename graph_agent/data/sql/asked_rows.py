@@ -9,8 +9,8 @@ from sqlglot import exp
 
 from graph_agent.data.finding.general_words import OF_ANY_TABLE
 from graph_agent.data.finding.mentions import Named, named_values, schema_words
+from graph_agent.data.finding.period_words import PERIOD
 from graph_agent.data.finding.periods import named_periods
-from graph_agent.data.finding.spans import PERIOD
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
