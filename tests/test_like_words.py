@@ -99,3 +99,24 @@ TILL = "Item,Channel,Qty,Takings,Status\n" + "".join(
 def test_one_word_of_a_value_names_it_only_as_a_thing(question, sql, value, tmp_path):
     result = ask(question, block(sql), "That is it.", workspace=folder(tmp_path, {"till.csv": TILL}))
     assert result.table["rows"] == [[value]]
+
+
+CHARGES = "Day,Cost,kWh,Rain mm,Heat\n" + "".join(
+    f"2026-0{n // 4 + 1}-1{n},{[3, 9, 6, 2][n % 4]},{[10, 30, 20, 20][n % 4]},{rain},{n * n % 7}\n"
+    for n, rain in enumerate([9, 0, 1, 0, 5, 6, 4, 7])
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("What does a kWh cost on average?", "SELECT avg(cost) FROM log", 0.25),
+        ("What is the cost per kWh?", "SELECT min(cost) / max(kwh) FROM log", 0.25),
+        ("What does a charge cost on average?", "SELECT avg(cost) FROM log", 5),
+        ("Which month was wettest and how much rain fell?", "SELECT month, max(rain_mm) FROM log", 22),
+        ("Which month was hottest and what was the heat?", "SELECT month, max(heat) FROM log", 4),
+    ],
+)
+def test_rate_and_amount_of_a_month_are_of_totals(question, sql, value, tmp_path):
+    result = ask(question, block(sql), "That is it.", workspace=folder(tmp_path, {"log.csv": CHARGES}))
+    assert result.table["rows"][0][-1] == value

@@ -25,6 +25,7 @@ FILES = {
         ("What did the bills come to before VAT?", "SELECT sum(gross) FROM bills", 250),
         ("What did the bills come to including VAT?", "SELECT sum(net) FROM bills", 300),
         ("What does Oak still owe for jobs?", "SELECT sum(price) FROM jobs WHERE client = 'Oak'", 40),
+        ("How much am I owed for jobs?", "SELECT sum(price) FROM jobs", 110),
         ("How much is outstanding on jobs?", "SELECT sum(price) FROM jobs", 110),
         ("How many days were Elm's jobs?", "SELECT days_on_site FROM jobs WHERE client = 'Elm'", 6),
         ("What was the balance at the end of May?", "SELECT balance FROM bank WHERE month = '2026-05'", 105.2),

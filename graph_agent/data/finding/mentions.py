@@ -28,7 +28,7 @@ SPENDING = re.compile(
 )
 RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
-UNPAID = re.compile(r"(?<!\bI )(?<!\bwe )\b(still owe[sd]?|owes? (me|us)|owed|owing|outstanding|unpaid)\b", re.I)
+UNPAID = re.compile(r"\b((?<!\bI )(?<!\bwe )still owes?|owes? (me|us)|owed|owing|outstanding|unpaid)\b", re.I)
 BESIDE_THE_PAID = re.compile(r"\b(paid|received|billed|invoiced) (and|or|vs|versus|against)\b", re.IGNORECASE)
 AWAITED = re.compile(r"^(invoiced|billed|sent|open|unpaid|due|overdue|outstanding|awaiting\b.*)$", re.IGNORECASE)
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"

@@ -43,10 +43,11 @@ A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
     r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
     r"|the most (i|we)\b.* in (a|one|a single) (month|day)"
-    r"|(which|what) month\b(?!.* (single|one|top|most \w+ \w+|\w+est (?!bill|total|income|\w+s\b)\w+)\b))\b"
+    r"|(which|what) month\b(?!.* (single|one|top|most \w+ \w+|\w+est (?!and\b|bill|total|income|\w+s\b)\w+)\b))\b"
 )
 PER_UNIT = re.compile(
-    r"\b(?:per|an) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b|\b(hour|da[iy]|night)(?:ly)? rate\b"
+    r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
+    r"|\b(hour|da[iy]|night)(?:ly)? rate\b"
 )
 # A length or a frequency, which is no rate of what is measured.
 A_LENGTH = re.compile(
@@ -280,7 +281,8 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
     if not (period := _period_to_total(table, unit, column)):
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
-    is_of_one_row = isinstance(totals[0], exp.Max) and _adds_up(column) and "price" not in column.name
+    is_a_mass = stems(" ".join(re.findall(r"\bhow much (\w+)", question.whole))) & stems(in_words(column.name))
+    is_of_one_row = isinstance(totals[0], exp.Max) and (_adds_up(column) or is_a_mass) and "price" not in column.name
     if is_typical and isinstance(result := only_result(select), exp.Avg):
         result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
         yield f"the average of a {unit} is not the average of a row"
@@ -303,7 +305,8 @@ def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     if len(units) != 1 or len(money) != 1 or IS_MONEY.search(units[0].name) or PRICE.search(in_words(money[0].name)):
         return
     has_only_those = all(name in f"{money[0].name} {units[0].name} {units[0].sql}" for name in names_in([result]))
-    if has_only_those and (not aggregates(result) or isinstance(result, exp.Avg)):
+    mixes_rows = isinstance(result, exp.Div) and result.find(exp.Min) and result.find(exp.Max)
+    if has_only_those and (not aggregates(result) or isinstance(result, exp.Avg) or mixes_rows):
         result.replace(expression(f"sum({in_quotes(money[0].name)}) * 1.0 / sum({in_quotes(units[0].name)})"))
         yield f"the question asks for {money[0].name} over {units[0].name}"
 
