@@ -1,8 +1,10 @@
 """A mend that goes by wording leaves a right query alone where the wording means something else."""
 
 import pytest
-from rig import ask, folder, query
+from rig import ask, folder, query, stubborn
 from test_queries import block
+
+from graph_agent import Agent
 
 SHOPS = ["Oak Stores", "Elm Garage", "Streamflix", "Running shop"]
 BANK = "Date,Shop,Cost,Hours\n" + "".join(
@@ -120,3 +122,15 @@ CHARGES = "Day,Cost,kWh,Rain mm,Heat\n" + "".join(
 def test_rate_and_amount_of_a_month_are_of_totals(question, sql, value, tmp_path):
     result = ask(question, block(sql), "That is it.", workspace=folder(tmp_path, {"log.csv": CHARGES}))
     assert result.table["rows"][0][-1] == value
+
+
+def test_breakdown_is_listed_though_its_figure_comes_first(tmp_path):
+    sql, desk = "SELECT sum(takings), channel FROM till GROUP BY 2", folder(tmp_path, {"till.csv": TILL})
+    assert "Web: 40" in ask("What did I take in each channel?", block(sql), "You took 120.", workspace=desk).answer
+
+
+@pytest.mark.parametrize(("question", "opens"), [("takings please", True), ("rivers please", False)])
+def test_takings_are_the_user_s_own(question, opens, tmp_path):
+    desk = folder(tmp_path, {"till.csv": TILL.replace("Takings", "Gross"), "b.csv": "p,q\n1,2\n"})
+    Agent(model := stubborn("Well."), workspace=desk).ask(question)
+    assert ("CREATE TABLE" in model.requests[0][-1].text) == opens

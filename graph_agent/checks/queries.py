@@ -147,6 +147,8 @@ def unstated_rows(turn: Turn, text: str) -> Say | None:
     data = query["data"]
     if not 2 < len(data["rows"]) <= SHOWN_ROWS or len(data["columns"]) != 2:
         return None
+    if all(isinstance(row[1], str) for row in data["rows"]):  # the figure comes before its label
+        data = data | {"columns": data["columns"][::-1], "rows": [row[::-1] for row in data["rows"]]}
     cells = Evidence("tool", "", facts={"data": {"rows": [row[1:] for row in data["rows"]]}})
     figures = list(find_figures(text))
     if not figures or any(vouches(cells, figure, either_sign=True) for figure in figures):

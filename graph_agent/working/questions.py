@@ -15,7 +15,8 @@ OPERATION_WORD = re.compile(
 )
 CALENDAR = re.compile(r"\b(day of the week|weekday|(what|which) da(y|te)|today's date|how (old|long))\b", re.IGNORECASE)
 OWN_THINGS = re.compile(
-    r"\b(my|our|I|we|(?<!tell )(?<!give )me|(?-i:us)|mein\w*|ich|mon|mes|mis?|mijn|ik)\b", re.IGNORECASE
+    r"\b(my|our|I|we|(?<!tell )(?<!give )me|(?-i:us)|mein\w*|ich|mon|mes|mis?|mijn|ik|takings|outgoings)\b",
+    re.IGNORECASE,
 )
 ADVICE = re.compile(
     r"\b(should|why|explain|suggest|recommend|advice|write(?![ -](off|down))"
