@@ -49,8 +49,7 @@ def rows(question, sql, tmp_path):
     ],
 )
 def test_right_query_keeps_its_result(question, sql, tmp_path):
-    as_written = query(tmp_path, BANK, sql.replace("bank", "t"))["data"]["rows"]
-    (tmp_path / "workspace" / "t.csv").unlink()
+    as_written = query(tmp_path / "plain", BANK, sql.replace("bank", "t"))["data"]["rows"]
     assert rows(question, sql, tmp_path) == as_written
 
 

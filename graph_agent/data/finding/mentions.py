@@ -66,6 +66,11 @@ def schema_words(table: Profile) -> set[str]:
     return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [table.name, *names]))
 
 
+def table_words(table: Profile) -> set[str]:
+    """Those of its name, its headings and its values."""
+    return schema_words(table) | stems(" ".join(value for column in table.columns for value in column.values))
+
+
 def columns_asked_for(question: str, table: Profile) -> list[str]:
     asked = [name for name, words in ASKED_FOR.items() if re.search(words, question, re.IGNORECASE)]
     words, is_about_a_wait = stems(question), WAITING.search(question)
@@ -118,11 +123,11 @@ def _has_the_root(value: str, word: str, stem: str) -> bool:
     return any(short == long or (len(short) >= 5 and long.startswith(short)) for short, long in pairs)
 
 
-def _stands_for(word: re.Match[str], value: str, column: Column) -> bool:
+def _stands_for(word: re.Match[str], stem: str, value: str, column: Column) -> bool:
     """A verb is no thing's name. Of a status such as Rider cancelled, only the verb is."""
     said, words = word[0].lower(), spelling(value).lower().split()
     if (column.is_a_status or column.voids) and words[-1].endswith("ed"):
-        return _has_the_root(words[-1], said, "".join(stems(said)))
+        return _has_the_root(words[-1], said, stem)
     is_a_verb = BEFORE_A_VERB.search(word.string[: word.start()]) or (not word.start() and AN_ORDER.match(word.string))
     return not (is_a_verb and words[1:] and {said, f"{said}s"} & set(words))
 
@@ -133,7 +138,7 @@ def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tu
         if (stem := "".join(stems(word[0]))) and stem not in schema and word[0].lower() not in times.MONTH_NUMBERS:
             having = [value for value in column.values if _has_the_root(value, word[0], stem)]
             is_short = len(having) == 1 and len(having[0].split()) <= (5 if column.values[4:] else 8)
-            if is_short and stem not in NO_NAME_ALONE and _stands_for(word, having[0], column):
+            if is_short and stem not in NO_NAME_ALONE and _stands_for(word, stem, having[0], column):
                 yield range(*word.span()), having[0]
 
 

@@ -3,6 +3,7 @@
 import calendar
 import difflib
 import re
+from functools import lru_cache
 
 from graph_agent.parsing import times
 
@@ -61,7 +62,7 @@ REWORDINGS = [
     (r"\b(post-|newer than )", "after "),
 ]
 ORDINAL = r"(first|second|third|last|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)"
-# These make a month only the edge or a part of what is meant.
+# These make a month only the edge or a part of what is meant. Any other period stands as "then".
 INEXACT = re.compile(
     rf"\b(({COUNT}) (day|week|month)s|ending|ended|(mid|early|late)[ -]{MONTH}"
     r"|the \d\d?(st|nd|rd|th)(?=\W*$| (on|onwards?|and|to|until)\b)|pay ?day"
@@ -103,6 +104,7 @@ def _as_a_month(word: re.Match[str]) -> str:
     return next(iter(difflib.get_close_matches(word[0].lower(), alike, cutoff=0.82)), word[0])
 
 
+@lru_cache(maxsize=16)  # one question is read against each table of a folder
 def reworded(question: str) -> str:
     question = re.sub(r"\b[a-zA-Z]{6,10}\b", _as_a_month, question)
     for wording, plainer in REWORDINGS:

@@ -79,14 +79,16 @@ def _date_spoken_of(question: str, table: Profile) -> Column | None:
     return next((column for column in table.columns if column.months and said & stems(in_words(column.name))), None)
 
 
+def _has_a_person(table: Profile, first_name: str) -> bool:
+    name = re.compile(rf"(?i:{first_name})( [A-Z][\w.'’-]*)?")
+    labels = (column.values for column in table.columns if not all(map(_month_word, column.values)))
+    return any(name.fullmatch(value) for values in labels for value in values)
+
+
 def _without_people(question: str, table: Profile) -> str:
     """In "What did June pay?", June is no month if the table has someone of that name."""
-    for word in {name.lower() for name in FIRST_NAME.findall(question)}:
-        name = re.compile(rf"(?i:{word})( [A-Z][\w.'’-]*)?")
-        labels = (column.values for column in table.columns if not all(map(_month_word, column.values)))
-        if any(name.fullmatch(value) for values in labels for value in values):
-            question = re.sub(rf"(?i){AS_A_TIME}\b{word}\b(?!,? \d)", "someone", question)
-    return question
+    people = {word for word in set(map(str.lower, FIRST_NAME.findall(question))) if _has_a_person(table, word)}
+    return FIRST_NAME.sub(lambda found: "someone" if found[0].lower() in people else found[0], question)
 
 
 def named_periods(

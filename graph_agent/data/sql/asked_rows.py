@@ -8,7 +8,7 @@ from itertools import groupby
 from sqlglot import exp
 
 from graph_agent.data.finding.general_words import OF_ANY_TABLE
-from graph_agent.data.finding.mentions import Named, named_values, schema_words
+from graph_agent.data.finding.mentions import Named, named_values, schema_words, table_words
 from graph_agent.data.finding.period_words import PERIOD
 from graph_agent.data.finding.periods import named_periods
 from graph_agent.data.names import in_words, quoted
@@ -60,8 +60,8 @@ def is_a_period(test: exp.Expr, schema: Schema) -> bool:
 
 def _may_name_an_occasion(question: Question, table: Profile) -> bool:
     """Such as Lent or Diwali, whose days the model may know."""
-    names = stems(" ".join(re.findall(r"\b(?:on|over|for|at) ([A-Z]\w+)", question.text))) - schema_words(table)
-    return bool(names and names - stems(" ".join(value for column in table.columns for value in column.values)))
+    names = stems(" ".join(re.findall(r"\b(?:on|over|for|at) ([A-Z]\w+)", question.text)))
+    return bool(names and names - table_words(table))
 
 
 def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
