@@ -62,6 +62,7 @@ IN_PASSING = [
     ("How many trips did everyone make, including Moss?", "SELECT count(*) FROM trips"),
     ("What did I spend in all, fuel included?", SPENT),
     ("What is the amount of every single trip added up?", "SELECT sum(amount) FROM trips"),
+    ("How much was the most costly single trip?", "SELECT max(amount) FROM trips"),
     ("How many last names are on trips besides Moss?", "SELECT count(DISTINCT last_name) - 1 FROM trips"),
 ]
 OTHERS = [

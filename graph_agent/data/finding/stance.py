@@ -53,10 +53,11 @@ UNCLEAR = _any_of(
 AN_EARLY_STAGE = re.compile(r"invoiced?|bill(ed)?|order(ed)?|book(ed)?|quoted?|sen[dt]|submit(ted)?", re.IGNORECASE)
 AS_MY_DEED = re.compile(r"(?<!was )(?<!were )\b(I|we)(['’]ve)? $", re.IGNORECASE)
 HAS_STAYED = re.compile(rf"{NOT}|\b(still|yet|only|unpaid|open|outstanding|waiting)\b", re.IGNORECASE)
+# Here the value's own words stand between two @.
 IDIOM = _any_of(
-    r"(?:(?<=every )|(?<=\w\w\west )|(?<=most expensive ))single",
-    r"running(?= total| balance| cost)|standard(?= deviation)",
-    r"(?:(?<=my )|(?<=our ))(?:shop|store)\b(?! sales)",  # which is all of the till's rows
+    r"\b(?:every|\w{3,}est|most \w+) @single@",
+    r"@running@ (?:total|balance|cost)|@standard@ deviation",
+    r"\b(?:my|our) @(?:shop|store)@(?! sales)",  # which is all of the till's rows
 )
 
 
@@ -68,7 +69,7 @@ def stance_on(question: str, start: int, stop: int) -> Stance:
         return "left out"
     words = question[start:stop].lower()
     is_a_deed = AN_EARLY_STAGE.fullmatch(words) and AS_MY_DEED.search(before)
-    is_an_idiom = any(idiom.start() <= len(before) < idiom.end() for idiom in IDIOM.finditer(f"{before}{words}{after}"))
+    is_an_idiom = IDIOM.search(around.replace("@", f"@{words}@"))
     if UNCLEAR.search(around) or is_an_idiom or (is_a_deed and not HAS_STAYED.search(around)):
         return "unclear"
     return "set against" if SET_AGAINST.search(around) else "asked"
