@@ -155,6 +155,8 @@ class Looking:
     def __call__(self, asked: Asked) -> list[Passage]:
         tables, passages = self.tables(), self._logs_to_search(asked.question)
         views, number = self.views(asked, tables), 0
+        if self.database and self.database.read_closely(table for view in views for table in view.tables):
+            views = self.views(asked, tables := self.tables())
         # What a follow-up counts was settled by the question before it.
         things = things_in(asked.question, has_meaning=bool(self._meaning) and not _follows(asked))
         whole = stems(in_words(self.folder.place.stem)) if self.folder else set()  # in cafe/, the cafe is every row

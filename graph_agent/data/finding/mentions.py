@@ -38,6 +38,7 @@ NO_NAME_ALONE = (COMMON | OF_ANY_TABLE | stems(" ".join([*ASIDES, "best need set
 # After these comes a verb, as in "can you state" and "did we service".
 BEFORE_A_VERB = re.compile(r"\b(I|we|you|I m|please)( just)? $", re.IGNORECASE)
 AN_ORDER = re.compile(r"\w+ (the|my|our|me|out|up)\b", re.IGNORECASE)
+A_YEAR = re.compile(rf"(?i)\b(?:in|during|since|until|before|after|of|{times.MONTH}) (\d{{4}})\b")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -77,7 +78,8 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
     for column in table.columns:
         said = stems(" ".join([in_words(column.name), *(column.values if column.is_dull else ())]))
         is_for_the_model = not column.sql and (column.is_shown or (column.kind == "text" and not column.summed_as))
-        if (is_for_the_model and said & words) or (column.role == "span" and is_about_a_wait):
+        is_spoken_of = said & words if column.share_filled else said <= words
+        if (is_for_the_model and is_spoken_of) or (column.role == "span" and is_about_a_wait):
             asked.append(column.name)
     return asked
 
@@ -168,12 +170,16 @@ def _mentions(question: str, tables: list[Profile]) -> Iterator[tuple[range, Nam
     """Of a question as `spelling` gives it. Each place in it has only its best."""
     schema = {word for table in tables for word in schema_words(table)}
     names = {word.lower() for word in question.split()[1:] if not word.islower() and len(word) > 2}
-    names = {name for name in names if stems(name) - schema and name not in times.MONTH_NUMBERS}
+    years = {month[:4] for table in tables for column in table.columns for month in column.months}
+    periods = {*times.MONTH_NUMBERS, *(years & set(A_YEAR.findall(question)))}
+    names = {name for name in names if stems(name) - schema and name not in periods}
     pairs = [f"{one} {other.removesuffix('s')}" for one, other in pairwise(question.lower().split())]
     pairs = [pair for pair in pairs if len(stems(pair) - schema - COMMON) == 2 and not re.search(r"\d", pair)]
     # A cash book may have cash among its values. The tables of a database are named for what its values point to.
     titles = stems(in_words(" ".join(table.name for table in tables if table.files)))
-    headings = (schema - titles) | stems(in_words(" ".join(c.name for t in tables for c in t.columns if not c.sql)))
+    own = [column for table in tables for column in table.columns if not column.sql]
+    used, empty = (stems(in_words(" ".join(c.name for c in own if bool(c.share_filled) == f))) for f in (True, False))
+    headings = (schema - titles - empty) | used
     found = [
         (place, value, f"{quoted(table.name)}.{quoted(column.name)}")
         for table in tables

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from graph_agent.data.finding.mentions import Named
-from graph_agent.data.finding.period_words import PERIOD
+from graph_agent.data.finding.period_words import PERIOD, YEAR
 from graph_agent.data.finding.spans import DAY, Calendar, Period, Span
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
@@ -101,8 +101,11 @@ def named_periods(
     usual = table.column(month.part_of)
     if not (day := of or _date_spoken_of(question, table) or usual) or not day.months:
         return []
+    if table.rows is None and not re.search(YEAR, question):
+        return []  # the months of its first rows cannot tell which year is meant
     spans, is_denied = _period(question, tuple(day.months), today)
-    if not spans or (not even_if_all and spans == [_whole_year(day.months[0])] == [_whole_year(day.months[-1])]):
+    is_all = table.rows is not None and spans == [_whole_year(day.months[0])] == [_whole_year(day.months[-1])]
+    if not spans or (is_all and not even_if_all):
         return []
     if day is not usual or not all(map(_is_of_whole_months, spans)):
         name = f"date({quoted(day.name)})" if day.has_times else quoted(day.name)

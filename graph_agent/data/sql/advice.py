@@ -11,7 +11,7 @@ from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import is_secret_name
 from graph_agent.data.sql import connections
 from graph_agent.data.sql.database import Session
-from graph_agent.data.tables.profile import SAMPLED_ROWS, Profile, shown_value
+from graph_agent.data.tables.profile import GLANCED_ROWS, Profile, shown_value
 from graph_agent.data.tables.sample import Column
 
 SHOWN_VALUES = 10
@@ -65,7 +65,7 @@ def if_absent(session: Session, table: str, column: str, wanted: str, *, is_a_pa
             or session.run(f"SELECT 1 {source} {'LIKE' if is_a_pattern else '='} {literal(wanted)}").fetchone()
         ):
             return
-        found = session.run(f"SELECT DISTINCT {quoted(column)} {source} IS NOT NULL LIMIT {SAMPLED_ROWS}")
+        found = session.run(f"SELECT DISTINCT {quoted(column)} {source} IS NOT NULL LIMIT {GLANCED_ROWS}")
         values = [str(value) for (value,) in found]
         shown = list(dict.fromkeys([*_nearest(wanted.strip("%"), values, 4), *values]))
         listed = ", ".join(map(shown_value, shown[: SHOWN_VALUES if len(values) <= SHOWN_VALUES else 5]))

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from graph_agent.data.finding.mentions import schema_words
 from graph_agent.data.names import in_words, spelling
-from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL
+from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
@@ -43,6 +43,7 @@ A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|alto
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
 PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
 TAKEN = re.compile(r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission)\b|\w value$")
+USED_UP = re.compile(r"\b(consumption|usage|used|generat\w+|output|rain(fall)?|steps|distance|hours|miles)\b")
 OF_A_SUM = (exp.Column, exp.Identifier, exp.Add, exp.Sub, exp.Paren)
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")
 ONE_BY_ONE = re.compile(
@@ -147,13 +148,14 @@ def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield "the question asks for days"
 
 
-def _is_part_of_a_total(column: Column | None, asked: str, *, is_a_term: bool) -> bool:
+def _is_part_of_a_total(column: Column | None, asked: str, *, is_a_term: bool, is_of_a_period: bool) -> bool:
     """A price or a rate is no part of a total."""
     if not column or column.kind not in ("whole", "real") or column.role not in ("", "amount", "signed"):
         return False
     words = in_words(column.name)
     is_paid = IS_MONEY.search(column.name) or TAKEN.search(words) or (column.kind == "real" and PAID.search(asked))
     is_measured = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
+    is_measured = is_measured or (is_of_a_period and USED_UP.search(words))
     return not PRICE.search(words) and bool((is_paid and (is_a_term or A_TOTAL.search(asked))) or is_measured)
 
 
@@ -168,7 +170,10 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     figures = [each for each in results if not ((column := schema.column(each)) and column.kind == "date")]
     is_a_sum_of_columns = all(isinstance(node, OF_A_SUM) for figure in figures for node in figure.walk())
     columns = [schema.column(node) for figure in figures for node in figure.find_all(exp.Column)]
-    add_up = all(_is_part_of_a_total(column, asked, is_a_term=len(columns) > 1) for column in columns)
+    is_of_a_period = any(is_a_period(test, schema) for test in conditions_of(select))
+    add_up = all(
+        _is_part_of_a_total(c, asked, is_a_term=len(columns) > 1, is_of_a_period=is_of_a_period) for c in columns
+    )
     if len(figures) == 1 and is_a_sum_of_columns and columns and add_up:
         select.set("expressions", [exp.Sum(this=figures[0].copy())])
         yield "the question asks for a total"

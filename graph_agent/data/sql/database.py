@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from graph_agent.data.secrets import HIDDEN
 from graph_agent.data.sql.connections import address, connect, guard, limit_time, refuse_quoted_non_columns
 from graph_agent.data.tables.catalog import Catalog
 from graph_agent.data.tables.conventions import add_functions
-from graph_agent.data.tables.profile import Profile, profile_of
+from graph_agent.data.tables.profile import CLOSELY_READ_ROWS, Profile, profile_of
 from graph_agent.data.tables.series import Origin, union_of
 from graph_agent.data.tables.table import Remarks
 from graph_agent.data.workspace import Workspace
@@ -123,6 +123,26 @@ class Database:
 
     def profiles(self) -> list[Profile]:
         return self.own_profiles() + (self.catalog.profiles() if self.catalog else [])
+
+    def _read_own_closely(self, table: Profile) -> bool:
+        """Not a view, which may be slow, or give a secret another name."""
+        with closing(connect(self.path or Path(), "ro")) as db:
+            is_a_table = (table.name,) in db.execute(f"{NAMES} AND type = 'table'").fetchall()
+            beyond = f"SELECT 1 FROM {quoted(table.name)} LIMIT 1 OFFSET {CLOSELY_READ_ROWS}"
+            if not is_a_table or db.execute(beyond).fetchone():
+                return False
+            own = self.own_profiles()
+            own[:] = [profile_of(db, each.name, closely=True) if each.name == table.name else each for each in own]
+        return True
+
+    def read_closely(self, tables: Iterable[Profile]) -> bool:
+        """The start of a long table has only its first months and names. Whether any profile has changed."""
+        has_changed = False
+        for table in {table.name: table for table in tables}.values():
+            if table.rows is None and not table.problem and not table.is_read_closely:
+                read = self.catalog.read_closely if self.catalog and table.files else self._read_own_closely
+                has_changed |= read(table)
+        return has_changed
 
     def files_of(self, table: Profile) -> list[Path]:
         if self.workspace and table.files:

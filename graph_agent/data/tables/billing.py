@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product, repeat
 
 from graph_agent.data.names import in_words, quoted, spelled_out
 from graph_agent.data.tables.measures import BREAK
-from graph_agent.data.tables.sample import FEW, Column, Sample
+from graph_agent.data.tables.sample import FEW, PIECES, Column, Sample
 from graph_agent.parsing.words import stems
 
 QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
 PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|^per(?= )|einzelpreis|stundensatz)\b")
+BARE_PRICE = re.compile(r"(\w+ )?(?<!total )(price|cost|preis|prijs|prix|precio)( [a-z]{3})?")
+BULK = re.compile(r"\b(gallons|lit(re|er)s?|kwh|kg|kilos|lbs|met(re|er)s)\b")
+LEAST_REPEATS = 3
 A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
 PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
 IN_INSTALMENTS = re.compile(r"so far|to date")
@@ -32,19 +35,47 @@ def _may_be_their_product(sample: Sample, column: Column, quantity: Column, pric
     return 2 * sum(0.7 < cell / (count * each) < 1.3 for cell, count, each in rows) > len(cells)
 
 
-def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
-    """A quantity times its price, where the table has no such column. Only headings can tell those two."""
-    fuller = {column.stands_for: column for column in added}
-    own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
-    numbers = [fuller.get(column.name, column) for column in own]
+def _is_for_one(sample: Sample, price: Column, quantity: Column) -> bool:
+    """The same thing costs about the same in the next row that has it, though far more or less of it is bought."""
+    for things in [*(sample.cells[label.name] for label in sample.of_kind("text")[:FEW]), repeat(None)]:
+        last, kept = dict[object, tuple[float, float]](), list[bool]()
+        for thing, each, count in zip(things, sample.cells[price.name], sample.cells[quantity.name], strict=False):
+            if each and count:
+                if thing in last and not 0.75 < count / last[thing][1] < 1.33:
+                    kept.append(0.87 < each / last[thing][0] < 1.15)
+                last[thing] = each, count
+        if len(kept) >= LEAST_REPEATS and sum(kept) >= 0.8 * len(kept):
+            return True
+    return False
+
+
+def _by_headings(sample: Sample, numbers: list[Column], added: Sequence[Column]) -> tuple[Column, Column] | None:
     if not (price := next((column for column in numbers if PRICE.search(in_words(column.name))), None)):
-        return
+        return None
     unit = stems(spelled_out(price.name).partition("per ")[2])
     counts = [c for c in [*numbers, *(c for c in added if c.role == "amount" and c.is_shown)] if c is not price]
     in_its_unit = (column for column in counts if unit & stems(spelled_out(column.name)))
     quantity = next(in_its_unit, None) or next((c for c in counts if QUANTITY.search(in_words(c.name))), None)
+    return (quantity, price) if quantity else None
+
+
+def _by_cells(sample: Sample) -> tuple[Column, Column] | None:
+    """Price alone may be for one, or for the row."""
+    prices = (column for column in sample.of_kind("whole", "real") if BARE_PRICE.fullmatch(in_words(column.name)))
+    counts = (column for column in sample.amounts if any(g.search(in_words(column.name)) for g in (PIECES, BULK)))
+    return next(((count, price) for count, price in product(counts, prices) if _is_for_one(sample, price, count)), None)
+
+
+def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
+    """A quantity times its price, where the table has no such column."""
+    fuller = {column.stands_for: column for column in added}
+    own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
+    numbers = [fuller.get(column.name, column) for column in own]
+    if not (pair := _by_headings(sample, numbers, added) or _by_cells(sample)):
+        return
+    quantity, price = pair
     others = (column for column in numbers if column is not price and column is not quantity)
-    if quantity and not any(_may_be_their_product(sample, column, quantity, price) for column in others):
+    if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
         yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Collection
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -21,6 +21,7 @@ from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
 
 STATEMENT_BYTES = 2_000_000  # a larger PDF is a book or a scan
+CLOSELY_READ_BYTES = 10_000_000
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
 IMPORTED = 'CREATE TABLE IF NOT EXISTS "imported tables" (name TEXT PRIMARY KEY, origin TEXT, remarks TEXT);'
@@ -29,6 +30,10 @@ PROFILE = TypeAdapter(Profile)
 
 def _settled(file: str, settled: dict[str, Settled]) -> Settled:
     return settled.get(file.lower()) or settled.get(file.lower().rpartition("/")[2]) or Settled()
+
+
+def _key(name: str, parts: dict[str, Origin]) -> str:
+    return name if name in parts else json.dumps([name, parts])
 
 
 class Catalog:
@@ -100,11 +105,11 @@ class Catalog:
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None
 
-    def _profile(self, name: str, parts: dict[str, Origin]) -> Any:
+    def _profile(self, name: str, parts: dict[str, Origin], *, closely: bool = False) -> Any:
         files = list(dict.fromkeys(origin.file for origin in parts.values()))
         with closing(sqlite3.connect(":memory:")) as db:
             try:
-                tables = [self._store(db, part, origin, only_the_start=True)[1] for part, origin in parts.items()]
+                tables = [self._store(db, *part, only_the_start=not closely)[1] for part in parts.items()]
             except ValueError as error:
                 return PROFILE.dump_python(Profile(name, files, problem=str(error)))
             if name not in parts:
@@ -114,7 +119,9 @@ class Catalog:
             added = [column for column in tables[0].added if column.stands_for or (is_whole and name in parts)]
             if name not in parts:
                 added.append(part_column(parts))
-            profile = profile_of(db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts)
+            profile = profile_of(
+                db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts, closely=closely
+            )
         if name not in parts:
             profile.parts = [*parts]
             profile.columns = [column for column in profile.columns if column.role != "place"]
@@ -129,8 +136,7 @@ class Catalog:
         taken = {*origins, *(name.lower() for name in self._taken())}
 
         def profile(name: str, parts: dict[str, Origin]) -> Profile:
-            key = name if name in parts else json.dumps([name, parts])
-            first = next(iter(parts.values()))
+            key, first = _key(name, parts), next(iter(parts.values()))
             return PROFILE.validate_python(self._remembered(db, first, key, partial(self._profile, name, parts)))
 
         with self.workspace.cache("outlines", FACTS) as db:
@@ -140,7 +146,7 @@ class Catalog:
                 name = f"all_{name}" if name in taken else name
                 if name not in taken:
                     taken.add(name)
-                    keys.append(json.dumps([name, parts]))
+                    keys.append(_key(name, parts))
                     profiles.append(profile(name, parts))
             # A series is kept under its first file, and must go when any of its files does.
             db.execute(
@@ -148,6 +154,19 @@ class Catalog:
                 [json.dumps(keys)],
             )
         return profiles
+
+    def read_closely(self, table: Profile) -> bool:
+        """Whether its profile, from now on, is of its whole files."""
+        origins, names = self.origins(), table.parts or [table.name]
+        parts = {name: origins[name] for name in names if name in origins}
+        with suppress(OSError):
+            size = sum((self.workspace.root / file).stat().st_size for file in table.files)
+            if len(parts) == len(names) and size <= CLOSELY_READ_BYTES:
+                fact = json.dumps(self._profile(table.name, parts, closely=True))
+                with self.workspace.cache("outlines", FACTS) as db:
+                    db.execute("UPDATE facts SET fact = ? WHERE key = ?", [fact, _key(table.name, parts)])
+                return True
+        return False
 
     def imported(self, words: Collection[str]) -> dict[str, tuple[Origin, Remarks]]:
         """Brings the copies up to date with the files, for the tables that are named among `words`."""

@@ -43,7 +43,7 @@ TIME = re.compile(
 DAY = re.compile(
     r",? ?(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?(?: of |[-/. ]{1,2}|(?=[A-Z]\w\w\d))"
     r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?(?:[-/., ]{1,2}'?|(?<=[A-Za-z]))(\d{1,4})\.?"
-    r"(?: \(?(?i:mon|tue|wed|thu|fri|sat|sun)\w{0,6}\)?)?"
+    r"(?: \(?(?i:mon|tue|wed|thu|fri|sat|sun)\w{0,6}\)?)?(?: as of [\d/.-]+)?"
 )
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", re.ASCII)
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
@@ -51,9 +51,12 @@ SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's count of days, from 1954 t
 DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 TRUTHS = {"true": "1", "false": "0"}
 # Where the cells could be either, the heading tells a code from a date or a number.
-CODE_HEADING = re.compile(r"(^|_)(code|version|release|section|clause|chapter|article|ref\w*|id|no|nr|number)$")
+CODE_HEADING = re.compile(
+    r"(^|_)(code|version|release|section|clause|chapter|article|ref|referen[cz]e?|id|no|nr|number)$"
+)
 DATE_HEADING = re.compile(r"dat|day|tag|fecha|jour|when|due|birth|born|dob")
 BIRTH_HEADING = re.compile(r"birth|born|dob|geb|naiss|nacim")
+NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")  # or none yet
 MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read as such
 
 
@@ -151,7 +154,7 @@ class Survey:
         self.name, self.mark = name, mark
         self.forms = {"compact", "serial", "truth", "hours"}  # those that every cell so far has
         self.is_over_a_day = self.has_cells = False
-        self.filled = self.numbers = self.dates = 0
+        self.filled = self.numbers = self.dates = self.without_a_date = 0
         self.shapes: dict[str, str] = {}  # each as a number, a date or text
         self.orders = {order} if order else {"dmy", "mdy", "ymd"}
         self.dates_seen: set[str] = set()
@@ -173,6 +176,7 @@ class Survey:
             self.filled += count
             self.numbers += count * (self.shapes[shape] == "number")
             self.dates += count * (self.shapes[shape] == "date")
+            self.without_a_date += count * (len(shape) < 20 and bool(NO_DATE.fullmatch(shape)))
         self.is_text = self.filled > 1000 and max(self.numbers, self.dates) < self.filled / 10
         if self.dates and not self._dates_are_iso:
             for day in set(TIME.sub("", joined).split("\0")) - self.dates_seen:
@@ -238,7 +242,8 @@ class Survey:
             return form
         if self._is_a_code():
             return Reading("TEXT", is_plain=not self.is_wrapped)
-        if not self.is_text and self.dates and self.dates >= MOSTLY * self.filled and (dates := self._as_dates()):
+        are_dates = self.dates and self.dates >= MOSTLY * (self.filled - self.without_a_date)
+        if not self.is_text and are_dates and (dates := self._as_dates()):
             return dates
         if self.is_text or not numbers or self.numbers < min(MOSTLY * self.filled, max(self.filled - 1, 1.5)):
             return Reading("TEXT", is_plain=not self.is_wrapped)

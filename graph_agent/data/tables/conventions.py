@@ -10,7 +10,7 @@ from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
 from graph_agent.data.tables.billing import line_totals, still_owed
-from graph_agent.data.tables.layout import filled_down
+from graph_agent.data.tables.layout import filled_down, hide_side_summary
 from graph_agent.data.tables.measures import hours_in, measure_columns
 from graph_agent.data.tables.meters import RUNNING, use_columns
 from graph_agent.data.tables.money import mark_currencies, money_columns
@@ -40,7 +40,9 @@ TO_ONESELF = re.compile(r"(?i)\b(to|from|transfer) (my )?(savings|saver|isa|own 
 YES = {"yes", "y", "true", "x", "1", "ja", "oui", "si"}
 TICKS = YES | {"✓", "✔", "p", "present"}
 NO_TICKS = {"no", "n", "false", "a", "absent", "✗"}
-NO_AMOUNT = re.compile(r"\b(id|no|nr|number|code|ref\w*|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b")
+NO_AMOUNT = re.compile(
+    r"\b(id|no|nr|number|code|ref|referen[cz]e?|year|zip|rank|age|rate|price|per|balance|temp\w*|lat|lon)\b"
+)
 CODE = re.compile(r"(?=\S*\d.*\d)\S{4,}|\S+@\S+|https?://\S+")
 LEAST_ROWS = 8  # in fewer, a column may be constant by chance
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday"
@@ -125,6 +127,7 @@ def _mark_dull(sample: Sample) -> None:
             at > 0 and column.kind == "text" and len(values) > FEW and all(CODE.fullmatch(str(v)) for v in values)
         )
         column.is_dull = len(cells) >= LEAST_ROWS and column.role != "key" and (is_constant or are_codes)
+        column.is_dull |= not values and column.name.startswith("column_")
 
 
 def _mark_voids(sample: Sample) -> None:
@@ -184,6 +187,7 @@ def _mark_amounts(sample: Sample) -> None:
 def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file: bool) -> list[Column]:
     """Its own columns, now with their roles, and then ours. One of its own keeps a name that we would use."""
     _mark_amounts(sample)
+    hide_side_summary(sample)
     _mark_voids(sample)
     _mark_statuses(sample)
     added = money_columns(sample)

@@ -1,7 +1,7 @@
-"""What a hand-made sheet says by its layout: headings between rows, and a label written once."""
+"""What a hand-made sheet says by its layout: headings between rows, a label written once, a summary at its side."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from graph_agent.data.names import literal, quoted
@@ -37,6 +37,19 @@ def _is_written_once(column: Column, cells: list[Any]) -> bool:
     if column.kind == "date":
         return filled in (sorted(filled), sorted(filled, reverse=True)) and 5 * with_a_gap >= len(filled)
     return column.kind == "text" and 3 * with_a_gap >= 2 * len(filled)
+
+
+def hide_side_summary(sample: Sample) -> None:
+    """Beyond an empty column, a few figures that add up to a column of the table. They belong to none of its rows."""
+    is_a_gap = [column.name.startswith("column_") and not sample.filled(column) for column in sample.columns]
+    if not any(is_a_gap):
+        return
+    table, side = sample.columns[: is_a_gap.index(True)], sample.columns[is_a_gap.index(True) :]
+    for whole, parts in product(*([sample.filled(c) for c in each if c.role == "amount"] for each in (table, side))):
+        with_its_total = (abs(sum(parts) - times * sum(whole)) < 0.011 for times in (1, 2))
+        if 2 * len(parts) <= len(whole) and sum(whole) and any(with_its_total):
+            for column in (column for column in side if not sample.is_a_series or column.name != "file"):
+                column.is_shown, column.role = False, ""
 
 
 def filled_down(sample: Sample) -> Iterator[Column]:

@@ -10,11 +10,14 @@ from graph_agent.parsing import times
 
 WITH_A_UNIT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)? ?((?!st|nd|rd|th|[ap]m)[a-z]\w{0,7}?|L|°?[CF])s?")
 PREFIXES = {"k": 1000, "": 1, "c": 0.01, "m": 0.001}
-DURATION = re.compile(r"duration|dauer|duree|elapsed|length|(moving|total|worked|logged) time|time (spent|worked)")
+DURATION = re.compile(
+    r"duration|dauer|duree|elapsed|length|(moving|total|worked|logged) time|time (spent|worked)|^total$"
+)
 HOURS = re.compile(r"\b(hours|hrs|stunden)\b")
 LENGTH = re.compile(r"(?:(\d+(?:\.\d+)?) ?h[a-z]*)?,? ?(?:(\d+) ?m(?:in\w*)?)? ?(?:(\d+) ?s[a-z]*)?", re.IGNORECASE)
 STARTS = re.compile(r"\b(start\w*|in|from|begin\w*|von)\b")
 ENDS = re.compile(r"\b(end\w*|finish\w*|out|to|until|bis)\b")
+WHICH_PART = re.compile(r"[\d_]|(?<![a-z])(am|pm|morning|afternoon)(?![a-z])")
 BREAK = re.compile(r"\b(breaks?|lunch|pause)\b")
 
 
@@ -27,34 +30,63 @@ def hours_in(cell: Any) -> float | None:
     return found and sum(float(part or 0) / 60**at for at, part in enumerate(found.groups()))
 
 
-def _is_a_length(column: Column, cells: list[str]) -> bool:
+def _is_a_length(sample: Sample, column: Column) -> bool:
     """4:32 may be minutes and seconds, and 5 m may be metres, so the heading or other cells must say."""
-    words = in_words(column.name)
+    words, cells = in_words(column.name), [*map(str, sample.filled(column))]
     if not cells or any(hours_in(cell) is None for cell in cells):
         return False
     if all(":" in cell for cell in cells):
-        return bool(HOURS.search(words) or (DURATION.search(words) and all(cell.count(":") == 2 for cell in cells)))
+        clocks = {day[14:] for date in sample.of_kind("date") for day in sample.filled(date)} - {"", "00:00"}
+        # Beside dates that have their times, whose minutes it would share in any zone.
+        is_no_clock = DURATION.search(words) or (
+            words == "time" and clocks and not clocks >= {c[-5:] for c in cells} - {"00:00"}
+        )
+        return bool(HOURS.search(words) or (is_no_clock and all(cell.count(":") == 2 for cell in cells)))
     return any(re.search(r"(?i)\d ?(h|min)", cell) for cell in cells)
 
 
-def _clock_column(sample: Sample, heading: re.Pattern[str]) -> Column | None:
-    for column in (column for column in sample.of_kind("text") if heading.search(in_words(column.name))):
-        cells = sample.filled(column)
-        if cells and all(re.fullmatch(times.CLOCK, str(cell), re.IGNORECASE) for cell in cells):
-            return column
-    return None
+def _clock_columns(sample: Sample) -> list[Column]:
+    is_a_clock = re.compile(times.CLOCK, re.IGNORECASE).fullmatch
+    return [c for c in sample.of_kind("text") if sample.filled(c) and all(map(is_a_clock, map(str, sample.filled(c))))]
+
+
+def _between(sample: Sample, start: Column, end: Column) -> str:
+    """It may run past midnight, or past noon where 5:30 is written for 17:30."""
+    cells = [cell for column in (start, end) for cell in sample.filled(column)]
+    turn = 12 if all(re.fullmatch(r"(0?[1-9]|1[0-2]):[\d:]+", cell) for cell in cells) else 24
+    span = f"hours_in({quoted(end.name)}) - hours_in({quoted(start.name)})"
+    return f"{span} + {turn} * ({span} < 0)"
+
+
+def _break(sample: Sample, clocks: list[Column]) -> tuple[str, str] | None:
+    """Its hours as SQL, and its name. It is in minutes if any is above 4."""
+    if not (rests := [c for c in sample.columns if BREAK.search(in_words(c.name)) and sample.filled(c)]):
+        return None
+    if len(ends := [column for column in rests if column in clocks and _is_an_end(column)]) == 2:
+        return _between(sample, *ends), f"{ends[0].name} to {ends[1].name}"
+    name, cells = quoted(rests[0].name), sample.filled(rests[0])
+    is_text = rests[0].kind not in ("whole", "real")
+    return f"hours_in({name})" if is_text else f"{name} / 60.0" if max(cells) > 4 else name, rests[0].name
+
+
+def _is_an_end(column: Column) -> bool:
+    return any(heading.search(in_words(column.name)) for heading in (STARTS, ENDS))
 
 
 def _shift(sample: Sample) -> Iterator[Column]:
-    """It may run past midnight. A break is in minutes if any is above 4."""
-    if not (start := _clock_column(sample, STARTS)) or not (end := _clock_column(sample, ENDS)):
+    """In, Out, In, Out is a shift in two parts."""
+    clocks = _clock_columns(sample)
+    at_work = [(column, words) for column in clocks if not BREAK.search(words := in_words(column.name))]
+    starts, ends = ([column for column, words in at_work if heading.search(words)] for heading in (STARTS, ENDS))
+    if not (parts := list(zip(starts, ends, strict=False))):
         return
-    span = f"hours_in({quoted(end.name)}) - hours_in({quoted(start.name)})"
-    sql, about = f"{span} + 24 * ({span} < 0)", f"from {start.name} to {end.name}"
-    if rest := next((column for column in sample.columns if BREAK.search(in_words(column.name))), None):
-        name, cells = quoted(rest.name), sample.filled(rest)
-        hours = f"hours_in({name})" if rest.kind == "text" else f"{name} / 60.0" if max(cells) > 4 else name
-        sql, about = f"{sql} - coalesce({hours}, 0)", f"{about}, less {rest.name}"
+    if len({WHICH_PART.sub("", start.name) for start, _ in parts}) > 1:  # such as planned and actual
+        del parts[1:]
+    first, *later = (_between(sample, *part) for part in parts)
+    sql = " + ".join([first, *(f"coalesce({each}, 0)" for each in later)])
+    about = " and ".join(f"from {start.name} to {end.name}" for start, end in parts)
+    if rest := _break(sample, clocks):
+        sql, about = f"{sql} - coalesce({rest[0]}, 0)", f"{about}, less {rest[1]}"
     yield Column("hours", sql=sql, about=about, role="amount")
 
 
@@ -63,7 +95,7 @@ def _hours(sample: Sample) -> Iterator[Column]:
         name = quoted(column.name)
         if column.kind in ("whole", "real") and re.search(r"\bmin(ute)?s?$", in_words(column.name)):
             yield Column("hours", sql=f"{name} / 60.0", role="amount", is_shown=False)
-        elif column.kind == "text" and _is_a_length(column, [*map(str, sample.filled(column))]):
+        elif column.kind == "text" and _is_a_length(sample, column):
             column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
             yield Column(column.summed_as, sql=f"hours_in({name})", about=f"the {column.name}", role="amount")
     if not any(HOURS.search(in_words(column.name)) for column in sample.columns):

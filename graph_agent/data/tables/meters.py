@@ -11,6 +11,17 @@ from graph_agent.data.tables.sample import FEW, Column, Sample
 FROM_NOTHING = re.compile(r"\b(ytd|to date|cumulative)\b")
 RUNNING = re.compile(rf"\b(reading|meter|odo(meter)?|\w*stand)\b|{FROM_NOTHING.pattern}")
 LEAST_STEPS = 6  # before one fall is taken for a new meter
+READINGS_A_SLIP = 20  # at least
+
+
+def _without_slips(values: list[float]) -> list[float]:
+    """In a long log, a few readings are mistyped. Those on either side of one are in order."""
+    kept = values[:1]
+    for value, following in pairwise(values[1:]):
+        if kept[-1] <= value <= following or kept[-1] > following:
+            kept.append(value)
+    kept += values[1:][-1:]
+    return kept if (len(values) - len(kept)) * READINGS_A_SLIP <= len(values) else values
 
 
 def _only_rises(values: list[float], *, is_so_named: bool) -> bool:
@@ -46,7 +57,7 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
         is_so_named = bool(RUNNING.search(in_words(column.name)))
         for meter in meters:
             series = _series(sample, date, column, meter)
-            if series and all(_only_rises(values, is_so_named=is_so_named) for values in series):
+            if series and all(_only_rises(_without_slips(values), is_so_named=is_so_named) for values in series):
                 name, each = quoted(column.name), f"PARTITION BY {quoted(meter.name)} " if meter else ""
                 over = f"OVER ({each}ORDER BY {quoted(date.name)})"
                 sql = f"lead({name}) {over} - {name}" if opens else f"{name} - lag({name}) {over}"
@@ -54,9 +65,11 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
                 if FROM_NOTHING.search(in_words(column.name)):
                     sql, about = f"{name} - coalesce(lag({name}) {over}, 0)", f"the rise in {column.name}"
                 use = Column(f"{column.name}_used", sql=sql, about=about, role="amount")
-                if any(values != sorted(values) for values in series):
+                if any(values != sorted(values) for values in map(_without_slips, series)):
                     use.sql = f"CASE WHEN {sql} >= 0 THEN {sql} END"
                     use.doubt = f"{column.name} starts again once, as a new meter does, and the use there is unknown"
+                elif any(values != sorted(values) for values in series):  # in a total, its two steps cancel out
+                    use.doubt = f"{column.name} has a reading that is out of order, so the use around it may be wrong"
                 yield column, use
                 break
 

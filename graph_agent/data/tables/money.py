@@ -2,6 +2,7 @@
 
 import re
 import statistics
+from collections import Counter
 from itertools import combinations, pairwise, permutations
 
 from graph_agent.data.names import in_words, literal, quoted
@@ -16,6 +17,7 @@ DIRECTIONS = [
     *("outgoing incoming", "outflow inflow", "ausgang eingang"),
 ]
 OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|ausgaben?)\b")
+AMOUNT_HEADING = re.compile(r"\b(amount|amt|betrag|bedrag|montant|importe?o?)\b")
 CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
 CURRENCY_CODE = re.compile(rf"(?<!\w){CURRENCY}(?!\w)")
 IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
@@ -56,14 +58,26 @@ def _from_signs(sample: Sample, column: Column) -> list[Column]:
     return []
 
 
+def _directions(marks: Counter[str]) -> tuple[str, str] | None:
+    """Out, and in. A card's statement marks only its credits, and a budget may also have a few transfers."""
+    if marks.keys() == {"", "cr"} and marks[""] > marks["cr"]:
+        return "", "cr"
+    others = {mark for mark in marks if not mark or mark.startswith("transfer")}
+    return next(((out, into) for out, into in map(str.split, DIRECTIONS) if marks.keys() - others == {out, into}), None)
+
+
 def _from_marks(sample: Sample, column: Column) -> list[Column]:
-    for marks in sample.of_kind("text") if min(sample.filled(column)) >= 0 else ():
-        found = {str(cell).lower(): cell for cell in sample.filled(marks)}
-        for out, into in (pair.split() for pair in DIRECTIONS):
-            if found.keys() == {out, into}:
-                column.is_shown = marks.is_shown = False
-                case = f"CASE WHEN lower({quoted(marks.name)}) = {{}} THEN {quoted(column.name)} END"
-                return _money(case.replace("{}", literal(out), 1), case.replace("{}", literal(into), 1))
+    """A minus may go with the mark for money in, as it does on a card's statement."""
+    for marks in sample.of_kind("text"):
+        cells = [str(cell or "").lower() for cell in sample.cells[marks.name]]
+        if not (pair := _directions(Counter(cells))):
+            continue
+        rows = [(mark, amount) for mark, amount in zip(cells, sample.cells[column.name], strict=True) if amount]
+        has_minuses = any(amount < 0 for _, amount in rows)
+        if not has_minuses or all((amount < 0) == (mark == pair[1]) for mark, amount in rows):
+            column.is_shown, marks.is_shown = False, bool(set(cells) - {*pair, ""})
+            mark, name = f"lower(coalesce({quoted(marks.name)}, ''))", quoted(column.name)
+            return _money(*(f"CASE WHEN {mark} = {literal(each)} THEN abs({name}) END" for each in pair))
     return []
 
 
@@ -80,7 +94,7 @@ def _mark_balance(sample: Sample, changes: list[float]) -> bool:
 
 
 def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
-    """Two columns of which each row fills one. A running balance, or else a heading, tells which is out."""
+    """Two columns of which each row fills one. A running balance, a heading or a minus tells which is out."""
     for pair in combinations(amounts[:FEW], 2):
         rows = list(zip(*(sample.cells[column.name] for column in pair), strict=True))
         if any(all(row) for row in rows) or sum(map(any, rows)) < 0.8 * len(rows):
@@ -89,7 +103,8 @@ def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
             amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
             changes = [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
             is_named = OUT_HEADING.search(in_words(out.name)) and IN_HEADING.search(in_words(into.name))
-            if _mark_balance(sample, changes) or is_named:
+            is_signed = max(sample.filled(out)) <= 0 <= min(sample.filled(into)) and bool(sample.of_kind("date"))
+            if _mark_balance(sample, changes) or is_named or is_signed:
                 out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
                 return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
     return []
@@ -129,6 +144,13 @@ def _is_of_a_period(column: Column) -> bool:
     return bool(PERIOD.fullmatch(in_words(column.name)) or re.fullmatch(r"(fy_?)?(19|20)\d\d(_\d\d)?", column.name))
 
 
+def _unlikeness_to_an_amount(sample: Sample, column: Column) -> tuple[bool, bool]:
+    """A column of fees comes last, and the number of a card or a cheque before that."""
+    cells, is_so_named = sample.filled(column), AMOUNT_HEADING.search(in_words(column.name))
+    are_equally_long = column.kind == "whole" and min(cells) >= 100 and len({len(str(cell)) for cell in cells}) == 1
+    return max(cells) <= 0, are_equally_long and not is_so_named
+
+
 def mark_currencies(sample: Sample, added: list[Column]) -> None:
     """An amount is in the currency that stands next to it, unless its own heading names one."""
     amounts = [column for column in sample.of_kind("whole", "real") if column.role in ("amount", "signed")]
@@ -150,6 +172,6 @@ def money_columns(sample: Sample) -> list[Column]:
     moving = [column for column in sample.amounts if any(sample.cells[column.name]) and not _is_of_a_period(column)]
     moving = [column for column in moving if not PIECES.search(in_words(column.name))]
     moving = [column for column in moving if min(sample.filled(column)) >= 0 or not _is_a_difference(sample, column)]
-    moving.sort(key=lambda column: max(sample.filled(column)) <= 0)  # a column of fees comes last
+    moving.sort(key=lambda column: _unlikeness_to_an_amount(sample, column))
     singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))
     return _from_a_pair(sample, moving) or next(filter(None, singles), [])

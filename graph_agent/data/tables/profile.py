@@ -6,18 +6,21 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
-from graph_agent.data.tables.sample import Column, Kind, Sample, items_of
+from graph_agent.data.tables.sample import FEW, Column, Kind, Sample, items_of
 
-SAMPLED_ROWS = 5000
+GLANCED_ROWS = 5000  # of every table, to rank them
+CLOSELY_READ_ROWS = 100_000  # of one that a question is about
 MAX_VALUES = 1000  # of one column, to match a question's words against
 LONGEST_VALUE = 120
 LISTED_CHARACTERS = 330  # all of a column's values are listed if they fit in this
 EXAMPLE_CHARACTERS = 50
+NAMES_CHARACTERS = 400  # of the columns that are only named
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Profile:
     parts: list[str] = field(default_factory=list)  # the tables of a series, which this one puts together
     keys: list[str] = field(default_factory=list)
     problem: str = ""  # why it cannot be read
+    is_read_closely: bool = False
 
     @property
     def label(self) -> str:
@@ -53,20 +57,31 @@ class Profile:
             return self.create
         shown = [c for c in self.columns if (c.is_shown or c.name in wanted) and c.name not in unwanted]
         lines = {c.name: f"  {quoted(c.name)}{f' {c.link}' if c.link else ''},  -- {c.about}" for c in shown}
-        size, only_named = sum(map(len, lines.values())), []
-        for column in [*(c for c in shown if c.is_dull), *(c for c in reversed(shown) if not c.is_dull)]:
+        size, names = sum(map(len, lines.values())), list[str]()
+        for column in sorted(shown[::-1], key=_worth):
             is_needed = column.name in wanted or column.link or column.name in self.keys or len(lines) == 1
             if not is_needed and (column.is_dull or (size > limit and not column.sql)):
-                size -= len(lines.pop(column.name)) - len(column.name)
-                only_named.append(column.name)
+                size -= len(lines.pop(column.name))
+                if column.share_filled and (column.values or not column.is_dull):
+                    size += len(column.name) * (sum(map(len, names)) < NAMES_CHARACTERS)
+                    names.append(column.name)
         body = [*lines.values()]
-        if rest := [quoted(c.name) for c in shown if c.name in only_named and (c.values or not c.is_dull)]:
-            body.append(f"  {', '.join(rest)}")
+        if names:
+            best = names[-sum(size <= NAMES_CHARACTERS for size in accumulate(map(len, reversed(names)))) :]
+            more = f"  -- and {len(names) - len(best)} more" if best != names else ""
+            body.append(f"  {', '.join(quoted(c.name) for c in shown if c.name in best)}{more}")
         elif body:
             body[-1] = body[-1].replace(",  -- ", "  -- ", 1)
         count = "many rows, of which the first are described" if self.rows is None else f"{self.rows} rows"
         origin = " ".join(f"{self.label}, {count}".split()) if self.files else count
         return "\n".join([f"CREATE TABLE {quoted(self.name)}(  -- {origin}", *body, ")"])
+
+
+def _worth(column: Column) -> int:
+    """Of its description, in a table too wide for them all. Most questions pick rows by a date or a kind."""
+    if column.is_dull or column.share_filled < 0.1:
+        return 0 if column.is_dull else 1
+    return 3 if column.kind == "date" or (column.has_all_values and len(column.values) <= FEW) else 2
 
 
 def shown_value(value: object) -> str:
@@ -102,7 +117,7 @@ def _are_lists(values: list[str]) -> bool:
 
 def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
     filled = [cell for cell in cells if cell is not None]
-    column.kind, column.has_gaps = _kind(filled), len(filled) < len(cells)
+    column.kind, column.share_filled = _kind(filled), len(filled) / len(cells) if cells else 1
     if column.kind == "date":
         column.months = sorted({cell[:7] for cell in filled if re.match(r"[12]\d{3}-(0[1-9]|1[0-2])", cell)})
         column.has_times = any(len(cell) > 10 for cell in filled)
@@ -129,7 +144,7 @@ def _filled_when(amounts: Sequence[Any], labels: dict[str, list[Any]]) -> str:
     for name, cells in labels.items():
         having = {label for label, amount in zip(cells, amounts, strict=True) if amount is not None}
         lacking = {label for label, amount in zip(cells, amounts, strict=True) if amount is None}
-        are_kinds = len(cells) > len(having | lacking)
+        are_kinds = len(cells) >= 2 * len(having | lacking) and len((having | lacking) - {None}) > 1
         if 0 < len(having) <= 4 and None not in having and not having & lacking and are_kinds:
             return f"; for {name} {', '.join(sorted(map(shown_value, having)))}"
     return ""
@@ -144,10 +159,6 @@ def _own_columns(db: sqlite3.Connection, name: str) -> list[Column]:
     return [Column(column, kind.partition("(")[0], links.get(column, "")) for column, kind in declared]
 
 
-def _cells(db: sqlite3.Connection, name: str, expression: str) -> list[Any]:
-    return [cell for (cell,) in db.execute(f"SELECT {expression} FROM {quoted(name)} LIMIT {SAMPLED_ROWS + 1}")]
-
-
 def profile_of(
     db: sqlite3.Connection,
     name: str,
@@ -155,18 +166,24 @@ def profile_of(
     *,
     is_whole: bool = True,
     is_a_series: bool = False,
+    closely: bool = False,
     laid_out: Sequence[Column] = (),
 ) -> Profile:
     """`is_whole` is false where the table holds only the start of its file. `laid_out` is what its layout adds."""
+    most = CLOSELY_READ_ROWS if closely else GLANCED_ROWS
+
+    def cells_of(expression: str) -> list[Any]:
+        return [cell for (cell,) in db.execute(f"SELECT {expression} FROM {quoted(name)} LIMIT {most + 1}")]
+
     conventions.add_functions(db)
     try:
         own = _own_columns(db, name)
-        cells = {column.name: _cells(db, name, quoted(column.name)) for column in own}
+        cells = {column.name: cells_of(quoted(column.name)) for column in own}
         keys = [key for (key,) in db.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", [name])]
-        count = len(_cells(db, name, "1"))
+        count = len(cells_of("1"))
     except sqlite3.Error as error:  # a broken view, or a table that needs an extension
         return Profile(name, [*files], problem=f"cannot be read: {error}")
-    is_whole = is_whole and count <= SAMPLED_ROWS
+    is_whole = is_whole and count <= most
     for column in own:
         if is_secret_name(column.name):
             cells[column.name] = hidden_row([column.name] * count, cells[column.name])
@@ -176,11 +193,10 @@ def profile_of(
     for column in conventions.with_added_columns(sample, laid_out, is_a_file=bool(files)):
         with suppress(sqlite3.Error):
             if column.sql:
-                cells[column.name] = _cells(db, name, column.sql)
+                cells[column.name] = cells_of(column.sql)
             _describe(column, cells[column.name], is_whole=is_whole)
             columns.append(column)
     for column in (column for column in columns if column.role == "amount" and column.has_gaps):
-        column.about += _filled_when(
-            cells[column.name], {c.name: cells[c.name] for c in columns if c.values and c.is_shown}
-        )
-    return Profile(name, [*files], count if is_whole else None, columns, keys=keys)
+        labels = {c.name: cells[c.name] for c in columns if c.values and c.is_shown and c.role != "period"}
+        column.about += _filled_when(cells[column.name], labels)
+    return Profile(name, [*files], count if is_whole else None, columns, keys=keys, is_read_closely=closely)

@@ -45,12 +45,16 @@ class Column:
     part_of: str = ""  # the date that a month is taken from, or the charge that an amount is still owed on
     months: list[str] = field(default_factory=list)  # of its dates, in order, as 2026-03
     has_times: bool = False  # of day, after its dates
-    has_gaps: bool = False
+    share_filled: float = 1
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False
     is_a_status: bool = False  # it says how far each row has got, as booked or done
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
     transfers: list[Any] = field(default_factory=list)  # or as money that stayed the user's own
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.share_filled < 1
 
     @property
     def is_named_by_the_file(self) -> bool:

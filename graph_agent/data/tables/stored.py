@@ -4,11 +4,11 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from graph_agent.data.names import quoted
-from graph_agent.data.tables.columns import BLANKS, Reading, is_value
+from graph_agent.data.tables.columns import BLANKS, DURATION, NO_DATE, Reading, is_value
 from graph_agent.data.tables.sheets import Row
 
 TOTAL = r"(totals?|totale|totaal|sum|summe|gesamt\w*)"
@@ -22,14 +22,35 @@ ODD_TOTAL = "a total, but it is not the sum of the rows above"
 LIKE_A_SUMMARY = "a summary, since it is the sum or the average of the rows above"
 GUESSES = (ODD_TOTAL, LIKE_A_SUMMARY)
 AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media|gemiddelde?)\W*", re.IGNORECASE)
-# These say that there is no date yet, and that the number is none. A number that is pending is still to be doubted.
-NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")
+# A number that is pending is still to be doubted.
 NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")
 # The heading of a column whose cells may take several lines, or none at all.
 RUNNING_TEXT = re.compile(
     r"descri|detail|narrati|particular|transaction|memo|reference|text|zweck|omschrijving|libell|concept|^column_"
 )
 SUMMED_ROWS = 10_000  # a subtotal is looked for over no more than these
+LONGEST_BREAKDOWN = 30  # rows
+
+
+def _numbers(cells: Iterable[Any]) -> list[float]:
+    """A breakdown may have its figures in a column of text."""
+    values = (Reading("REAL", ".").value(cell) if isinstance(cell, str) else cell for cell in cells)
+    return [float(value) for value in values if value is not None]
+
+
+def _breaks_down(block: list[list[Any]], above: list[list[Any]], *, is_dated: bool) -> bool:
+    """Assets add up to the liabilities too. So with no dates to tell them by, its labels must be those above."""
+    parts = [numbers for numbers in map(_numbers, zip(*block, strict=True)) if numbers[1:]]
+    totals = [sum(cell for cell in cells if isinstance(cell, int | float)) for cells in zip(*above, strict=True)]
+    if len(block) >= len(above) or not any(
+        abs(sum(each) - total) < 0.011 for each in parts for total in totals if total
+    ):
+        return False
+    known = {cell.lower() for cells in above for cell in cells if isinstance(cell, str)}
+    labels = [
+        cell for cells in block if _numbers(cells) for cell in cells if isinstance(cell, str) and not is_value(cell)
+    ]
+    return is_dated or (bool(labels) and all(label.lower() in known for label in labels))
 
 
 class Stored:
@@ -38,6 +59,7 @@ class Stored:
         self.strays: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._first_strays: dict[str, str] = {}
         self._last_total = self._last_row = 0
+        self._date_columns = [column for column, reading in readings.items() if reading.type == "DATE"]
         self._writes_labels_once = False  # so a row without one is no total
         # DATE would let SQLite turn text into numbers.
         columns = [f"{quoted(column)} {reading.type.replace('DATE', 'TEXT')}" for column, reading in readings.items()]
@@ -92,6 +114,10 @@ class Stored:
 
     def remove(self, numbers: Collection[int]) -> None:
         self.db.executemany(f"DELETE FROM {self.name} WHERE _rowid_ = ?", [(number,) for number in numbers])
+        for key, rows in [*self.strays.items()]:
+            rows[:] = [number for number in rows if number not in numbers]
+            if not rows:
+                del self.strays[key]
 
     def sample_of(self, column: str) -> str:
         cells = self.db.execute(f"SELECT DISTINCT {quoted(column)} FROM {self.name} LIMIT {SUMMED_ROWS}")
@@ -100,7 +126,7 @@ class Stored:
     def goes_on_from_above(self, number: int, row: Row) -> bool:
         """In a dated table, a line with only a description is the rest of the row above. A name is a row of its own."""
         filled = [(column, cell) for column, cell in zip(self.readings, row, strict=True) if cell]
-        if len(filled) != 1 or row[0] or all(reading.type != "DATE" for reading in self.readings.values()):
+        if len(filled) != 1 or row[0] or not self._date_columns:
             return False
         (column, cell), above = filled[0], f"(SELECT max(_rowid_) FROM {self.name} WHERE _rowid_ BETWEEN ? - 4 AND ?)"
         if (
@@ -115,7 +141,7 @@ class Stored:
     def _summary_cause(self, number: int, row: dict[str, Any], below: int) -> str:
         """In any language: each of its numbers is the sum or the average of the rows above, and it has no date."""
         numbers = {column: cell for column, cell in row.items() if isinstance(cell, int | float)}
-        if not numbers or any(row[column] for column, reading in self.readings.items() if reading.type == "DATE"):
+        if not numbers or any(row[column] for column in self._date_columns):
             return ""
         is_an_average = any(AVERAGE.fullmatch(str(cell)) for cell in row.values())
         for column, cell in numbers.items():
@@ -139,24 +165,40 @@ class Stored:
                 number, dict(zip(self.readings, cells, strict=True)), min(causes, default=number)
             ):
                 causes[number] = cause
-        if not last or last[0][0] not in causes:  # data follows it
+        if not last or (last[0][0] not in causes and not self._date_columns):  # data follows it
             return {}
         self.remove(causes)
         return causes
+
+    def remove_closing_breakdown(self) -> list[int]:
+        """Totals by kind below the table would count everything twice. Gives their row numbers."""
+        if self._last_row > SUMMED_ROWS:
+            return []
+        rows = {number: cells for number, *cells in self.db.execute(f"SELECT _rowid_, * FROM {self.name} ORDER BY 1")}
+        dated = [at for at, column in enumerate(self.readings) if column in self._date_columns]
+        for start in (number for number in [*rows][-LONGEST_BREAKDOWN:] if number - 1 not in rows):
+            above = [cells for number, cells in rows.items() if number < start]
+            block = [cells for number, cells in rows.items() if number >= start]
+            if not any(cells[at] for cells in block for at in dated) and _breaks_down(
+                block, above, is_dated=bool(dated)
+            ):
+                self.remove(numbers := [number for number in rows if number >= start])
+                return numbers
+        return []
 
     def why_not_data(self, number: int, row: Row) -> str:
         cells = [
             (cell.lower().strip(" :*"), r.type) for cell, r in zip(row, self.readings.values(), strict=True) if cell
         ]
-        words = [cell for cell, _ in cells if not is_value(cell.upper())]
+        lengths = [cell for cell, _ in cells if DURATION.fullmatch(cell)]  # which SQLite cannot add up
+        words = [cell for cell, _ in cells if not is_value(cell.upper()) and cell not in lengths]
         labels = [word for word in words if SURE_TOTAL.fullmatch(word) or NAMED_TOTAL.fullmatch(word)]
         is_dated = any(kind == "DATE" and is_value(cell) for cell, kind in cells)
         is_bare = words == labels and not is_dated  # it has nothing else that a row of data has
         has_gaps = len(cells) < len(row) or any(kind != "TEXT" and not is_value(cell.upper()) for cell, kind in cells)
         only_words = len(words) == len(cells) and all(kind != "TEXT" for _, kind in cells)  # such as a row of units
         is_a_footer = len(cells) == 1 == len(words) and len(row) > 2 and number > self._last_row
-        is_undated = all(reading.type != "DATE" for reading in self.readings.values())
-        if is_a_footer and is_undated and cells[0][1] == "TEXT" and number == self._last_row + 1:
+        if is_a_footer and not self._date_columns and cells[0][1] == "TEXT" and number == self._last_row + 1:
             is_a_footer = not re.fullmatch(r"[^\W\d]+([ .'-]+[^\W\d]+){0,2}", cells[0][0])  # the newest name of a list
         cause = ""
         if (
@@ -172,7 +214,7 @@ class Stored:
         ):
             cause = "a total"
         elif is_bare and any(has_gaps or re.fullmatch(TOTAL, label) for label in labels):
-            cause = ODD_TOTAL
+            cause = "a total" if lengths else ODD_TOTAL
         self._writes_labels_once |= is_bare and not labels and not cause
         self._last_total = number if cause else self._last_total
         return cause

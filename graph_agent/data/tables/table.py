@@ -222,6 +222,9 @@ class Table:
                 causes[number], row = cause, self._beside_the_total(row)
             if any(row):
                 stored.add_unsurveyed(number, row)
+        if breakdown := stored.remove_closing_breakdown():
+            breakdown += [number for number in causes if number > breakdown[0]]
+            causes |= dict.fromkeys(breakdown, "a summary of the rows above")
         causes |= stored.remove_closing_summaries()
         if headings := self._headings(stored, suspects, has_blocks="the header again" in set_aside):
             self.added.append(layout.section_column(headings))

@@ -1,0 +1,161 @@
+"""Long logs, wide exports and sheets with summaries, and where the same look means something else."""
+
+import datetime
+
+import pytest
+from rig import ask, database, folder, run, sent, stubborn
+from test_queries import block
+
+from graph_agent import Agent
+from graph_agent.data.tables import catalog
+
+SPENT = [("Food", 10), ("Rent", 500), ("Food", 25), ("Gas", 40), ("Food", 15), ("Gas", 30), ("Food", 5), ("Food", 1)]
+DATED = "Date,Kind,Cost\n" + "".join(f"2026-01-1{n},{kind},{cost}\n" for n, (kind, cost) in enumerate(SPENT))
+UNDATED = "Kind,Cost\n" + "".join(f"{kind},{cost}\n" for kind, cost in SPENT)
+SIDE = [",Kind,Total", ",Food,56", ",Rent,500", ",Gas,70"]
+READINGS = [5000 + 40 * n + n % 7 for n in range(28)]
+
+
+def beside(side):
+    return "\n".join(f"{row},{more}" for row, more in zip(DATED.splitlines(), [*side, *[",,"] * 9], strict=False))
+
+
+def log(values):
+    return "Date,Mileage\n" + "".join(f"2026-02-{n:02},{value}\n" for n, value in enumerate(values, 1))
+
+
+FILES = {
+    "club.csv": "Stall,Refreshments,Amount refunded\nFair,12.50,0.50\nQuiz,7.25,1.25\n",
+    "card.csv": "Date,Card,Type,Sum\n2026-01-13,4417,DEBIT,30.50\n2026-01-14,2101,DEBIT,4\n2026-01-15,4417,CREDIT,20\n",
+    "visa.csv": "Date,Shop,Amount,\n2026-01-13,Oak,30.50,\n2026-01-14,Elm,4,\n2026-01-15,Thanks,20,CR\n",
+    "amex.csv": "Date,Type,Amount\n2026-01-13,DEBIT,30.50\n2026-01-14,DEBIT,4\n2026-01-15,CREDIT,-20\n",
+    "app.csv": "Date,Type,Amount\n2026-01-13,Expense,30.50\n2026-01-14,Transfer,99\n2026-01-15,Income,20\n",
+    "bare.csv": "2026-01-13,Oak,-30.50,\n2026-01-14,Elm,-4.00,\n2026-01-15,Pay,,+20.00\n",
+    "fuel.csv": "Date,Litres,Price\n2026-01-13,40,1.5\n2026-01-20,10,1.6\n2026-01-27,30,1.5\n2026-02-03,20,1.4\n",
+    "till.csv": "Item,Qty,Price\nMug,1,8\nVase,1,30\nMug,3,8\nVase,2,30\nMug,1,8\n",
+    "lunch.csv": "Day,Time in,Lunch out,Lunch in,Time out\nMon,09:00,12:00,12:30,17:00\nTue,09:00,,,13:00\n",
+    "split.csv": "Day,In,Out,In,Out\nMon,08:00,12:00,14:00,17:00\nTue,08:00,13:00,,\n",
+    "noon.csv": "Day,Start,End\nMon,9:00,5:30\nTue,8:00,12:00\n",
+    "weeks.csv": "Date,Total\n2026-01-13,5:30:00\n2026-01-14,6:00:00\nTotal hours,11:30:00\n2026-01-20,2:00:00\n",
+    "runs.csv": "Date,Time\n2026-01-13 07:10:22,01:30:00\n2026-01-14 18:03:41,00:45:00\n",
+    "due.csv": "Client,Paid on\nAnn,20/01/2026\nBo,unpaid\nCy,unpaid\nDi,03/02/2026\n",
+    "shares.csv": "Date,Amount\n01/15/2026 as of 01/13/2026,5\n01/20/2026,7\n",
+    "typed.csv": log([*READINGS[:9], 53610, *READINGS[10:]]),
+    "below.csv": DATED + ",,\n,Food,56\n,Rent,500\n,Gas,70\n,Total,626\n",
+    "kinds.csv": UNDATED + ",\nFood,56\nRent,500\nGas,70\n",
+    "cum.csv": "Note,Date,Plan,Done\n" + ",2026-01-13,15,22\n" * 3 + "cum,,45,66\nspare,,4,\n",
+    "side.csv": beside(SIDE),
+    # These only look like those.
+    "bought.csv": "Item,Qty,Price\nMug,1,8\nVase,1,30\nMug,3,24\nVase,2,60\nMug,1,8\n",
+    "rota.csv": "Day,Planned start,Planned end,Actual start,Actual end\nMon,09:00,17:00,09:00,18:00\n",
+    "night.csv": "Day,Start,End\nMon,22:00,06:00\nTue,09:00,08:00\n",
+    "trades.csv": "Date,Time\n2026-01-13 07:10:22,08:10:22\n2026-01-14 18:03:41,19:03:41\n",
+    "later.csv": DATED + ",,\n,Food,56\n,Gas,70\n",
+    "sheet.csv": "Line,Sum\nCash,40\nStock,50\nVan,10\n,\nLoan,70\nEquity,30\n",
+    "income.csv": beside([",From,Received", ",Job,900", ",Gift,20"]),
+    "steps.csv": log([5000 + 900 * (n % 5) + n for n in range(28)]),
+}
+
+
+def rows(tmp_path, sql):
+    name = f"{sql.partition(' FROM ')[2].split()[0]}.csv"
+    entry = run("query_database", {"sql": sql}, workspace=folder(tmp_path, {name: FILES[name]}))
+    return entry["data"]["rows"] if entry["status"] == "ok" else None
+
+
+def shown(question, **options):
+    with Agent(model := stubborn("Done."), **options) as agent:
+        agent.ask(question)
+    return sent(model).rpartition("<found>")[2]
+
+
+@pytest.mark.parametrize(
+    ("sql", "row"),
+    [
+        ("SELECT max(refreshments), max(amount_refunded) FROM club", [12.5, 1.25]),
+        *((f"SELECT sum(money_out), sum(money_in) FROM {t}", [34.5, 20]) for t in ("card", "visa", "amex", "bare")),
+        ("SELECT sum(money_out), sum(money_in) FROM app", [30.5, 20]),
+        ("SELECT sum(amount) FROM fuel", [149]),
+        ("SELECT sum(amount) FROM till", [130]),
+        ("SELECT sum(hours) FROM lunch", [11.5]),
+        ("SELECT sum(hours) FROM split", [12]),
+        ("SELECT sum(hours) FROM noon", [12.5]),
+        ("SELECT sum(hours) FROM weeks", [13.5]),
+        ("SELECT sum(hours) FROM runs", [2.25]),
+        ("SELECT max(paid_on), count(paid_on) FROM due", ["2026-02-03", 2]),
+        ("SELECT min(date) FROM shares", ["2026-01-15"]),
+        ("SELECT sum(used) FROM typed", [READINGS[-1] - READINGS[0]]),
+        ("SELECT sum(cost) FROM below", [626]),
+        ("SELECT sum(cost) FROM kinds", [626]),
+        ("SELECT sum(done) FROM cum", [66]),
+        ("SELECT sum(hours) FROM rota", [8]),
+        ("SELECT sum(hours) FROM night", [31]),
+        ("SELECT sum(cost) FROM later", [752]),
+        ("SELECT count(*) FROM sheet", [5]),
+    ],
+)
+def test_sheet_is_read_as_its_keeper_means_it(sql, row, tmp_path):
+    assert rows(tmp_path, sql) == [row]
+
+
+@pytest.mark.parametrize("sql", ["SELECT amount FROM bought", "SELECT hours FROM trades", "SELECT used FROM steps"])
+def test_lookalike_gets_no_such_column(sql, tmp_path):
+    assert rows(tmp_path, sql) is None
+
+
+@pytest.mark.parametrize(("name", "total", "warning"), [("typed", "used", "out of order"), ("below", "cost", "")])
+def test_only_what_arithmetic_leaves_open_is_warned_of(name, total, warning, tmp_path):
+    desk = folder(tmp_path, {"t.csv": FILES[f"{name}.csv"]})
+    notes = run("query_database", {"sql": f"SELECT sum({total}) FROM t"}, workspace=desk)["notes"]
+    assert [warning in note for note in notes] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(("name", "column", "is_shown"), [("side", "total", False), ("income", "received", True)])
+def test_summary_at_the_side_is_kept_from_the_model(name, column, is_shown, tmp_path):
+    desk = folder(tmp_path, {"t.csv": FILES[f"{name}.csv"]})
+    assert (f"  {column}," in shown("What is my total cost of food?", workspace=desk)) == is_shown
+
+
+DAYS = [datetime.date(2024, 10, 1) + datetime.timedelta(n // 24) for n in range(24 * 365)]
+LONG = "Date,Tariff,Consumption\n" + "".join(f"{day},{'Flexi' if day.month == 9 else 'Fixed'},0.5\n" for day in DAYS)
+IN_A_DATABASE = """CREATE TABLE power AS WITH RECURSIVE n(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM n WHERE n < 8759)
+SELECT date('2024-10-01', '+' || (n / 24) || ' days') AS date, iif(n > 8000, 'Flexi', 'Fixed') AS tariff FROM n"""
+
+
+@pytest.mark.parametrize("kept_as", ["file", "series", "database"])
+def test_long_table_is_described_to_its_end(kept_as, tmp_path):
+    header, *lines = LONG.splitlines(keepends=True)
+    parts = {f"power {n}.csv": header + "".join(lines[n * 2920 : (n + 1) * 2920]) for n in range(3)}
+    options = {"workspace": folder(tmp_path, parts if kept_as == "series" else {"power.csv": LONG})}
+    options = {"sqlite": database(tmp_path, IN_A_DATABASE)} if kept_as == "database" else options
+    text = shown("How much power did I use on the Flexi tariff in September?", **options)
+    assert "8760 rows" in text
+    assert "tariff = 'Flexi'; month = '2025-09'" in text
+
+
+def test_year_is_not_guessed_from_the_start_of_a_table_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalog, "CLOSELY_READ_BYTES", 1000)
+    sql = "SELECT sum(consumption) FROM power WHERE month = '2025-09'"
+    result = ask("What did I use in September?", block(sql), "Done.", workspace=folder(tmp_path, {"power.csv": LONG}))
+    assert result.table["rows"] == [[360]]
+
+
+@pytest.mark.parametrize(("asked", "count"), [("What was my consumption", 1), ("Show each hour's consumption", 720)])
+def test_what_was_used_in_a_period_is_its_total(asked, count, tmp_path):
+    sql = "SELECT consumption FROM power WHERE month = '2025-09'"
+    result = ask(f"{asked} in September?", block(sql), "Done.", workspace=folder(tmp_path, {"power.csv": LONG}))
+    assert len(result.table["rows"]) == count
+
+
+def test_wide_export_keeps_its_dates_and_kinds_and_drops_its_empty_columns(tmp_path):
+    figures = [f"Figure of some length {n}" for n in range(80)]
+    lines = [[*figures, "Number of runs", "Tags", "Type", "Date"]]
+    for n in range(20):
+        cells = [str(n * n + at) for at in range(80)]
+        lines.append([*cells, "", f"goals-{2024 + n % 2}", ["Run", "Walk"][n % 2], f"202{5 + n % 2}-01-13"])
+    desk = folder(tmp_path, {"log.csv": "\n".join(map(",".join, lines))})
+    text = shown("How many runs did I log in 2025?", workspace=desk)
+    assert "type,  -- 'Run', 'Walk'" in text
+    assert "names: log.type = 'Run'; month BETWEEN '2025-01' AND '2025-12'\n" in text
+    assert "number_of_runs" not in text
+    assert "characters left out" not in text
