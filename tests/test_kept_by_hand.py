@@ -45,7 +45,13 @@ FILES = {
     "kinds.csv": UNDATED + ",\nFood,56\nRent,500\nGas,70\n",
     "cum.csv": "Note,Date,Plan,Done\n" + ",2026-01-13,15,22\n" * 3 + "cum,,45,66\nspare,,4,\n",
     "side.csv": beside(SIDE),
+    "off.csv": "Item,Discount\nMug,'-1.50'\nVase,'-2\nBowl,Not Available\nCup,0\n",
+    "form.csv": "Who,Date,What,Hours\nAnn,2026-01-13,Logo,2\nAnn,2026-01-14,Site,4\n" + "Ann,,,0\n" * 5,
+    "sleep.csv": "Start,End\n2026-01-13 22:30:00,2026-01-14 07:00:00\n2026-01-15 00:15:00,2026-01-15 06:15:00\n",
+    "shared.csv": "What,Cost,Ann,Bo,Cy\nTaxi,30.30,20.20,-10.10,-10.10\nTea,9.30,-3.10,6.20,-3.10\n",
     # These only look like those.
+    "teas.csv": "Date,What,Cost\n2026-01-13,Bun,4\n" + ",Tea,2\n" * 3,
+    "dry.csv": "Rain,Snow\n4,1\n" + "0,0\n" * 3,
     "bought.csv": "Item,Qty,Price\nMug,1,8\nVase,1,30\nMug,3,24\nVase,2,60\nMug,1,8\n",
     "rota.csv": "Day,Planned start,Planned end,Actual start,Actual end\nMon,09:00,17:00,09:00,18:00\n",
     "night.csv": "Day,Start,End\nMon,22:00,06:00\nTue,09:00,08:00\n",
@@ -88,6 +94,11 @@ def shown(question, **options):
         ("SELECT sum(cost) FROM below", [626]),
         ("SELECT sum(cost) FROM kinds", [626]),
         ("SELECT sum(done) FROM cum", [66]),
+        ("SELECT sum(discount) FROM off", [-3.5]),
+        ("SELECT count(*), avg(hours) FROM form", [2, 3]),
+        ("SELECT sum(hours) FROM sleep", [14.5]),
+        ("SELECT count(*) FROM teas", [4]),
+        ("SELECT count(*) FROM dry", [4]),
         ("SELECT sum(hours) FROM rota", [8]),
         ("SELECT sum(hours) FROM night", [31]),
         ("SELECT sum(cost) FROM later", [752]),
@@ -98,7 +109,10 @@ def test_sheet_is_read_as_its_keeper_means_it(sql, row, tmp_path):
     assert rows(tmp_path, sql) == [row]
 
 
-@pytest.mark.parametrize("sql", ["SELECT amount FROM bought", "SELECT hours FROM trades", "SELECT used FROM steps"])
+@pytest.mark.parametrize(
+    "sql",
+    ["SELECT amount FROM bought", "SELECT hours FROM trades", "SELECT used FROM steps", "SELECT money_out FROM shared"],
+)
 def test_lookalike_gets_no_such_column(sql, tmp_path):
     assert rows(tmp_path, sql) is None
 
@@ -114,6 +128,15 @@ def test_only_what_arithmetic_leaves_open_is_warned_of(name, total, warning, tmp
 def test_summary_at_the_side_is_kept_from_the_model(name, column, is_shown, tmp_path):
     desk = folder(tmp_path, {"t.csv": FILES[f"{name}.csv"]})
     assert (f"  {column}," in shown("What is my total cost of food?", workspace=desk)) == is_shown
+
+
+@pytest.mark.parametrize(("column", "totals"), [("net", [9, 19]), ("fee", [1, 1]), ("value", [25])])
+def test_currency_holds_for_the_figures_after_it_up_to_a_rate(column, totals, tmp_path):
+    desk = folder(
+        tmp_path, {"t.csv": "Who,Currency,Gross,Fee,Net,Rate,Value\nAnn,EUR,10,1,9,0.9,8\nBo,USD,20,1,19,0.8,17\n"}
+    )
+    result = ask("What do they come to?", block(f"SELECT sum({column}) FROM t"), "Done.", workspace=desk)
+    assert [row[0] for row in result.table["rows"]] == totals
 
 
 DAYS = [datetime.date(2024, 10, 1) + datetime.timedelta(n // 24) for n in range(24 * 365)]

@@ -13,13 +13,15 @@ from typing import NamedTuple
 from graph_agent.parsing.times import MONTH_NUMBERS
 
 SHAPE = str.maketrans("123456789", "9" * 9)
-BLANKS = frozenset(
-    {"", "-", "--", "---", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"}
-).union(
-    f"{sign}{space}{dash}"
-    for sign in "$€£"
-    for dash in "-–—"
-    for space in ("", " ")  # a spreadsheet's accounting format
+BLANKS = (
+    frozenset({"", "-", "--", "---", "–", "—", "n/a", "N/A", "NA", "NULL", "null", "NaN", "nan", "None", "#N/A"})
+    .union(("Not Available", "Not Applicable"))
+    .union(
+        f"{sign}{space}{dash}"
+        for sign in "$€£"
+        for dash in "-–—"
+        for space in ("", " ")  # a spreadsheet's accounting format
+    )
 )
 CURRENCY = (
     r"(?:[A-Z]{0,2}[$€£¥₹₩₪₺₱₦]|EUR|USD|GBP|CHF|CAD|AUD|NZD|SGD|HKD|ZAR|MXN|BRL|CNY|AED|HUF|SEK|NOK|DKK|PLN|CZK|INR|JPY"
@@ -67,7 +69,9 @@ def _in_ascii(cell: str) -> str:
 
 
 def _amount(cell: str) -> re.Match[str] | None:
-    amount = AMOUNT.fullmatch(_in_ascii(cell)) if len(cell) < 50 else None
+    """An export may put an apostrophe before a minus, so that a spreadsheet does not take it for a formula."""
+    plain = cell.strip("'") if cell.startswith("'-") else cell
+    amount = AMOUNT.fullmatch(_in_ascii(plain)) if len(cell) < 50 else None
     return amount if amount and any(notation.fullmatch(amount["digits"]) for notation in NOTATIONS.values()) else None
 
 

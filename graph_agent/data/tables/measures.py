@@ -90,6 +90,14 @@ def _shift(sample: Sample) -> Iterator[Column]:
     yield Column("hours", sql=sql, about=about, role="amount")
 
 
+def _from_timestamps(sample: Sample) -> Iterator[Column]:
+    timed = [c for c in sample.of_kind("date") if {day[11:] for day in sample.filled(c)} - {"", "00:00:00"}]
+    start, end = (next((c for c in timed if each.search(in_words(c.name))), None) for each in (STARTS, ENDS))
+    if start and end and start is not end:
+        sql = f"(strftime('%s', {quoted(end.name)}) - strftime('%s', {quoted(start.name)})) / 3600.0"
+        yield Column("hours", sql=sql, about=f"from {start.name} to {end.name}", role="amount")
+
+
 def _hours(sample: Sample) -> Iterator[Column]:
     for column in (column for column in sample.columns if not BREAK.search(in_words(column.name))):
         name = quoted(column.name)
@@ -100,6 +108,7 @@ def _hours(sample: Sample) -> Iterator[Column]:
             yield Column(column.summed_as, sql=f"hours_in({name})", about=f"the {column.name}", role="amount")
     if not any(HOURS.search(in_words(column.name)) for column in sample.columns):
         yield from _shift(sample)
+        yield from _from_timestamps(sample)
 
 
 def _factors(units: set[str]) -> dict[str, float]:

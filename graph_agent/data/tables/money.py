@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise, permutations, takewhile
 
 from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.columns import CURRENCY
@@ -20,6 +20,7 @@ OUT_HEADING = re.compile(r"\b(debits?|out|withdrawals?|expenses?|soll|af|cargo|a
 AMOUNT_HEADING = re.compile(r"\b(amount|amt|betrag|bedrag|montant|importe?o?)\b")
 CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received|thank)|autopay)\b", re.IGNORECASE)
 CURRENCY_CODE = re.compile(rf"(?<!\w){CURRENCY}(?!\w)")
+CONVERTED = re.compile(r"\b(rate|fx|converted|home|base|equivalent|pounds|sterling|dollars|euros)\b")
 IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
 
 
@@ -139,6 +140,12 @@ def _is_a_difference(sample: Sample, column: Column) -> bool:
     return False
 
 
+def _are_shares(sample: Sample, columns: list[Column]) -> bool:
+    """Several people's, which cancel out in each row. None of them is the table's money."""
+    signed = [sample.cells[column.name] for column in columns if min(sample.filled(column)) < 0]
+    return bool(signed[1:]) and all(abs(sum(filter(None, row))) < 0.05 for row in zip(*signed, strict=True))
+
+
 def _is_of_a_period(column: Column) -> bool:
     """January's signs would stand for those of the whole year."""
     return bool(PERIOD.fullmatch(in_words(column.name)) or re.fullmatch(r"(fy_?)?(19|20)\d\d(_\d\d)?", column.name))
@@ -151,15 +158,23 @@ def _unlikeness_to_an_amount(sample: Sample, column: Column) -> tuple[bool, bool
     return max(cells) <= 0, are_equally_long and not is_so_named
 
 
-def mark_currencies(sample: Sample, added: list[Column]) -> None:
-    """An amount is in the currency that stands next to it, unless its own heading names one."""
+def _priced_by(sample: Sample, at: int) -> list[Column]:
+    """A currency is that of the amount before it, or else of the figures that follow it, up to a converted one."""
     amounts = [column for column in sample.of_kind("whole", "real") if column.role in ("amount", "signed")]
+
+    def has_its_own(column: Column) -> bool:
+        return bool(CURRENCY_CODE.search(in_words(column.name).upper()) or CONVERTED.search(in_words(column.name)))
+
+    before = [column for column in sample.columns[max(at - 1, 0) : at] if column in amounts and not has_its_own(column)]
+    run = takewhile(lambda c: c.kind in ("whole", "real") and not has_its_own(c), sample.columns[at + 1 :])
+    after = [column for column in run if column in amounts and not PIECES.search(in_words(column.name))]
+    return before or after or [column for column in amounts[:1] if not has_its_own(column)]
+
+
+def mark_currencies(sample: Sample, added: list[Column]) -> None:
     for at, column in enumerate(sample.columns):
         codes = set(map(str, sample.filled(column)))
-        if len(codes) < 2 or not all(map(CURRENCY_CODE.fullmatch, codes)):
-            continue
-        beside = [each for each in sample.columns[max(at - 1, 0) : at + 2] if each in amounts] or amounts[:1]
-        if amount := next((each for each in beside if not CURRENCY_CODE.search(in_words(each.name).upper())), None):
+        for amount in _priced_by(sample, at) if len(codes) > 1 and all(map(CURRENCY_CODE.fullmatch, codes)) else ():
             made_of_it = (each for each in added if re.search(rf"\b{re.escape(amount.name)}\b", each.sql))
             for each in (amount, *made_of_it):
                 each.currency = column.name
@@ -173,5 +188,7 @@ def money_columns(sample: Sample) -> list[Column]:
     moving = [column for column in moving if not PIECES.search(in_words(column.name))]
     moving = [column for column in moving if min(sample.filled(column)) >= 0 or not _is_a_difference(sample, column)]
     moving.sort(key=lambda column: _unlikeness_to_an_amount(sample, column))
+    if _are_shares(sample, moving):
+        return []
     singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))
     return _from_a_pair(sample, moving) or next(filter(None, singles), [])

@@ -12,6 +12,7 @@ from typing import Any
 from graph_agent.data.names import literal, quoted
 from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
+from graph_agent.data.tables.columns import BLANKS
 from graph_agent.data.tables.sample import FEW, Column, Kind, Sample, items_of
 
 GLANCED_ROWS = 5000  # of every table, to rank them
@@ -58,7 +59,8 @@ class Profile:
         shown = [c for c in self.columns if (c.is_shown or c.name in wanted) and c.name not in unwanted]
         lines = {c.name: f"  {quoted(c.name)}{f' {c.link}' if c.link else ''},  -- {c.about}" for c in shown}
         size, names = sum(map(len, lines.values())), list[str]()
-        for column in sorted(shown[::-1], key=_worth):
+        from_the_right = shown[::-1]
+        for column in sorted(from_the_right, key=_worth):
             is_needed = column.name in wanted or column.link or column.name in self.keys or len(lines) == 1
             if not is_needed and (column.is_dull or (size > limit and not column.sql)):
                 size -= len(lines.pop(column.name))
@@ -79,9 +81,14 @@ class Profile:
 
 def _worth(column: Column) -> int:
     """Of its description, in a table too wide for them all. Most questions pick rows by a date or a kind."""
-    if column.is_dull or column.share_filled < 0.1:
+    says_little = column.role != "period" and any(
+        v in BLANKS or conventions.CODE.fullmatch(v) for v in column.values[:1]
+    )
+    if column.is_dull or column.share_filled < 0.1 or says_little:
         return 0 if column.is_dull else 1
-    return 3 if column.kind == "date" or (column.has_all_values and len(column.values) <= FEW) else 2
+    if column.kind == "date" or (column.has_all_values and len(column.values) <= FEW):
+        return 4
+    return 2 if column.kind == "text" else 3  # examples take much room, and a value that is named is told anyway
 
 
 def shown_value(value: object) -> str:

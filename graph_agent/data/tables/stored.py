@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from graph_agent.data.names import quoted
@@ -169,6 +170,19 @@ class Stored:
             return {}
         self.remove(causes)
         return causes
+
+    def remove_unused_rows(self) -> list[int]:
+        """A formula that was filled down leaves rows at the end that are all alike, and mostly empty or 0."""
+        rows = self.db.execute(f"SELECT _rowid_, * FROM {self.name} ORDER BY 1 DESC")
+        cells, alike = next(groupby(rows, key=lambda row: row[1:]), ((), iter(())))
+        numbers, row = [number for number, *_ in alike], dict(zip(self.readings, cells, strict=False))
+        rows.close()
+        has_a_figure = any(isinstance(cell, int | float) or DURATION.fullmatch(cell or "") for cell in cells)
+        is_bare = None in cells and 2 * sum(not cell or not str(cell).strip("0:") for cell in cells) > len(cells)
+        if len(numbers) < 3 or not has_a_figure or not is_bare or any(map(row.get, self._date_columns)):
+            return []
+        self.remove(numbers)
+        return numbers
 
     def remove_closing_breakdown(self) -> list[int]:
         """Totals by kind below the table would count everything twice. Gives their row numbers."""

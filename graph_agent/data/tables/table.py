@@ -222,6 +222,7 @@ class Table:
                 causes[number], row = cause, self._beside_the_total(row)
             if any(row):
                 stored.add_unsurveyed(number, row)
+        causes |= dict.fromkeys(stored.remove_unused_rows(), "not filled in")
         if breakdown := stored.remove_closing_breakdown():
             breakdown += [number for number in causes if number > breakdown[0]]
             causes |= dict.fromkeys(breakdown, "a summary of the rows above")
