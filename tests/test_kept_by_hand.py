@@ -139,6 +139,34 @@ def test_currency_holds_for_the_figures_after_it_up_to_a_rate(column, totals, tm
     assert [row[0] for row in result.table["rows"]] == totals
 
 
+TAGS = ["Tea", "Walk", "Tea:Walk", "Walk:Tea"]
+ORDERS = "Order ID,Status,Tags,Fare,Currency,Total\nA0,Cancelled,Tea,5,EUR,60\n" + "".join(
+    f"A{n % 7},Done,{TAGS[n % 4]},5,{'EUR' if n < 11 else 'USD'},\n" for n in range(1, 12)
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("How many orders were booked?", "SELECT count(*) FROM t", 7),
+        ("How many lines were booked?", "SELECT count(*) FROM t", 12),
+        ("How often was tea booked?", "SELECT count(*) FROM t WHERE tags = 'Tea'", 9),
+    ],
+)
+def test_export_with_a_row_for_each_item_is_counted_by_what_is_asked(question, sql, value, tmp_path):
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"t.csv": ORDERS}))
+    assert result.table["rows"] == [[value]]
+
+
+def test_total_in_one_currency_says_what_its_cancelled_rows_come_to(tmp_path):
+    sql, desk = "SELECT sum(fare) FROM t WHERE order_id = 'A0'", folder(tmp_path, {"t.csv": ORDERS})
+    assert "which would add 5." in ask("What was A0?", block(sql), "It was 5.", workspace=desk).answer
+
+
+def test_lone_total_beside_the_rows_is_kept_from_the_model(tmp_path):
+    assert "  total" not in shown("What is the total fare?", workspace=folder(tmp_path, {"t.csv": ORDERS}))
+
+
 DAYS = [datetime.date(2024, 10, 1) + datetime.timedelta(n // 24) for n in range(24 * 365)]
 LONG = "Date,Tariff,Consumption\n" + "".join(f"{day},{'Flexi' if day.month == 9 else 'Fixed'},0.5\n" for day in DAYS)
 IN_A_DATABASE = """CREATE TABLE power AS WITH RECURSIVE n(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM n WHERE n < 8759)

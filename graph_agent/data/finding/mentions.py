@@ -77,7 +77,8 @@ def columns_asked_for(question: str, table: Profile) -> list[str]:
     words, is_about_a_wait = stems(question), WAITING.search(question)
     for column in table.columns:
         said = stems(" ".join([in_words(column.name), *(column.values if column.is_dull else ())]))
-        is_for_the_model = not column.sql and (column.is_shown or (column.kind == "text" and not column.summed_as))
+        is_a_label = column.kind == "text" and not column.summed_as and not column.is_aside
+        is_for_the_model = not column.sql and (column.is_shown or is_a_label)
         is_spoken_of = said & words if column.share_filled else said <= words
         if (is_for_the_model and is_spoken_of) or (column.role == "span" and is_about_a_wait):
             asked.append(column.name)

@@ -33,6 +33,7 @@ COUNTED = re.compile(
 RECORDS = re.compile(
     r"\b(orders?|sales?|lines?|rows?|entries|records|times|different|kinds|types|invoices?|deliveries|purchases)\b"
 )
+AN_ID = re.compile(r"\w+ (id|no|nr|number|ref|reference)")
 IS_MONEY = re.compile(r"amount|money|price|cost|gross|fee\b|revenue|charge")
 IN_MONEY = re.compile(
     r"dollar|euro|pound|money|worth|how much|total|value|\b(quid|bucks|francs|kron[eo]r|yen|yuan|rupees|pesos|rand)\b"
@@ -93,6 +94,8 @@ def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr
     if quantity and noun and noun <= goods - schema_words(table) and not RECORDS.search(found[0]):
         return exp.Sum(this=column_named(quantity.name))
     key = next((column for column in table.columns if column.role == "key"), None)
+    ids = (c for c in own if table.files and c.has_repeats and AN_ID.fullmatch(in_words(c.name)) and not c.has_gaps)
+    key = next(ids, key)
     is_of_a_value = any(stems(found[0]) & stems(value.name) for value in select.find_all(exp.Literal))
     if key and not is_of_a_value and not re.search(r"\b(line|row|item|unit|product)", found[0]):
         return exp.Count(this=exp.Distinct(expressions=[column_named(key.name)]))

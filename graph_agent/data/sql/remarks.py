@@ -35,7 +35,10 @@ def _left_out(account: Account, of_the_voids: str, of_all: str, which: str) -> I
     if not (tree and account.plain):
         yield f"Rows {which} are left out."
         return
-    is_one_total = not tree.args.get("group") and all(isinstance(e.unalias(), exp.Sum) for e in tree.expressions)
+    is_one_row = not tree.args.get("group") or account.first(f"SELECT count(*) FROM ({of_all})") == (1,)
+    figures = [result for result in tree.expressions if not isinstance(result, exp.Column)]  # and not a currency
+    is_one_total = is_one_row and not tree.args.get("limit") and bool(figures)
+    is_one_total &= all(isinstance(figure.unalias(), exp.Sum) for figure in figures)
     tree.set("limit", None)
     if count := account.extent(account.tables[0], tree)[0]:
         amounts = _figures(account.first(of_the_voids)) if is_one_total else []

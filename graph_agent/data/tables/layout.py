@@ -8,6 +8,7 @@ from graph_agent.data.names import literal, quoted
 from graph_agent.data.tables.sample import Column, Sample
 
 MAX_SECTIONS = 300
+ROWS_A_TOTAL = 10  # with fewer, a Total column with gaps may be that of an order's lines
 
 
 def sections(lone: dict[int, str], is_data: Callable[[int], bool], rows: range) -> dict[int, str]:
@@ -40,7 +41,10 @@ def _is_written_once(column: Column, cells: list[Any]) -> bool:
 
 
 def hide_side_summary(sample: Sample) -> None:
-    """Beyond an empty column, a few figures that add up to a column of the table. They belong to none of its rows."""
+    """A lone total, or a few figures beyond an empty column that add up to one. They belong to none of the rows."""
+    last = [column for column in sample.columns if not sample.is_a_series or column.name != "file"][-1]
+    if "total" in last.name and 0 < ROWS_A_TOTAL * len(sample.filled(last)) <= len(sample.cells[last.name]):
+        last.is_shown, last.is_aside, last.role = False, True, ""
     is_a_gap = [column.name.startswith("column_") and not sample.filled(column) for column in sample.columns]
     if not any(is_a_gap):
         return
@@ -49,7 +53,7 @@ def hide_side_summary(sample: Sample) -> None:
         with_its_total = (abs(sum(parts) - times * sum(whole)) < 0.011 for times in (1, 2))
         if 2 * len(parts) <= len(whole) and sum(whole) and any(with_its_total):
             for column in (column for column in side if not sample.is_a_series or column.name != "file"):
-                column.is_shown, column.role = False, ""
+                column.is_shown, column.is_aside, column.role = False, True, ""
 
 
 def filled_down(sample: Sample) -> Iterator[Column]:

@@ -31,6 +31,7 @@ class Column:
     role: Role = ""
     is_shown: bool = True
     is_dull: bool = False  # empty, constant or full of codes: described only to a question about it
+    is_aside: bool = False  # part of a summary beside the table
     is_secret: bool = False
     summed_as: str = ""  # the added column that a sum or an average of this one must take instead
     after: str = ""  # the fee that has been taken off it
@@ -48,6 +49,7 @@ class Column:
     share_filled: float = 1
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False
+    has_repeats: bool = False
     is_a_status: bool = False  # it says how far each row has got, as booked or done
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
     transfers: list[Any] = field(default_factory=list)  # or as money that stayed the user's own
@@ -62,7 +64,7 @@ class Column:
 
 
 def items_of(value: str) -> list[str]:
-    return re.split(r" ?[,;|] ?", value)
+    return re.split(r" ?[,;|] ?|(?<=[a-z]):(?=[A-Z])", value)
 
 
 class Sample(NamedTuple):
