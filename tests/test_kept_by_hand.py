@@ -210,3 +210,33 @@ def test_wide_export_keeps_its_dates_and_kinds_and_drops_its_empty_columns(tmp_p
     assert "names: log.type = 'Run'; month BETWEEN '2025-01' AND '2025-12'\n" in text
     assert "number_of_runs" not in text
     assert "characters left out" not in text
+
+
+REPORT = ",2026,2025\n,in thousands,\nSales,130,100\nRent,(40),(30)\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "is_read"),
+    [
+        (REPORT, True),
+        ("Sales:,130\nRent:,40\nLeft over:,90\n", True),
+        ("Line,Jan 2026,Feb 2026,Mar 2026\nSales,130,100,9\nRent,40,30,8\n", False),
+        ("Line,Plan,Spent\nSales,130,100\nRent,40,30\n", False),
+        (REPORT + "".join(f"Line {n},{n},1\n" for n in range(30)), False),
+    ],
+)
+def test_short_report_is_shown_as_it_is_laid_out(content, is_read, tmp_path):
+    text = shown("How much were my sales?", workspace=folder(tmp_path, {"t.csv": content}))
+    assert (" | 130" in text, "CREATE TABLE" in text) == (is_read, not is_read)
+
+
+def test_figure_worked_out_from_a_report_is_traced_to_it(tmp_path):
+    reply = "The rise is 130 - 100 = 30\nAnswer: Sales rose by 30."
+    result = ask("How much did my sales rise?", reply, workspace=folder(tmp_path, {"t.csv": REPORT}))
+    assert (result.unverified, result.notes, result.sources) == ([], [], ["t.csv"])
+
+
+def test_report_is_queried_without_a_warning_if_reading_it_gives_nothing(tmp_path):
+    replies = "The table has no column for sales.", block("SELECT \"2026\" FROM t WHERE column_1 = 'Sales'"), "130."
+    result = ask("What were my sales in 2026?", *replies, workspace=folder(tmp_path, {"t.csv": REPORT}), attempts=3)
+    assert (result.table["rows"], result.notes) == ([[130]], [])

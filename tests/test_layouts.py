@@ -21,7 +21,7 @@ FILES = {
     ",,Print,8\n2026-03-02,Cole,Menu,16\n,,Photos,32\n",
     "flow.csv": "Line,Jan,Feb,Mar\nSales,1200.50,1400,1100\nRent,-500,-500,-500\nWages,-450.25,-470,-430\n",
     "bills.csv": "Bill,2026-01-01,2026-02-01,2026-03-01\nGas,80,75,60\nWater,30,30,31\n",
-    "years.csv": "Line,2025,2024,2025 target\nSales,1224,900,7\nRent,-500.50,-400,8\nFees,-20.25,-30,9\n",
+    "years.csv": "Line,2025,2024,2025 target\nSales,1224,900,7\nRent,-500.50,-400,8\nFees,-20.25,-30,9\nFees,0,0,0\n",
     "register.csv": "Name,2026-01-07,2026-01-14,2026-01-21\nAnn,x,x,\nBo,,X,\nCy,x,x,x\n",
     "crops.csv": "Crop,Weight\nBeans,450 g\nBeans,1.2 kg\nKale,6 kg\nPeas,300g\n",
     "trip.csv": "What,Amount,Currency,Cost in GBP\nHotel,120,EUR,100\nTrain,45,GBP,45\nTaxi,24,EUR,20\n",

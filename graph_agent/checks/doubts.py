@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from graph_agent import prompts
-from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there, missed_column
+from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there, missed_column, tables_shown
 from graph_agent.checks.verdicts import Note, Say
 from graph_agent.data.finding.strangers import things_in
 from graph_agent.data.finding.terms import A_LIMIT, SET_AGAINST
@@ -71,7 +71,7 @@ def second_choice(turn: Turn, text: str) -> Note | None:
     was_unrelated = any(not p["sources"] and "tool" not in p for p in turn.found if p.get("view", 0) < turn.view)
     if turn.last_query and was_unrelated and not any(passage.get("named") for passage in turn.passages):
         return Note("Nothing in the question points to this table, so check that it is the right one.")
-    had_no_column = turn.view and missed_column(turn)
+    had_no_column = any(table.get("view", 0) < turn.view for table in tables_shown(turn)) and missed_column(turn)
     if not (turn.last_query and (given_up or had_no_column)):
         return None
     return Note(f"This is from a second try, on a less likely table. {first_nothing(turn)}".strip())

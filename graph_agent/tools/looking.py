@@ -15,7 +15,7 @@ from graph_agent.data.finding.follow_ups import is_a_follow_up
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
-from graph_agent.data.finding.views import POSSIBLE, View, version_of, views_for
+from graph_agent.data.finding.views import POSSIBLE, View, is_a_report, version_of, views_for
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -27,6 +27,7 @@ from graph_agent.tools.base import Asked
 
 TABLE_CHARACTERS = 3000
 NAMES_CHARACTERS = 400
+REPORT_CHARACTERS = 1200
 SAME_SOURCE = 0.5  # what a source gains by having answered the question before
 RELATIVE_DATE = re.compile(
     r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
@@ -80,6 +81,18 @@ class Looking:
     def views(self, asked: Asked, tables: list[Profile]) -> list[View]:
         is_personal = asked.is_personal or (bool(asked.sources) and _follows(asked))
         return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
+
+    def _with_a_report_read(self, views: list[View]) -> list[View]:
+        """It is first shown as a passage, and as a table only if that gives nothing."""
+        (tables, passages, term), catalog = views[0], self.database and self.database.catalog
+        if term or len(tables) != 1 or not (catalog and self.folder and is_a_report(tables[0])):
+            return views
+        report = Hit(tables[0].files[0], 1, catalog.as_text(tables[0]))
+        return (
+            [View(passages=[*passages, report]), View(tables), *views[1:]]
+            if len(report.text) <= REPORT_CHARACTERS
+            else views
+        )
 
     def _of_tables(self, asked: Asked, view: View, tables: list[Profile], near: mentions.Nearness) -> Passage:
         question, shown, today = asked.question, [*view.tables], datetime.date.today()
@@ -157,6 +170,7 @@ class Looking:
         views, number = self.views(asked, tables), 0
         if self.database and self.database.read_closely(table for view in views for table in view.tables):
             views = self.views(asked, tables := self.tables())
+        views = self._with_a_report_read(views)
         # What a follow-up counts was settled by the question before it.
         things = things_in(asked.question, has_meaning=bool(self._meaning) and not _follows(asked))
         whole = stems(in_words(self.folder.place.stem)) if self.folder else set()  # in cafe/, the cafe is every row

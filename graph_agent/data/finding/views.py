@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words, table_words
+from graph_agent.data.finding.periods import month_columns
 from graph_agent.data.finding.ranking import COUNTS, Ranked
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
@@ -21,6 +22,7 @@ PLAINLY_RELATED = 0.45
 FAINTLY_RELATED = 0.25  # the notes are shown, and if they have nothing the model answers from what it knows
 PASSAGE_CHARACTERS = 1500
 MORE_CHARACTERS = 2600
+REPORT_ROWS = 20
 MAX_TABLES = 4
 JOINED_AMONG = 30  # of the best tables
 
@@ -112,6 +114,17 @@ def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) ->
     lacking = stems(question) - {word for table in tables for word in table_words(table)}
     near = (each for each in notes[:2] if each.nearness >= PLAINLY_RELATED)
     return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
+
+
+def is_a_report(table: Profile) -> bool:
+    """A few named figures, by year or each after a colon. Their ranges say nothing, so it is better read."""
+    own = [column for column in table.columns if not column.sql]
+    if not (own and table.files and table.rows) or table.parts or table.rows > REPORT_ROWS or table.column("month"):
+        return False
+    are_years = sum(bool(re.search(r"(?<!\d)20\d\d(?!_?\d)", column.name)) for column in own) > 1
+    are_years &= not month_columns(table)
+    are_captions = 2 * sum(label.endswith(":") for label in own[0].values) > table.rows
+    return own[0].kind == "text" and not own[0].has_repeats and (are_years or are_captions)
 
 
 def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], notes: list[Ranked]) -> list[View]:

@@ -158,7 +158,7 @@ def _is_part_of_a_total(column: Column | None, asked: str, *, is_a_term: bool, i
     words = in_words(column.name)
     is_paid = IS_MONEY.search(column.name) or TAKEN.search(words) or (column.kind == "real" and PAID.search(asked))
     is_measured = column.role == "amount" and HOW_MUCH.search(asked) and not A_LEVEL.search(f"{asked} {column.name}")
-    is_measured = is_measured or (is_of_a_period and USED_UP.search(words))
+    is_measured = is_measured or (is_of_a_period and bool(USED_UP.search(words)))
     return not PRICE.search(words) and bool((is_paid and (is_a_term or A_TOTAL.search(asked))) or is_measured)
 
 

@@ -168,6 +168,13 @@ class Catalog:
                 return True
         return False
 
+    def as_text(self, table: Profile) -> str:
+        """Its sheet as it is laid out, with its titles, units and totals."""
+        origin = self.origins()[table.name]
+        settled = _settled(origin.file, self._memory.settled())
+        sheet = read_sheet(self.workspace.locate(origin.file), origin.sheet, settled=settled, only_the_start=True)
+        return "\n".join(" | ".join(row).rstrip(" |") for row in sheet.rows() if any(row))
+
     def imported(self, words: Collection[str]) -> dict[str, tuple[Origin, Remarks]]:
         """Brings the copies up to date with the files, for the tables that are named among `words`."""
         origins = self.origins()
