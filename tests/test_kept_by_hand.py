@@ -49,7 +49,9 @@ FILES = {
     "form.csv": "Who,Date,What,Hours\nAnn,2026-01-13,Logo,2\nAnn,2026-01-14,Site,4\n" + "Ann,,,0\n" * 5,
     "sleep.csv": "Start,End\n2026-01-13 22:30:00,2026-01-14 07:00:00\n2026-01-15 00:15:00,2026-01-15 06:15:00\n",
     "shared.csv": "What,Cost,Ann,Bo,Cy\nTaxi,30.30,20.20,-10.10,-10.10\nTea,9.30,-3.10,6.20,-3.10\n",
+    "rides.csv": "Ride,Elapsed time\nPark,1800\nHills,5400\n",
     # These only look like those.
+    "films.csv": "Film,Duration\nUp,96\nHeat,170\n",
     "teas.csv": "Date,What,Cost\n2026-01-13,Bun,4\n" + ",Tea,2\n" * 3,
     "dry.csv": "Rain,Snow\n4,1\n" + "0,0\n" * 3,
     "bought.csv": "Item,Qty,Price\nMug,1,8\nVase,1,30\nMug,3,24\nVase,2,60\nMug,1,8\n",
@@ -97,6 +99,7 @@ def shown(question, **options):
         ("SELECT sum(discount) FROM off", [-3.5]),
         ("SELECT count(*), avg(hours) FROM form", [2, 3]),
         ("SELECT sum(hours) FROM sleep", [14.5]),
+        ("SELECT sum(hours) FROM rides", [2]),
         ("SELECT count(*) FROM teas", [4]),
         ("SELECT count(*) FROM dry", [4]),
         ("SELECT sum(hours) FROM rota", [8]),
@@ -111,7 +114,13 @@ def test_sheet_is_read_as_its_keeper_means_it(sql, row, tmp_path):
 
 @pytest.mark.parametrize(
     "sql",
-    ["SELECT amount FROM bought", "SELECT hours FROM trades", "SELECT used FROM steps", "SELECT money_out FROM shared"],
+    [
+        "SELECT amount FROM bought",
+        "SELECT hours FROM trades",
+        "SELECT used FROM steps",
+        "SELECT hours FROM films",
+        "SELECT money_out FROM shared",
+    ],
 )
 def test_lookalike_gets_no_such_column(sql, tmp_path):
     assert rows(tmp_path, sql) is None
@@ -196,6 +205,48 @@ def test_what_was_used_in_a_period_is_its_total(asked, count, tmp_path):
     sql = "SELECT consumption FROM power WHERE month = '2025-09'"
     result = ask(f"{asked} in September?", block(sql), "Done.", workspace=folder(tmp_path, {"power.csv": LONG}))
     assert len(result.table["rows"]) == count
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "row"),
+    [
+        ("What is my average daily use?", "SELECT avg(consumption) FROM power", [12]),
+        ("Which month had the highest power use?", "SELECT month, max(consumption) FROM power", [372]),
+        ("Which month had the highest peak?", "SELECT month, max(consumption) FROM power", [0.5]),
+    ],
+)
+def test_use_of_a_day_or_a_month_is_the_total_of_its_rows(question, sql, row, tmp_path):
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"power.csv": LONG}))
+    assert result.table["rows"][0][-1:] == row
+
+
+@pytest.mark.parametrize(("column", "is_told"), [("rating", True), ("copies", False)])
+def test_average_is_also_given_without_zeros_that_may_mean_none_was_given(column, is_told, tmp_path):
+    desk = folder(tmp_path, {"t.csv": "Book,Rating,Copies\nEmma,4,4\nKim,0,0\nNana,2,2\n"})
+    answer = ask(f"What is my average {column}?", block(f"SELECT avg({column}) FROM t"), "2.", workspace=desk).answer
+    assert ("is 0. Without them it is 3." in answer) == is_told
+
+
+GOODS = [
+    "Jumbo Vacuum Storage Bag " + "for clothes " * 12,
+    "Vacuum flask",
+    "Bin bags",
+    *(f"Lamp no {n}" for n in range(40)),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "total"),
+    [
+        ("How much have I spent on vacuum bags?", 1),
+        ("What did I pay for bags in total?", 2),
+        ("How much have I spent on everything?", 43),
+        ("How much have I spent on bags and lamps?", 43),
+    ],
+)
+def test_thing_bought_is_found_among_many_long_descriptions(question, total, tmp_path):
+    desk = folder(tmp_path, {"t.csv": "Product,Cost\n" + "".join(f"{name},1\n" for name in GOODS)})
+    assert ask(question, block("SELECT sum(cost) FROM t"), "Done.", workspace=desk).table["rows"] == [[total]]
 
 
 def test_wide_export_keeps_its_dates_and_kinds_and_drops_its_empty_columns(tmp_path):

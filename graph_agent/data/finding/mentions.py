@@ -38,6 +38,10 @@ NO_NAME_ALONE = (COMMON | OF_ANY_TABLE | stems(" ".join([*ASIDES, "best need set
 # After these comes a verb, as in "can you state" and "did we service".
 BEFORE_A_VERB = re.compile(r"\b(I|we|you|I m|please)( just)? $", re.IGNORECASE)
 AN_ORDER = re.compile(r"\w+ (the|my|our|me|out|up)\b", re.IGNORECASE)
+BOUGHT = re.compile(
+    r"(?i)\b(spen[dt] on|pa(y|id) for)( the| my| our)? (?P<thing>[^\W\d]{3,}( [^\W\d]{3,})??)"
+    r"(?=$| (in|so|this|last|since|during|altogether|overall)\b)"
+)
 A_YEAR = re.compile(rf"(?i)\b(?:in|during|since|until|before|after|of|{times.MONTH}) (\d{{4}})\b")
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
@@ -160,6 +164,21 @@ def _by_a_shared_word(question: str, table: Profile, schema: set[str]) -> Iterat
                 yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", "LIKE")
 
 
+def _by_what_was_bought(question: str, table: Profile, schema: set[str]) -> Iterator[tuple[range, Named]]:
+    """Vacuum bags are "Jumbo Vacuum Storage Bag", among more descriptions than the model is shown."""
+    bought = BOUGHT.search(question)
+    words = [word.lower().removesuffix("s") for word in bought["thing"].split()] if bought else []
+    if not bought or not all(
+        stems(word) - schema - NO_NAME_ALONE and word not in times.MONTH_NUMBERS for word in words
+    ):
+        return
+    has_it = re.compile("(?i)" + ".*".join(rf"\b{word}(e?s)?\b" for word in words)).search
+    having = [c for c in table.columns if c.is_shown and not c.role and any(map(has_it, c.values))]
+    if len(having) == 1 and len(having[0].values) > KINDS:
+        column = f"{quoted(table.name)}.{quoted(having[0].name)}"
+        yield range(*bought.span("thing")), Named(column, f"%{'%'.join(words)}%", "LIKE")
+
+
 def _is_in_a_list(question: str, place: range) -> bool:
     return bool(
         IN_A_LIST.search(question[: place.start])
@@ -214,7 +233,8 @@ def _mentions(question: str, tables: list[Profile]) -> Iterator[tuple[range, Nam
             said = question[place.start : place.stop]
             pattern = f"%{said if said.lower() in value.lower() else said.removesuffix('s')}%"
             yield place, Named(column, value) if is_the_only else Named(column, pattern, "LIKE")
-    for place, named in (each for table in tables for each in _by_a_shared_word(question, table, schema)):
+    finders = (_by_a_shared_word, _by_what_was_bought)
+    for place, named in (each for find in finders for table in tables for each in find(question, table, schema)):
         if taken.isdisjoint(place) and named.column not in columns:
             taken.update(place)
             columns.add(named.column)

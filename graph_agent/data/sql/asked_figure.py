@@ -17,6 +17,7 @@ from graph_agent.data.sql.asked_measure import (
     IS_MONEY,
     MEASURE_FITS,
     RECORDS,
+    USED_UP,
     what_is_counted,
     without_names,
 )
@@ -39,11 +40,13 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
+A_USE = r"(\w+ )?(use|usage|consumption|output|rainfall|mileage)\b"
 A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
     r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
     r"|the most (i|we)\b.* in (a|one|a single) (month|day)"
-    r"|(which|what) month\b(?!.* (single|one|top|most \w+ \w+|\w+est (?!and\b|bill|total|income|\w+s\b)\w+)\b))\b"
+    rf"|(which|what) month\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
+    rf"|\w+est (?!(and|in|this|last)\b|bill|total|income|\w+s\b|{A_USE})\w+)\b))\b"
 )
 PER_UNIT = re.compile(
     r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
@@ -259,7 +262,7 @@ def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question
 
 
 def _adds_up(column: Column) -> bool:
-    return bool(IS_MONEY.search(column.name) or QUANTITY.search(in_words(column.name)))
+    return bool(IS_MONEY.search(column.name) or any(each.search(in_words(column.name)) for each in (QUANTITY, USED_UP)))
 
 
 def _period_to_total(table: Profile, unit: str, column: Column) -> str:

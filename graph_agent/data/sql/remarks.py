@@ -24,6 +24,7 @@ from graph_agent.data.sql.syntax import (
 )
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
+NEVER_ZERO = re.compile(r"\b(rating|stars|pulse|heart|hr|weight|height|age|price|salary|mpg|speed|pace|cadence)\b")
 
 
 def _figures(row: Sequence[Any]) -> list[str]:
@@ -92,6 +93,16 @@ def _transfers(account: Account) -> Iterator[str]:
             yield from _counted(account, f"where {in_words(column.name)} is {' or '.join(column.transfers)}", without)
 
 
+def _zeros(account: Account) -> Iterator[str]:
+    """An export may write 0 for a book that was not rated, or a pulse that was not taken."""
+    result = only_result(account.plain) if account.plain and not account.rows[1:] else None
+    column = account.schema.column(result.this) if isinstance(result, exp.Avg) else None
+    if account.plain and column and NEVER_ZERO.search(in_words(column.name)):
+        without = account.plain.copy()
+        keep_only(without, [*conditions_of(without), expression(f"{in_quotes(column.name)} != 0")])
+        yield from _counted(account, f"where {in_words(column.name)} is 0", without)
+
+
 def _money_the_other_way(account: Account) -> Iterator[str]:
     """Among the rows of one shop, that is its refunds."""
     result = only_result(account.plain) if account.plain else None
@@ -123,4 +134,10 @@ def _by_status(account: Account) -> Iterator[str]:
 
 
 def remarks(account: Account) -> list[str]:
-    return [*_voids(account), *_transfers(account), *_money_the_other_way(account), *_by_status(account)]
+    return [
+        *_voids(account),
+        *_transfers(account),
+        *_zeros(account),
+        *_money_the_other_way(account),
+        *_by_status(account),
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, quoted
@@ -43,6 +44,15 @@ def _is_a_length(sample: Sample, column: Column) -> bool:
         )
         return bool(HOURS.search(words) or (is_no_clock and all(cell.count(":") == 2 for cell in cells)))
     return any(re.search(r"(?i)\d ?(h|min)", cell) for cell in cells)
+
+
+def _is_in_seconds(sample: Sample, column: Column) -> bool:
+    """Where its heading names no unit, the usual one would be too long in minutes, and too short in milliseconds."""
+    words = in_words(column.name)
+    if column.kind not in ("whole", "real"):
+        return False
+    is_bare = re.fullmatch(r"duration|(elapsed|moving) time", words)
+    return bool(re.search(r"\bsec(ond)?s$", words) or (is_bare and 900 < median(sample.filled(column)) < 40_000))
 
 
 def _clock_columns(sample: Sample) -> list[Column]:
@@ -103,6 +113,10 @@ def _hours(sample: Sample) -> Iterator[Column]:
         name = quoted(column.name)
         if column.kind in ("whole", "real") and re.search(r"\bmin(ute)?s?$", in_words(column.name)):
             yield Column("hours", sql=f"{name} / 60.0", role="amount", is_shown=False)
+        elif _is_in_seconds(sample, column):
+            yield Column(
+                "hours", sql=f"{name} / 3600.0", about=f"from {column.name}, in seconds", role="amount", is_shown=False
+            )
         elif column.kind == "text" and _is_a_length(sample, column):
             column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
             yield Column(column.summed_as, sql=f"hours_in({name})", about=f"the {column.name}", role="amount")

@@ -18,7 +18,7 @@ from graph_agent.data.tables.sample import FEW, Column, Kind, Sample, items_of
 GLANCED_ROWS = 5000  # of every table, to rank them
 CLOSELY_READ_ROWS = 100_000  # of one that a question is about
 MAX_VALUES = 1000  # of one column, to match a question's words against
-LONGEST_VALUE = 120
+LONGEST_VALUE = 250
 LISTED_CHARACTERS = 330  # all of a column's values are listed if they fit in this
 EXAMPLE_CHARACTERS = 50
 NAMES_CHARACTERS = 400  # of the columns that are only named
