@@ -26,7 +26,7 @@ from graph_agent.tools.running import run_tool
 
 TASKS = Path(__file__).parent / "tasks"
 WRITTEN = Path(__file__).with_name("written.jsonl")
-LISTS = [(fitting, "FITS"), (mends, "SURE"), (mends, "LIKELY")]
+LISTS = [(fitting, "FITS"), (fitting, "LAST_FITS"), (mends, "SURE"), (mends, "LIKELY")]
 FEW_ROWS = 12  # a longer list answers only by its total
 
 
@@ -95,7 +95,8 @@ def main() -> None:
     for case in every:
         acted.clear()
         noting = {name: [_noting(mend, acted) for mend in getattr(home, name)] for home, name in LISTS}
-        with patch.object(fitting, "FITS", noting.pop("FITS")), patch.multiple(mends, **noting):
+        fits = {name: noting.pop(name) for home, name in LISTS if home is fitting}
+        with patch.multiple(fitting, **fits), patch.multiple(mends, **noting):
             right += (with_it := holds_the_answer(case))
         for mend in acted:
             home, name = next(each for each in LISTS if mend in getattr(*each))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from graph_agent import prompts
 from graph_agent.checks.absence import MAY_BE_THERE, NOT_FOUND, first_nothing, may_be_there, missed_column, tables_shown
 from graph_agent.checks.verdicts import Note, Say
+from graph_agent.data.finding.period_words import A_PERCENT_CHANGE
 from graph_agent.data.finding.strangers import things_in
 from graph_agent.data.finding.terms import A_LIMIT, SET_AGAINST
 from graph_agent.parsing.words import content_words, stems
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 # What a question may ask for, its words, the operators that give one, and the names of a column that already is one.
 KINDS = [
     ("a share", r"\b(what|which) (percent\w*|%|share|proportion|fraction)", {"/", "mean"}, "percent|pct|share|rate"),
+    ("a change", A_PERCENT_CHANGE.pattern, {"-"}, "change|growth|diff|increase"),
     ("an average", r"\b(average|typical)\b", {"/", "mean", "median"}, "avg|mean|average"),
     ("a median", r"\bmedian\b", {"median", "skip", "rank"}, "median"),
     (

@@ -84,16 +84,23 @@ HOW_IT_MOVED = (
     r"\b(how( much)?|what percent\w*) (did|has|have)\b.*"
     r"\b(changed?|risen?|grown?|(in|de)creased?|go(ne)? (up|down)|drop(ped)?|fall(en)?)"
 )
+A_MOVE = r"(change|(in|de)crease|rise|growth|drop|fall|jump)"
+A_PERCENT_CHANGE = re.compile(
+    rf"(?i)(percent\w*|%) ({A_MOVE}|more|less|fewer|(high|low|bigg|small|cheap)er)\b"
+    r"|^(?=.*(\b(by (what|how many)|in|as an?) (percent\w*|%)(?! of\b)|\bwhat percent\w* (did|has|have)\b))"
+    rf".*\b({A_MOVE}[dn]?|grown?|grew|fallen|dropped|fell|rose|up|down|more|less|higher|lower)\b"
+)
 # With these, "between" and "to" join two periods that are compared, and not the ends of one.
 COMPARING = re.compile(
-    rf"(\b(difference|gap)( in( \w+){{1,3}})? between|{HOW_IT_MOVED}( by)? (between|from)"
+    rf"(\b(difference|gap)( in( \w+){{1,3}})? between|(percent\w*|%) {A_MOVE}( in( \w+){{1,4}})? (between|from)"
+    rf"|{HOW_IT_MOVED}( by)? (between|from)"
     r"|\bcompare( (?!from)\w+){0,3}) (the )?$",
     re.IGNORECASE,
 )
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)
 BESIDE = re.compile(
     r"(,? (or|and( how m(uch|any))?|plus)"
-    r"|(['’]s)?( \w+){0,2},? (vs\.?|versus|than|compared? (to|with))) (in |on |the )*|, ",
+    r"|(['’]s)?( \w+){0,2},? (vs\.?|versus|than|compared? (to|with)|(up|down) on)) (in |on |the )*|, ",
     re.IGNORECASE,
 )
 

@@ -20,6 +20,7 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.profile import Profile
 
 FEW_ROWS = 5
+TOO_INVOLVED = "A query too involved to put in words"
 
 
 def tidy(value: Any) -> Any:
@@ -32,6 +33,8 @@ def tidy(value: Any) -> Any:
 def rows_behind(sql: str, tables: Sequence[Profile]) -> str | None:
     """The query for the rows that went into a result, with their numbers in their files, if there is one list."""
     tree, schema = parse(sql), Schema(tables)
+    if inner := tree and reading.first_step(tree):
+        return rows_behind(written(inner), tables)
     if not tree or not reading.is_flat(tree) or len(read := schema.tables(tree)) != 1 + len(tree.args.get("joins", [])):
         return None
     used, wanted = {node.name.lower() for node in tree.find_all(exp.Column)}, []
@@ -89,7 +92,7 @@ class Account:
         if not self.plain:
             return None
         matching = self.plain.copy()
-        for part in ("limit", "order"):
+        for part in ("limit", "offset", "order"):
             matching.set(part, None)
         return matching
 
@@ -99,7 +102,8 @@ class Account:
 
     def _reading_of_a_join(self, tree: exp.Expr) -> str:
         matching = reading.rows_behind(tree, "1")
-        matching.set("limit", None)
+        for part in ("limit", "offset"):
+            matching.set(part, None)
         if not (counted := self.first(f"SELECT count(*) FROM ({written(matching)})")):
             raise reading.TooInvolved
         named = _with_tables_named(tree, self.schema)
@@ -107,6 +111,16 @@ class Account:
         (what, kept), where = reading.computed_in_words(named), named.args.get("where")
         said = f"{what}, in {counted[0]} rows of {joins}"
         return said + (f", where {reading.condition_in_words(where)}" if where else "") + (f"; {kept}" if kept else "")
+
+    def _reading_in_two_steps(self, tree: exp.Expr, inner: exp.Expr) -> str:
+        (what, kept), where = reading.computed_in_words(tree), tree.args.get("where")
+        first = Account(self.session, written(inner), []).reading()
+        if not first or first.startswith(TOO_INVOLVED):
+            raise reading.TooInvolved
+        then = ", ".join(
+            filter(None, [what[0].lower() + what[1:], where and f"where {reading.condition_in_words(where)}", kept])
+        )
+        return f"{first}. Of those: {then}"
 
     def _refuse_correlated(self) -> None:
         """Our words for a subquery say that it is the same for every row."""
@@ -117,6 +131,8 @@ class Account:
     def reading(self) -> str:
         sizes = [self.extent(table)[0] for table in self.tables]
         with suppress(reading.TooInvolved):
+            if self.tree and (inner := reading.first_step(self.tree)):
+                return self._reading_in_two_steps(self.tree, inner)
             self._refuse_correlated()
             if self.joined:
                 return self._reading_of_a_join(self.joined)
@@ -126,7 +142,7 @@ class Account:
                 said = ", ".join(filter(None, [what, f"in {rows} rows of {self.tables[0].label}", self._where()]))
                 return said + (f" ({span})" if span else "") + (f"; {kept}" if kept else "")
         read = ", ".join(f"{table.label} ({size} rows)" for table, size in zip(self.tables, sizes, strict=True))
-        return f"A query too involved to put in words, on {read}" if read else ""
+        return f"{TOO_INVOLVED}, on {read}" if read else ""
 
     def nothing(self) -> str:
         """What to say if the query found nothing. A count of 0 of something real is an answer."""

@@ -48,6 +48,7 @@ A_PERIOD = re.compile(
     rf"|(which|what) month\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
     rf"|\w+est (?!(and|in|this|last)\b|bill|total|income|\w+s\b|{A_USE})\w+)\b))\b"
 )
+HOW_MANY_A_MONTH = re.compile(r"^(?=.*\b(average|typical))(?=.*\b(a|per) month\b).*\b(how many|number of)\b")
 PER_UNIT = re.compile(
     r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
     r"|\b(hour|da[iy]|night)(?:ly)? rate\b"
@@ -220,8 +221,8 @@ def _most_in_all(select: exp.Expr, table: Profile, schema: Schema, question: Que
     total = totals.pop()
     is_of_one_label = not group or (not group.expressions[1:] and names_in([group]) <= {label.name.lower()})
     column = schema.column(total.this)
-    adds_up = column and column.role == "amount" and not A_LEVEL.search(column.name)
-    if isinstance(total, exp.Max | exp.Min) and adds_up and is_of_one_label:
+    is_an_amount = column and column.role == "amount" and not A_LEVEL.search(column.name)
+    if isinstance(total, exp.Max | exp.Min) and is_an_amount and is_of_one_label:
         total = exp.Sum(this=total.this)
     elif group or only_result(select) != total or not isinstance(total, exp.Sum | exp.Count):
         return
@@ -261,7 +262,7 @@ def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question
         yield "what went out is asked for as an amount"
 
 
-def _adds_up(column: Column) -> bool:
+def adds_up(column: Column) -> bool:
     return bool(IS_MONEY.search(column.name) or any(each.search(in_words(column.name)) for each in (QUANTITY, USED_UP)))
 
 
@@ -271,7 +272,7 @@ def _period_to_total(table: Profile, unit: str, column: Column) -> str:
         return ""
     if unit == "month":
         return "month" if (table.rows or 10**6) > 2 * len(month.values) else ""
-    return f"date({in_quotes(month.part_of)})" if _adds_up(column) else ""
+    return f"date({in_quotes(month.part_of)})" if adds_up(column) else ""
 
 
 def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -285,13 +286,33 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
     is_a_mass = stems(" ".join(re.findall(r"\bhow much (\w+)", question.whole))) & stems(in_words(column.name))
-    is_of_one_row = isinstance(totals[0], exp.Max) and (_adds_up(column) or is_a_mass) and "price" not in column.name
+    is_of_one_row = isinstance(totals[0], exp.Max) and (adds_up(column) or is_a_mass) and "price" not in column.name
     if is_typical and isinstance(result := only_result(select), exp.Avg):
         result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
         yield f"the average of a {unit} is not the average of a row"
     elif not is_typical and is_of_one_row:
         _reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         yield f"the best {unit} is that with the highest total, not the highest row"
+
+
+def _rows_a_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """How many there are a month, on average, where the query has neither a division nor an amount."""
+    asked, month = HOW_MANY_A_MONTH.search(question.text.lower()), table.column("month")
+    totals = aggregates(select)
+    takes_an_amount = any((column := schema.column(total.this)) and column.role for total in totals)
+    if (
+        asked
+        and month
+        and month.role == "period"
+        and totals
+        and not takes_an_amount
+        and not select.find(exp.Div, exp.Distinct)
+    ):
+        counted = what_is_counted(select, table, question.whole)
+        _reshape(
+            select, f"SELECT {written(counted) if counted else 'count(*)'} * 1.0 / count(DISTINCT month) AS average"
+        )
+        yield "the question asks for the average of a month"
 
 
 def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -355,6 +376,7 @@ FIGURE_FITS = (
     _share,
     _per_unit,
     _each_period,
+    _rows_a_period,
     _most_in_all,
     _latest_balance,
     *MEASURE_FITS,

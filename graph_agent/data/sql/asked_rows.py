@@ -87,7 +87,7 @@ def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     named = named_periods(question.text, table, datetime.date.today(), of=next(iter(dates), None), even_if_all=True)
     if [each.operator for each in named] == ["="] and MAY_MOVE_IT.search(rest.lower()):
         return
-    is_as_named = [written(test.transform(_unqualified)) for test in periods] == [*map(written, as_conditions(named))]
+    is_as_named = [written(test.transform(unqualified)) for test in periods] == [*map(written, as_conditions(named))]
     if named and not is_as_named and (not dates or len(names_in(periods)) == 1):
         keep_only(select, [*(test for test in conditions_of(select) if test not in periods), *as_conditions(named)])
         yield f"the question names {' or '.join(map(str, named))}"
@@ -134,7 +134,7 @@ def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Ques
                 yield f"the question fits other values of {named.name} too"
 
 
-def _unqualified(node: exp.Expr) -> exp.Expr:
+def unqualified(node: exp.Expr) -> exp.Expr:
     return exp.Column(this=node.this) if isinstance(node, exp.Column) else node
 
 
@@ -157,7 +157,7 @@ def _carried_over(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     for test in tests:
         may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(asked)
         if subjects(test) and not subjects(test) & now and not may_be_replaced:
-            keep_only(select, [*conditions_of(select), test.transform(_unqualified)])
+            keep_only(select, [*conditions_of(select), test.transform(unqualified)])
             yield f"the question before had {written(test)}"
 
 
@@ -175,7 +175,7 @@ def as_conditions(named: list[Named]) -> list[exp.Expr]:
     """One for each column, with its values as alternatives."""
     conditions: list[exp.Expr] = []
     for _, of_one_column in groupby(named, key=lambda each: (each.column, each.operator.replace("BETWEEN", "="))):
-        each = [expression(str(one)).transform(_unqualified) for one in of_one_column]
+        each = [expression(str(one)).transform(unqualified) for one in of_one_column]
         conditions.append(
             exp.and_(*each) if each[0].find(exp.NEQ, exp.Not) or each[0].args.get("negate") else exp.or_(*each)
         )

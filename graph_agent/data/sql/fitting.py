@@ -9,12 +9,14 @@ from sqlglot.errors import SqlglotError
 
 from graph_agent.data.names import quoted, spelling
 from graph_agent.data.sql import mends
+from graph_agent.data.sql.asked_change import percent_change
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_rows import ROW_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import without_slips
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
+from graph_agent.data.sql.two_steps import LAST_FITS
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
@@ -108,7 +110,8 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     _read_quoted_texts(tree, schema)
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
-        for table in schema.tables(tree).values() if is_plain(tree) else ():
+        yield from (whole := [*percent_change(tree, schema, question)])
+        for table in schema.tables(tree).values() if is_plain(tree) and not whole else ():
             for fit in FITS:
                 yield from fit(tree, table, schema, question)
     _refuse_nonsense(tree, schema)
@@ -117,6 +120,9 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     if question:
         for mend in mends.LIKELY:
             yield from mend(tree, schema)
+        for fit in LAST_FITS:
+            for table in schema.tables(tree).values() if is_plain(tree) else ():
+                yield from fit(tree, table, schema, question)
         yield from () if _asks_for_voids(tree, schema, question) else mends.without_voids(tree, schema)
 
 

@@ -79,6 +79,8 @@ def _value(node: exp.Expr) -> str:
     match node:
         case exp.Alias() | exp.Paren() | exp.TsOrDsToTimestamp() | exp.Collate():
             return _value(node.this)
+        case exp.Anonymous(name="DATE" | "date", expressions=[day, exp.Literal(name="weekday 0")]):
+            return f"week of {_value(day)}"
         case exp.Date() if isinstance(node.this, exp.Column) and not any(map(node.args.get, ("zone", "expressions"))):
             return _value(node.this)
         case exp.Star():
@@ -168,7 +170,7 @@ def is_plain(tree: exp.Expr) -> bool:
 def is_flat(tree: exp.Expr) -> bool:
     """One SELECT from tables, so that its FROM and WHERE alone say which rows went into it."""
     parts = {key for key, value in tree.args.items() if value}
-    if not isinstance(tree, exp.Select) or "from_" not in parts or parts - PLAIN_PARTS - {"joins"}:
+    if not isinstance(tree, exp.Select) or "from_" not in parts or parts - PLAIN_PARTS - {"joins", "offset"}:
         return False
     sources = [part.this for part in (tree.args["from_"], *tree.args.get("joins", []))]
     names = {source.name.lower() for source in sources if isinstance(source, exp.Table) and source.name}
@@ -176,6 +178,14 @@ def is_flat(tree: exp.Expr) -> bool:
         not inner.find_ancestor(exp.Where) for inner in tree.find_all(exp.Select) if inner is not tree
     )
     return len(names) == len(sources) and not is_nested_outside_where and not tree.find(exp.Window)
+
+
+def first_step(tree: exp.Expr) -> exp.Expr | None:
+    """The subquery that is all that a query reads."""
+    source = tree.args["from_"].this if tree.args.get("from_") else None
+    parts = {key for key, value in tree.args.items() if value}
+    is_one_step_more = parts <= PLAIN_PARTS and len(list(tree.find_all(exp.Select))) == 2 and not tree.find(exp.Window)
+    return source.this if isinstance(source, exp.Subquery) and is_one_step_more else None
 
 
 def joins_in_words(select: exp.Expr, labels: Mapping[str, str]) -> str:
@@ -217,6 +227,8 @@ def computed_in_words(select: exp.Expr) -> tuple[str, str]:
         ends = [f"{'highest' if key.args.get('desc') else 'lowest'} {_key(key.this, select)}" for key in keys[:1]]
         count = _value(limit.expression)
         kept.append(f"only the {count} with the {ends[0]}" if ends else f"only the first {count}")
+        if offset := select.args.get("offset"):
+            kept[-1] += f", after the first {_value(offset.expression)}"
     return what[0].upper() + what[1:], "; ".join(kept)
 
 

@@ -40,7 +40,8 @@ def _left_out(account: Account, of_the_voids: str, of_all: str, which: str) -> I
     figures = [result for result in tree.expressions if not isinstance(result, exp.Column)]  # and not a currency
     is_one_total = is_one_row and not tree.args.get("limit") and bool(figures)
     is_one_total &= all(isinstance(figure.unalias(), exp.Sum) for figure in figures)
-    tree.set("limit", None)
+    for part in ("limit", "offset"):
+        tree.set(part, None)
     if count := account.extent(account.tables[0], tree)[0]:
         amounts = _figures(account.first(of_the_voids)) if is_one_total else []
         account.also += [str(count), *amounts]

@@ -1,0 +1,126 @@
+"""Figures that take two steps, of which a small model writes one."""
+
+import pytest
+from rig import ask, folder, stubborn
+from test_queries import block
+
+from graph_agent import Agent
+
+SALES = """Date,Shop,Status,Amount
+2026-03-13,Oak,Paid,100
+2026-03-20,Elm,Paid,100
+2026-04-13,Oak,Paid,30
+2026-04-14,Oak,Cancelled,900
+2026-04-20,Elm,Paid,20
+2026-05-13,Oak,Paid,170
+2026-05-20,Elm,Paid,80
+"""
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return folder(tmp_path, {"sales.csv": SALES})
+
+
+def total(test):
+    return f"(SELECT sum(amount) FROM sales WHERE {test})"
+
+
+MARCH, MAY = total("month = '2026-03'"), total("month = '2026-05'")
+SHARE = f"SELECT 100.0 * {MAY} / {MARCH}"
+OAK, ELM = total("shop = 'Oak'"), total("shop = 'Elm'")
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("By what percent did sales change from March to May?", SHARE, 25),
+        ("What's the percentage increase in Oak sales between March and May?", SHARE, 70),
+        ("How much did sales drop from March to April, in percent?", SHARE, -75),
+        ("By what percent were sales lower in March than in May?", SHARE, -20),
+        ("By what percent is May up on March?", "SELECT sum(amount) FROM sales WHERE month = '2026-05'", 25),
+        ("What percent more did Oak sell than Elm?", f"SELECT 100.0 * {OAK} / {ELM}", 50),
+        ("What percent more did Oak sell than Elm in May?", f"SELECT 100.0 * {OAK} / {ELM}", 112.5),
+        # These ask for a share, or have their difference already.
+        ("What is May as a percent of March?", SHARE, 125),
+        ("What percent of March's sales did I make up in May?", SHARE, 125),
+        ("By what percent did sales change from March to May?", f"SELECT 100.0 * ({MAY} - {MARCH}) / {MAY}", 20),
+    ],
+)
+def test_change_in_percent_is_measured_against_its_base(question, sql, value, desk):
+    assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
+
+
+def test_follow_up_takes_its_base_from_the_query_before(desk):
+    first, second = (block(f"SELECT sum(amount) FROM sales WHERE month = '2026-0{n}'") for n in (3, 5))
+    with Agent(stubborn(first, "200.", second, "Done."), workspace=desk) as agent:
+        thread = agent.ask("What did I sell in March?").thread
+        assert agent.ask("And by what percent is May up on that?", thread=thread).table["rows"] == [[25]]
+
+
+def test_change_that_code_cannot_write_is_warned_of(desk):
+    result = ask("By what percent have sales grown lately?", block(SHARE), "By 125%.", workspace=desk)
+    assert "asks for a change" in result.notes[0]
+
+
+COUNT = "SELECT count(*) FROM sales WHERE amount > "
+RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT "
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "rows"),
+    [
+        ("In how many months did I sell more than 180?", f"{COUNT}180", [[2]]),
+        ("How many shops have sold over 250?", f"{COUNT}250", [[1]]),
+        ("Which shops sold over 250?", "SELECT DISTINCT shop FROM sales WHERE amount > 250", [["Oak", 300]]),
+        ("What's the average I sell per shop?", "SELECT avg(amount) FROM sales", [[250]]),
+        ("What does Elm sell a quarter on average?", "SELECT avg(amount) FROM sales WHERE shop = 'Elm'", [[100]]),
+        ("What is the gap between my best and worst month?", "SELECT max(amount) - min(amount) FROM sales", [[200]]),
+        (
+            "What do my two biggest sales come to?",
+            "SELECT sum(amount) FROM sales ORDER BY amount DESC LIMIT 2",
+            [[270]],
+        ),
+        ("What did the last 3 come to?", "SELECT sum(amount) AS x FROM sales ORDER BY date DESC LIMIT 3", [[270]]),
+        ("What was my second best month?", f"{RANKED}2", [["2026-03", 200]]),
+        ("How many sales do I make a month on average?", "SELECT count(*) FROM sales GROUP BY month", [[2]]),
+        ("How many times more did Oak sell than Elm?", "SELECT sum(amount) FROM sales", [[1.5]]),
+        # These are about single rows, or are right as they are.
+        ("How many sales were over 90?", f"{COUNT}90", [[3]]),
+        ("How many shops had a sale over 150?", f"{COUNT}150", [[1]]),
+        ("How many shops had sales over 25?", f"{COUNT}25", [[5]]),
+        ("In how many months did I sell anything?", "SELECT count(DISTINCT month) FROM sales WHERE amount > 0", [[3]]),
+        (
+            "What is the gap between my biggest and smallest sale?",
+            "SELECT max(amount) - min(amount) FROM sales",
+            [[150]],
+        ),
+        ("What is the average per sale?", "SELECT round(avg(amount)) FROM sales", [[83]]),
+        ("What were my best and second best months?", f"{RANKED}2", [["2026-05", 250], ["2026-03", 200]]),
+        ("What was the best month of the second quarter?", f"{RANKED}1", [["2026-05", 250]]),
+    ],
+)
+def test_figure_of_totals_is_not_taken_from_single_rows(question, sql, rows, desk):
+    assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "words"),
+    [
+        ("How many weeks sold over 90?", f"{COUNT}90", "for each week of date, in 6 of 7 rows of sales.csv"),
+        ("How many months sold over 90?", f"{COUNT}90", "Of those: number of rows, where amount is over 90"),
+        (
+            "What was my second best month?",
+            f"{RANKED}2",
+            "only the 1 with the highest total of amount, after the first 1",
+        ),
+    ],
+)
+def test_both_steps_are_put_in_words(question, sql, words, desk):
+    assert words in ask(question, block(sql), "Done.", workspace=desk).table["reading"]
+
+
+def test_readings_of_one_day_are_not_added_up(tmp_path):
+    desk = folder(tmp_path, {"t.csv": "Date,Pulse\n2026-03-13,70\n2026-03-13,75\n2026-03-14,110\n"})
+    sql = "SELECT count(DISTINCT date) FROM t WHERE pulse > 100"
+    assert ask("How many days was my pulse over 100?", block(sql), "1.", workspace=desk).table["rows"] == [[1]]
