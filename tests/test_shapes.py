@@ -64,6 +64,7 @@ def test_change_that_code_cannot_write_is_warned_of(desk):
 
 
 COUNT = "SELECT count(*) FROM sales WHERE amount > "
+KINDS = "status IN ('Paid', 'Cancelled')"
 RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT "
 
 
@@ -85,7 +86,19 @@ RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 
         ("What was my second best month?", f"{RANKED}2", [["2026-03", 200]]),
         ("How many sales do I make a month on average?", "SELECT count(*) FROM sales GROUP BY month", [[2]]),
         ("How many times more did Oak sell than Elm?", "SELECT sum(amount) FROM sales", [[1.5]]),
+        ("What was my best week?", "SELECT max(amount) FROM sales WHERE shop = 'Elm'", [["2026-03-22", 100]]),
+        ("How many shops sold more than 2 times?", f"{COUNT}2", [[2]]),
+        ("Which shops had at least 3 sales?", "SELECT shop FROM sales WHERE count(*) >= 3", [["Elm"], ["Oak"]]),
+        ("How many shops are over 250?", "SELECT count(*) FROM sales GROUP BY shop HAVING sum(amount) > 250", [[1]]),
+        ("What is the usual figure?", "SELECT avg(sum(amount)) FROM sales GROUP BY shop", [[250]]),
+        ("How many sales does a shop make on average?", "SELECT shop, count(*) FROM sales GROUP BY 1", [[3]]),
+        ("Which shops never cancelled?", "SELECT DISTINCT shop FROM sales WHERE status != 'Cancelled'", [["Elm"]]),
+        ("How many shops have both kinds?", f"SELECT count(DISTINCT shop) FROM sales WHERE {KINDS}", [[1]]),
         # These are about single rows, or are right as they are.
+        ("How many shops have either kind?", f"SELECT count(DISTINCT shop) FROM sales WHERE {KINDS}", [[2]]),
+        ("How many sales were never cancelled?", "SELECT count(*) FROM sales WHERE status != 'Cancelled'", [[6]]),
+        ("How many shops had a sale of over 150 pounds?", f"{COUNT}150", [[1]]),
+        ("How many sales per shop on average?", "SELECT count(*) / 4.0 FROM sales", [[1.5]]),
         ("How many sales were over 90?", f"{COUNT}90", [[3]]),
         ("How many shops had a sale over 150?", f"{COUNT}150", [[1]]),
         ("How many shops had sales over 25?", f"{COUNT}25", [[5]]),
@@ -124,3 +137,8 @@ def test_readings_of_one_day_are_not_added_up(tmp_path):
     desk = folder(tmp_path, {"t.csv": "Date,Pulse\n2026-03-13,70\n2026-03-13,75\n2026-03-14,110\n"})
     sql = "SELECT count(DISTINCT date) FROM t WHERE pulse > 100"
     assert ask("How many days was my pulse over 100?", block(sql), "1.", workspace=desk).table["rows"] == [[1]]
+
+
+def test_amount_compared_with_a_word_is_refused(desk):
+    result = ask("How many were sold?", block("SELECT count(*) FROM sales WHERE amount = 'Y'"), "0.", workspace=desk)
+    assert "amount holds numbers" in result.trace[0]["output"]

@@ -94,7 +94,7 @@ A_PERCENT_CHANGE = re.compile(
 COMPARING = re.compile(
     rf"(\b(difference|gap)( in( \w+){{1,3}})? between|(percent\w*|%) {A_MOVE}( in( \w+){{1,4}})? (between|from)"
     rf"|{HOW_IT_MOVED}( by)? (between|from)"
-    r"|\bcompare( (?!from)\w+){0,3}) (the )?$",
+    r"|\b(go|gone|went) (up|down)( or \w+)? from|\bcompare( (?!from)\w+){0,3}) (the )?$",
     re.IGNORECASE,
 )
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)

@@ -60,9 +60,9 @@ def _measure(tree: exp.Expr) -> exp.Expr | None:
 
 
 def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterator[str]:
-    """A query that subtracts is left alone, unless it does so in windows over the same rows."""
+    """A query with one subtraction is left alone, unless that is of windows over the same rows."""
     tables = {table.name.lower() for table in tree.find_all(exp.Table)}
-    is_its_own = tree.find(exp.Lag, exp.Lead) or (tree.find(exp.Sub) and not tree.find(exp.Window))
+    is_its_own = tree.find(exp.Lag, exp.Lead) or (len(list(tree.find_all(exp.Sub))) == 1 and not tree.find(exp.Window))
     is_a_ratio = A_RATIO.search(question.text) and len(list(tree.find_all(exp.Div, exp.Sub))) != 1
     is_asked = is_a_ratio or (A_PERCENT_CHANGE.search(question.text) and not is_its_own)
     if not is_asked or len(tables) != 1 or tree.find(exp.Join, exp.Union):

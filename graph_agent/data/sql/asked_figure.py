@@ -17,6 +17,7 @@ from graph_agent.data.sql.asked_measure import (
     IS_MONEY,
     MEASURE_FITS,
     RECORDS,
+    TAKEN,
     USED_UP,
     what_is_counted,
     without_names,
@@ -40,15 +41,15 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
+OF_THE_DAY = {"day": "date({})", "week": "date({}, 'weekday 0')"}  # a week is named by its Sunday
 A_USE = r"(\w+ )?(use|usage|consumption|output|rainfall|mileage)\b"
 A_PERIOD = re.compile(
-    r"\b(?P<typical>(average|typical|usual|a|per|each) (month|day)|monthly|daily)\b(?! rate)"
-    r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|day)"
-    r"|the most (i|we)\b.* in (a|one|a single) (month|day)"
-    rf"|(which|what) month\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
+    r"\b(?P<typical>(average|typical|usual|a|per|each) (month|week|day)|monthly|daily)\b(?! rate)"
+    r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|week|day)"
+    r"|the most (i|we)\b.* in (a|one|a single) (month|week|day)"
+    rf"|(which|what) (month|week)\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
     rf"|\w+est (?!(and|in|this|last)\b|bill|total|income|\w+s\b|{A_USE})\w+)\b))\b"
 )
-HOW_MANY_A_MONTH = re.compile(r"^(?=.*\b(average|typical))(?=.*\b(a|per) month\b).*\b(how many|number of)\b")
 PER_UNIT = re.compile(
     r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
     r"|\b(hour|da[iy]|night)(?:ly)? rate\b"
@@ -263,7 +264,9 @@ def _without_its_sign(select: exp.Expr, table: Profile, schema: Schema, question
 
 
 def adds_up(column: Column) -> bool:
-    return bool(IS_MONEY.search(column.name) or any(each.search(in_words(column.name)) for each in (QUANTITY, USED_UP)))
+    return bool(
+        IS_MONEY.search(column.name) or any(each.search(in_words(column.name)) for each in (QUANTITY, USED_UP, TAKEN))
+    )
 
 
 def _period_to_total(table: Profile, unit: str, column: Column) -> str:
@@ -272,16 +275,20 @@ def _period_to_total(table: Profile, unit: str, column: Column) -> str:
         return ""
     if unit == "month":
         return "month" if (table.rows or 10**6) > 2 * len(month.values) else ""
-    return f"date({in_quotes(month.part_of)})" if adds_up(column) else ""
+    return (
+        OF_THE_DAY[unit].format(in_quotes(month.part_of))
+        if adds_up(column) and not (unit == "week" and table.column(unit))
+        else ""
+    )
 
 
 def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """The figure of a day or a month is the total of its rows."""
+    """The figure of a day, a week or a month is the total of its rows."""
     totals, asked = aggregates(select), A_PERIOD.search(_as_to_rates(select, table, question))
     column = schema.column(totals[0].this) if len(set(totals)) == 1 else None
     if not asked or not column or column.role not in ("amount", "signed") or A_LEVEL.search(column.name):
         return
-    unit = "month" if "month" in asked[0] else "day"
+    unit = next((each for each in ("month", "week") if each in asked[0]), "day")
     if not (period := _period_to_total(table, unit, column)):
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
@@ -293,26 +300,6 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
     elif not is_typical and is_of_one_row:
         _reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         yield f"the best {unit} is that with the highest total, not the highest row"
-
-
-def _rows_a_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """How many there are a month, on average, where the query has neither a division nor an amount."""
-    asked, month = HOW_MANY_A_MONTH.search(question.text.lower()), table.column("month")
-    totals = aggregates(select)
-    takes_an_amount = any((column := schema.column(total.this)) and column.role for total in totals)
-    if (
-        asked
-        and month
-        and month.role == "period"
-        and totals
-        and not takes_an_amount
-        and not select.find(exp.Div, exp.Distinct)
-    ):
-        counted = what_is_counted(select, table, question.whole)
-        _reshape(
-            select, f"SELECT {written(counted) if counted else 'count(*)'} * 1.0 / count(DISTINCT month) AS average"
-        )
-        yield "the question asks for the average of a month"
 
 
 def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -376,7 +363,6 @@ FIGURE_FITS = (
     _share,
     _per_unit,
     _each_period,
-    _rows_a_period,
     _most_in_all,
     _latest_balance,
     *MEASURE_FITS,

@@ -43,7 +43,9 @@ DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
 PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
-TAKEN = re.compile(r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission)\b|\w value$")
+TAKEN = re.compile(
+    r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission|payouts?|fares?)\b|\w value$"
+)
 USED_UP = re.compile(r"\b(consumption|usage|used|generat\w+|output|rain(fall)?|steps|distance|hours|miles)\b")
 OF_A_SUM = (exp.Column, exp.Identifier, exp.Add, exp.Sub, exp.Paren)
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")

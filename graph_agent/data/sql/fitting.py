@@ -61,6 +61,10 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     for node in tree.find_all(exp.Column):
         if (use := _used_as_a_number(node)) and (column := schema.column(node)) and _holds_only_words(column):
             raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(use)} means nothing.")
+    for test in tree.find_all(exp.EQ):
+        column, value = schema.column(test.this), test.expression
+        if column and column.role == "amount" and value.is_string and value.name.isalpha():
+            raise Senseless(f"{column.name} holds numbers, so it is never {value.name!r}.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
         column = schema.column(function.this)
         if column and column.kind == "text" and column.values and not re.match(r"\d{4}-|\d\d:", column.values[0]):
