@@ -10,7 +10,7 @@ SALES = """Date,Shop,Status,Amount
 2026-03-13,Oak,Paid,100
 2026-03-20,Elm,Paid,100
 2026-04-13,Oak,Paid,30
-2026-04-14,Oak,Cancelled,900
+2026-04-14,Oak,Cancelled,60
 2026-04-20,Elm,Paid,20
 2026-05-13,Oak,Paid,170
 2026-05-20,Elm,Paid,80
@@ -74,7 +74,7 @@ RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 
         ("In how many months did I sell more than 180?", f"{COUNT}180", [[2]]),
         ("How many shops have sold over 250?", f"{COUNT}250", [[1]]),
         ("Which shops sold over 250?", "SELECT DISTINCT shop FROM sales WHERE amount > 250", [["Oak", 300]]),
-        ("What's the average I sell per shop?", "SELECT avg(amount) FROM sales", [[250]]),
+        ("How many shops have sold over 150 in all?", f"{COUNT}150", [[2]]),
         ("What does Elm sell a quarter on average?", "SELECT avg(amount) FROM sales WHERE shop = 'Elm'", [[100]]),
         ("What is the gap between my best and worst month?", "SELECT max(amount) - min(amount) FROM sales", [[200]]),
         (
@@ -99,6 +99,11 @@ RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 
         ("How many sales were never cancelled?", "SELECT count(*) FROM sales WHERE status != 'Cancelled'", [[6]]),
         ("How many shops had a sale of over 150 pounds?", f"{COUNT}150", [[1]]),
         ("How many sales per shop on average?", "SELECT count(*) / 4.0 FROM sales", [[1.5]]),
+        ("Which shop was the sale over 150 at?", "SELECT shop FROM sales WHERE amount BETWEEN 150 AND 200", [["Oak"]]),
+        ("How many months do the sales over 150 fall in?", f"{COUNT}150", [[1]]),
+        ("What is the average for a shop like Oak?", "SELECT avg(amount) FROM sales WHERE shop = 'Oak'", [[100]]),
+        ("Is my best month far above the second best?", f"{RANKED}2", [["2026-05", 250], ["2026-03", 200]]),
+        ("For each shop, how many sales and what average?", "SELECT count(*) FROM sales GROUP BY shop", [[3], [3]]),
         ("How many sales were over 90?", f"{COUNT}90", [[3]]),
         ("How many shops had a sale over 150?", f"{COUNT}150", [[1]]),
         ("How many shops had sales over 25?", f"{COUNT}25", [[5]]),
@@ -142,3 +147,10 @@ def test_readings_of_one_day_are_not_added_up(tmp_path):
 def test_amount_compared_with_a_word_is_refused(desk):
     result = ask("How many were sold?", block("SELECT count(*) FROM sales WHERE amount = 'Y'"), "0.", workspace=desk)
     assert "amount holds numbers" in result.trace[0]["output"]
+
+
+@pytest.mark.parametrize(("whole", "is_warned_of"), [("the sales", True), ("my target of 6", False)])
+def test_part_that_is_more_than_its_whole_is_warned_of(whole, is_warned_of, desk):
+    sql = "SELECT 100.0 * sum(amount) / count(*) FROM sales"
+    result = ask(f"What percent of {whole} was reached?", block(sql), "A lot.", workspace=desk)
+    assert any("asks for a share" in note for note in result.notes) == is_warned_of

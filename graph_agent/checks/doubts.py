@@ -39,6 +39,9 @@ AN_AMOUNT = re.compile(
     r"^\W*(how much|what (did|has|have))\b(?!.*\b(many|number|count|often|times|tally)\b)|^\W*what\b.*\brate\b", re.I
 )
 A_REMAINDER = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|available|variance|owed)\b")
+A_PART = re.compile(
+    r"\b(what|which) (percent\w*|share|proportion|fraction) of\b(?!.*\b(budget|target|goal|limit|as)\b)", re.I
+)
 WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
@@ -124,6 +127,8 @@ def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
             lacking.append("an amount of money")
         if _is_against_an_unfound_limit(turn) and "-" not in shape.operators and not A_REMAINDER.search(shape.results):
             lacking.append("a difference")
+        if A_PART.search(turn.question) and (rows[0][0] or 0) > 100:
+            lacking.append("a share")
         if shape.operators == {"count"} and AN_AMOUNT.search(turn.question):
             lacking.append("an amount")
         if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):

@@ -87,8 +87,9 @@ HOW_IT_MOVED = (
 A_MOVE = r"(change|(in|de)crease|rise|growth|drop|fall|jump)"
 A_PERCENT_CHANGE = re.compile(
     rf"(?i)(percent\w*|%) ({A_MOVE}|more|less|fewer|(high|low|bigg|small|cheap)er)\b"
-    r"|^(?=.*(\b(by (what|how many)|in|as an?) (percent\w*|%)(?! of\b)|\bwhat percent\w* (did|has|have)\b))"
-    rf".*\b({A_MOVE}[dn]?|grown?|grew|fallen|dropped|fell|rose|up|down|more|less|higher|lower)\b"
+    r"|^(?=.*(\b(by (what|how many)|in|as an?) (percent\w*\b|%)(?! of\b)|\bwhat percent\w* (did|has|have)\b))"
+    rf".*\b({A_MOVE}[dn]?|grown?|grew|fallen|dropped|fell|rose"
+    r"|(?<!add )(?<!ma[dk]e )up|down(?! to)|more|less|higher|lower)\b"
 )
 # With these, "between" and "to" join two periods that are compared, and not the ends of one.
 COMPARING = re.compile(

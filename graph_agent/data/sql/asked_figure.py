@@ -44,7 +44,7 @@ from graph_agent.parsing.words import stems
 OF_THE_DAY = {"day": "date({})", "week": "date({}, 'weekday 0')"}  # a week is named by its Sunday
 A_USE = r"(\w+ )?(use|usage|consumption|output|rainfall|mileage)\b"
 A_PERIOD = re.compile(
-    r"\b(?P<typical>(average|typical|usual|a|per|each) (month|week|day)|monthly|daily)\b(?! rate)"
+    r"\b(?P<typical>(average|typical|usual|a|per|each) (month|week|day)|monthly|daily)\b(?! rate| like)"
     r"|(?<![io]n my )(?<![io]n our )(?<![io]n the )\b(?P<best>(best|biggest|highest|busiest) (single )?(month|week|day)"
     r"|the most (i|we)\b.* in (a|one|a single) (month|week|day)"
     rf"|(which|what) (month|week)\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"

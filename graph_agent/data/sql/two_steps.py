@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql.asked_figure import OF_THE_DAY, adds_up
-from graph_agent.data.sql.asked_measure import RECORDS, what_is_counted, without_names
+from graph_agent.data.sql.asked_measure import AN_EXTREME, RECORDS, what_is_counted, without_names
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
@@ -30,8 +30,12 @@ from graph_agent.parsing.words import stems
 
 # Each has what is totalled as its `unit`.
 PAST_A_MARK = re.compile(r"\b(how many|which|number of)( of)?( my| our| the)?( different)? (?P<unit>\w+)")
-ON_AVERAGE = re.compile(r"^(?=.*\b(average|typical\w*)\b).*\b(per|an?|each) ((average|typical|working) )*(?P<unit>\w+)")
-BOTH_ENDS = re.compile(r"\b(\w+est|best|worst) (and (my |our |the )?\w+ )?(?P<unit>\w+)s?\b.*")
+ON_AVERAGE = re.compile(
+    r"^(?=.*\b(on average|the average (i|we|number)|an average|typical\w*)\b)"
+    r".*\b(per|(?<!twice )(?<!once )an?|each) ((average|typical|working) )*(?P<unit>\w+)\b(?! like|['’])"
+)
+BOTH_ENDS = re.compile(r"\b(\w+est|best|worst) (and (my |our |the )?\w+ )?(?P<unit>day|week|month|quarter|year)s?\b")
+IN_ALL = re.compile(r"\b(total\w*|altogether|in all|overall)\b")
 # "Clients with an invoice over 500" are found among the rows.
 OF_ONE_ROW = re.compile(
     r"\b(single|one|ever|once|any|at a time|each time)\b"
@@ -41,6 +45,7 @@ OF_ONE_ROW = re.compile(
 ADDING_VERB = re.compile(
     r"\b(spen[dt]|earn(ed)?|bill(ed)?|sell|sold|br(ing|ought)|(i|we) (take|took|ma[dk]e|dr[io]ve))\b"
 )
+PERIODS = ("day", "week", "month", "quarter", "year")
 PLACES = {"second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4, "fifth": 5, "5th": 5}
 A_PLACE = re.compile(
     rf"(?<!and )(?<!or )(?<!, )\b({'|'.join(PLACES)})[- ](\w{{3,}}est|best|worst|most|least)\b(?!,| and| or)"
@@ -65,7 +70,7 @@ def _label(unit: str, table: Profile) -> Column | None:
 def _key(unit: str, table: Profile) -> tuple[str, str] | None:
     """Its name and its SQL, if several rows share one."""
     period, month = unit.removesuffix("s"), table.column("month")
-    if month and month.role == "period" and period in ("day", "week", "month", "quarter", "year"):
+    if month and month.role == "period" and period in PERIODS:
         day = table.column(month.part_of)
         if period in OF_THE_DAY and (
             table.column("week") or (day and not (day.has_repeats or day.has_times) and period == "day")
@@ -84,13 +89,27 @@ def _is_an_amount(column: Column | None, said: str) -> bool:
     return (column.role == "amount" or column.name == "price") and bool(ADDING_VERB.search(said))
 
 
-def _unit_asked(select: exp.Expr, marks: list[exp.Expr], said: str) -> str:
+def _is_a_mark_for_totals(test: exp.Expr, table: Profile, unit: str, said: str) -> bool:
+    """No row reaches it, or the question says so, or it is a mark for a period and no row is spoken of."""
+    column, mark = table.column(test.this.name), test.args.get("expression")
+    is_beyond_the_rows = column and mark and mark.is_number and float(mark.to_py()) >= column.highest
+    is_for_a_period = unit.removesuffix("s") in PERIODS and not any(
+        _are_rows(word, table) for word in re.findall(r"\w+s\b", said)
+    )
+    return bool(is_beyond_the_rows or is_for_a_period or IN_ALL.search(said))
+
+
+def _unit_asked(select: exp.Expr, table: Profile, marks: list[exp.Expr], said: str) -> str:
     result, ends = only_result(select), {type(total) for total in aggregates(select)}
     if marks:
         is_of_the_units = not aggregates(select) or isinstance(result, exp.Count)
         asked = PAST_A_MARK.search(said) if is_of_the_units else None
+        asked = (
+            asked if asked and all(_is_a_mark_for_totals(test, table, asked["unit"], said) for test in marks) else None
+        )
     elif isinstance(result, exp.Avg):
-        asked = ON_AVERAGE.search(said)
+        asked = ON_AVERAGE.search(said)  # per item, it is the average of a row
+        asked = asked if asked and (asked["unit"] in PERIODS or A_PARTY.fullmatch(asked["unit"])) else None
     else:
         asked = BOTH_ENDS.search(said) if ends == {exp.Min, exp.Max} else None
     return asked["unit"] if asked and not OF_ONE_ROW.search(said) else ""
@@ -106,7 +125,7 @@ def _of_totals(select: exp.Expr, table: Profile, schema: Schema, question: Quest
 
     marks: list[exp.Expr] = [t for t in conditions_of(select) if isinstance(t, THRESHOLDS) and are_amounts(t)]
     marks = [test for test in marks if written(test).split()[-1] != "0"]  # which only says that a row has one
-    unit = _unit_asked(select, marks, said)
+    unit = _unit_asked(select, table, marks, said)
     if select.args.get("having") or select.args.get("limit") or not (key := _key(unit, table)):
         return
     (name, sql), measured = key, marks or aggregates(select)
@@ -248,7 +267,11 @@ def _in_its_place(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     asked, limit = A_PLACE.search(question.text.lower()), select.args.get("limit")
     denials = (test for test in conditions_of(select) if isinstance(test, exp.NEQ | exp.Not))
     skips_some = any(not test.find(exp.Null) for test in denials)  # such as the winner, by name
-    if not (asked and limit and select.args.get("order")) or skips_some:
+    if (
+        not (asked and limit and select.args.get("order"))
+        or skips_some
+        or AN_EXTREME.search(A_PLACE.sub("", asked.string))
+    ):
         return
     if limit.expression.name in ("1", str(PLACES[asked[1]])):
         limit.set("expression", exp.Literal.number(1))

@@ -126,6 +126,7 @@ def _describe(column: Column, cells: Sequence[Any], *, is_whole: bool) -> None:
     filled = [cell for cell in cells if cell is not None]
     column.kind, column.share_filled = _kind(filled), len(filled) / len(cells) if cells else 1
     column.has_repeats = len(set(filled)) < len(filled)
+    column.highest = max(filled) if column.kind in ("whole", "real") else 0
     if column.kind == "date":
         column.months = sorted({cell[:7] for cell in filled if re.match(r"[12]\d{3}-(0[1-9]|1[0-2])", cell)})
         column.has_times = any(len(cell) > 10 for cell in filled)

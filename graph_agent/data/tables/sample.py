@@ -50,6 +50,7 @@ class Column:
     values: list[str] = field(default_factory=list)  # the commonest first
     has_all_values: bool = False
     has_repeats: bool = False
+    highest: float = 0  # of its numbers
     is_a_status: bool = False  # it says how far each row has got, as booked or done
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
     transfers: list[Any] = field(default_factory=list)  # or as money that stayed the user's own
