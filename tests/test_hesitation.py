@@ -49,6 +49,12 @@ def test_only_forks_that_change_the_meaning_add_up_to_a_warning(rivals, is_in_do
     assert (result.answer, ["unsure" in note for note in result.notes]) == ("You worked 6 hours.", [True] * is_in_doubt)
 
 
+def test_forks_in_what_code_has_replaced_are_no_doubt(agent, ollama):
+    ollama.script(with_odds({" SUM": " MAX"}, odds=1), "You did 2 jobs.")
+    result = agent.ask("How many jobs did I do for Ada, as a number of jobs per client on average?")
+    assert (bool(result.trace[0]["repairs"]), result.notes) == (True, [])
+
+
 def test_unlikely_forks_are_no_doubt(agent, ollama):
     ollama.script(with_odds({" SUM": " MAX", "(h": "(rate", "Ada": "Bo"}, odds=0.3), "You worked 6 hours.")
     assert agent.ask(HOURS).notes == []

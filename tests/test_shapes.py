@@ -41,10 +41,12 @@ OAK, ELM = total("shop = 'Oak'"), total("shop = 'Elm'")
         ("By what percent is May up on March?", "SELECT sum(amount) FROM sales WHERE month = '2026-05'", 25),
         ("What percent more did Oak sell than Elm?", f"SELECT 100.0 * {OAK} / {ELM}", 50),
         ("What percent more did Oak sell than Elm in May?", f"SELECT 100.0 * {OAK} / {ELM}", 112.5),
+        ("By what percent were May's sales higher or lower than March's?", SHARE, 25),
+        ("By what percent did sales change from March to May?", f"SELECT 100.0 * ({MAY} - {MARCH}) / {MAY}", 25),
         # These ask for a share, or have their difference already.
         ("What is May as a percent of March?", SHARE, 125),
         ("What percent of March's sales did I make up in May?", SHARE, 125),
-        ("By what percent did sales change from March to May?", f"SELECT 100.0 * ({MAY} - {MARCH}) / {MAY}", 20),
+        ("By what percent did sales change from March to May?", f"SELECT 100.0 * ({MARCH} - {MAY}) / {MARCH}", -25),
     ],
 )
 def test_change_in_percent_is_measured_against_its_base(question, sql, value, desk):
@@ -65,6 +67,7 @@ def test_change_that_code_cannot_write_is_warned_of(desk):
 
 COUNT = "SELECT count(*) FROM sales WHERE amount > "
 KINDS = "status IN ('Paid', 'Cancelled')"
+AGE = "julianday('2026-06-01') - julianday(date)"
 RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT "
 
 
@@ -94,6 +97,9 @@ RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 
         ("How many sales does a shop make on average?", "SELECT shop, count(*) FROM sales GROUP BY 1", [[3]]),
         ("Which shops never cancelled?", "SELECT DISTINCT shop FROM sales WHERE status != 'Cancelled'", [["Elm"]]),
         ("How many shops have both kinds?", f"SELECT count(DISTINCT shop) FROM sales WHERE {KINDS}", [[1]]),
+        ("Which shops have never cancelled?", "SELECT shop FROM sales WHERE status = 'Cancelled'", [["Elm"]]),
+        ("What was the longest gap between Oak's sales?", f"SELECT max({AGE}) FROM sales WHERE shop = 'Oak'", [[31]]),
+        ("How often does Elm sell, on average?", f"SELECT avg({AGE}) FROM sales WHERE shop = 'Elm'", [[30.5]]),
         # These are about single rows, or are right as they are.
         ("How many shops have either kind?", f"SELECT count(DISTINCT shop) FROM sales WHERE {KINDS}", [[2]]),
         ("How many sales were never cancelled?", "SELECT count(*) FROM sales WHERE status != 'Cancelled'", [[6]]),
@@ -104,6 +110,9 @@ RANKED = "SELECT month, sum(amount) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 
         ("What is the average for a shop like Oak?", "SELECT avg(amount) FROM sales WHERE shop = 'Oak'", [[100]]),
         ("Is my best month far above the second best?", f"{RANKED}2", [["2026-05", 250], ["2026-03", 200]]),
         ("For each shop, how many sales and what average?", "SELECT count(*) FROM sales GROUP BY shop", [[3], [3]]),
+        ("Which shops had a sale that never happened?", "SELECT shop FROM sales WHERE status = 'Cancelled'", [["Oak"]]),
+        ("What is the longest time between a sale and the audit?", f"SELECT max({AGE}) FROM sales", [[80]]),
+        ("Which shops had more than 150 sales?", "SELECT shop FROM sales WHERE amount > 150", [["Oak"]]),
         ("How many sales were over 90?", f"{COUNT}90", [[3]]),
         ("How many shops had a sale over 150?", f"{COUNT}150", [[1]]),
         ("How many shops had sales over 25?", f"{COUNT}25", [[5]]),
@@ -154,3 +163,9 @@ def test_part_that_is_more_than_its_whole_is_warned_of(whole, is_warned_of, desk
     sql = "SELECT 100.0 * sum(amount) / count(*) FROM sales"
     result = ask(f"What percent of {whole} was reached?", block(sql), "A lot.", workspace=desk)
     assert any("asks for a share" in note for note in result.notes) == is_warned_of
+
+
+def test_total_is_not_added_to_an_answer_whose_rows_have_two_figures(desk):
+    sql = "SELECT amount, count(*) FROM sales GROUP BY 1 ORDER BY 1 DESC LIMIT 2"
+    answer = ask("What do the top amounts make together?", block(sql), "170 and 100.", workspace=desk).answer
+    assert "Together" not in answer

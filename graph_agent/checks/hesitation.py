@@ -36,11 +36,18 @@ def _changes_the_meaning(text: str, fork: Fork) -> bool:
     return bool(is_in_a_value) or any(both_are) or any(either_is)
 
 
+def _is_kept(text: str, fork: Fork, run: str) -> bool:
+    """A choice that code has since replaced is no cause for doubt."""
+    return _squeezed(text[fork["at"] :].partition("```")[0])[:8].rstrip(";") in run
+
+
 def unsure_query(turn: Turn, text: str) -> Note | None:
     """One warning is enough, so it is silent after another."""
     written = turn.last_query.get("written") if turn.last_query else None
     reply = next((reply for reply in reversed(turn.replies) if written and reply["text"].startswith(written)), None)
     if not reply or has_a_warning(turn.draft) or any(result.get("notes") for result in turn.queries):
         return None
-    rivals = (fork["odds"] for fork in reply.get("forks", []) if _changes_the_meaning(reply["text"], fork))
+    run = _squeezed(turn.last_query["args"]["sql"]) if turn.last_query else ""
+    kept = (fork for fork in reply.get("forks", []) if _is_kept(reply["text"], fork, run))
+    rivals = (fork["odds"] for fork in kept if _changes_the_meaning(reply["text"], fork))
     return Note(HESITATED) if sum(rivals) >= UNSURE else None

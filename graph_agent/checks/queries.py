@@ -112,7 +112,10 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | Note | None:
 
 
 def _with_their_total(text: str, query: Result) -> Say | None:
-    amounts = [row[-1] for row in query["data"]["rows"] if isinstance(row[-1], int | float)]
+    rows = query["data"]["rows"]
+    if any(isinstance(cell, int | float) for row in rows for cell in row[:-1]):  # either may be the one that is meant
+        return None
+    amounts = [row[-1] for row in rows if isinstance(row[-1], int | float)]
     total = (
         next((each for each in query.get("also", []) if abs(float(each) - sum(amounts)) < 1e-5), "")
         if amounts[1:]

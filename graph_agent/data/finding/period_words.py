@@ -95,13 +95,13 @@ A_PERCENT_CHANGE = re.compile(
 COMPARING = re.compile(
     rf"(\b(difference|gap)( in( \w+){{1,3}})? between|(percent\w*|%) {A_MOVE}( in( \w+){{1,4}})? (between|from)"
     rf"|{HOW_IT_MOVED}( by)? (between|from)"
-    r"|\b(go|gone|went) (up|down)( or \w+)? from|\bcompare( (?!from)\w+){0,3}) (the )?$",
+    r"|\bcompare( (?!from)\w+){0,3}) (the )?$",
     re.IGNORECASE,
 )
 TO = re.compile(rf" ?(to|through|thru|until|till|up to|-|–)(?:{EDGE}|$)", re.IGNORECASE)
 BESIDE = re.compile(
     r"(,? (or|and( how m(uch|any))?|plus)"
-    r"|(['’]s)?( \w+){0,2},? (vs\.?|versus|than|compared? (to|with)|(up|down) on)) (in |on |the )*|, ",
+    r"|(['’]s)?( \w+){0,2},? (vs\.?|versus|than|compared? (to|with))) (in |on |the )*|, ",
     re.IGNORECASE,
 )
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import named_values
-from graph_agent.data.finding.period_words import A_PERCENT_CHANGE
+from graph_agent.data.finding.mentions import Named, named_values
+from graph_agent.data.finding.period_words import A_PERCENT_CHANGE, PERIOD, YEAR
 from graph_agent.data.finding.periods import named_periods
 from graph_agent.data.names import quoted
 from graph_agent.data.sql.asked_rows import as_conditions, is_a_period, unqualified
@@ -15,6 +15,7 @@ from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
+    become,
     conditions_of,
     expression,
     keep_only,
@@ -34,20 +35,43 @@ def _is_a_period(test: exp.Expr, table: Profile) -> bool:
     return is_a_period(conditions_of(probe)[0], Schema([table]))
 
 
+def _periods(text: str, table: Profile) -> list[Named]:
+    """Two that the wording does not set side by side are read one by one, unless they may share a year."""
+    today, mentions = datetime.date.today(), [found[0] for found in PERIOD.finditer(text)]
+    if len(named := named_periods(text, table, today)) == 2 or len(mentions) != 2 or re.search(YEAR, text):
+        return named
+    return [each for mention in mentions for each in named_periods(f"in {mention}", table, today)]
+
+
+def _earlier(question: Question) -> list[exp.Expr]:
+    """The conditions of the query that it follows on from, but for ours on cancelled rows."""
+    tests = conditions_of(earlier) if question.query and (earlier := parse(question.query)) else []
+    return [test.transform(unqualified) for test in tests if not test.find(exp.Coalesce)]
+
+
 def _sides(table: Profile, question: Question) -> list[exp.Expr]:
     """The base, and then what is measured against it. A follow-up has its base from the query before it."""
-    named = [*named_values(question.text, [table]), *named_periods(question.text, table, datetime.date.today())]
+    named = [*named_values(question.text, [table]), *_periods(question.text, table)]
     tests = [test for each in named for test in as_conditions([each])]
-    earlier = parse(question.query) if question.query else None
-    for before in (test.transform(unqualified) for test in (conditions_of(earlier) if earlier else ())):
+    for before in _earlier(question):
         others = [test for test in tests if names_in([test]) == names_in([before])]
-        if len(others) == 1 and others != [before] and not before.find(exp.Coalesce):
+        if len(others) == 1 and others != [before]:
             return [before, *others]
     twice = [test for test in tests if sum(names_in([test]) == names_in([other]) for other in tests) > 1]
     if len(twice) != 2:
         return []
-    is_from_the_first = _is_a_period(twice[0], table) and not AGAINST.search(question.text)
-    return sorted(twice, key=written) if is_from_the_first else twice[::-1] if AGAINST.search(question.text) else []
+    if AGAINST.search(question.text):
+        return twice[::-1]
+    return sorted(twice, key=written) if _is_a_period(twice[0], table) else []
+
+
+def _has_it(tree: exp.Expr, sides: list[exp.Expr], subtractions: int) -> bool:
+    """One division, which is not by the wrong side."""
+    divisions, (base, other) = list(tree.find_all(exp.Div)), ({*side.find_all(exp.Literal)} for side in sides)
+    if len(divisions) != 1 or len(list(tree.find_all(exp.Sub))) != subtractions or tree.find(exp.Window):
+        return False
+    divisor = {*divisions[0].expression.find_all(exp.Literal)}
+    return bool(divisor & base or not divisor & other)
 
 
 def _measure(tree: exp.Expr) -> exp.Expr | None:
@@ -60,22 +84,21 @@ def _measure(tree: exp.Expr) -> exp.Expr | None:
 
 
 def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterator[str]:
-    """A query with one subtraction is left alone, unless that is of windows over the same rows."""
-    tables = {table.name.lower() for table in tree.find_all(exp.Table)}
-    is_its_own = tree.find(exp.Lag, exp.Lead) or (len(list(tree.find_all(exp.Sub))) == 1 and not tree.find(exp.Window))
-    is_a_ratio = A_RATIO.search(question.text) and len(list(tree.find_all(exp.Div, exp.Sub))) != 1
-    is_asked = is_a_ratio or (A_PERCENT_CHANGE.search(question.text) and not is_its_own)
-    if not is_asked or len(tables) != 1 or tree.find(exp.Join, exp.Union):
+    """The query gives the measure, and the conditions that both sides share."""
+    tables, is_a_ratio = {table.name.lower() for table in tree.find_all(exp.Table)}, A_RATIO.search(question.text)
+    is_asked = is_a_ratio or A_PERCENT_CHANGE.search(question.text)
+    if not is_asked or len(tables) != 1 or tree.find(exp.Join, exp.Union, exp.Lag, exp.Lead):
         return
     table, measure = schema.profiles.get(tables.pop()), _measure(tree)
     if not (table and measure and (sides := _sides(table, question))):
         return
     is_in_time = _is_a_period(sides[0], table)
-    tests = [test.transform(unqualified) for select in tree.find_all(exp.Select) for test in conditions_of(select)]
-    tests = [test for test in tests if not (is_in_time and _is_a_period(test, table))]
-    named = [*named_values(question.text, [table])]
-    named += [] if is_in_time else named_periods(question.text, table, datetime.date.today())
-    tests += [test for test in as_conditions(named) if not names_in([test]) & names_in(tests)]
+    own = [test.transform(unqualified) for select in tree.find_all(exp.Select) for test in conditions_of(select)]
+    named = named_values(question.text, [table]) + ([] if is_in_time else _periods(question.text, table))
+    lacking = [test for test in as_conditions(named) or _earlier(question) if not names_in([test]) & names_in([tree])]
+    if not lacking and _has_it(tree, sides, 0 if is_a_ratio else 1):
+        return
+    tests = [test for test in [*own, *lacking] if not (is_in_time and _is_a_period(test, table))]
     base, other = (f"{written(measure)} FILTER(WHERE {written(side)})" for side in sides)
     figure = (
         f"{other} * 1.0 / {base} AS times"
@@ -85,6 +108,5 @@ def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterat
     new = expression(f"SELECT {figure} FROM {quoted(table.name)}")
     shared = [test for test in dict.fromkeys(tests) if not names_in([test]) & names_in(sides)]
     keep_only(new, [*shared, exp.or_(*sides)])
-    for part in {*tree.args, *new.args}:
-        tree.set(part, new.args.get(part))
+    become(tree, new)
     yield f"the question measures {written(sides[1])} against {written(sides[0])}"

@@ -46,7 +46,9 @@ PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
 TAKEN = re.compile(
     r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission|payouts?|fares?)\b|\w value$"
 )
-USED_UP = re.compile(r"\b(consumption|usage|used|generat\w+|output|rain(fall)?|steps|distance|hours|miles)\b")
+USED_UP = re.compile(
+    r"\b(consumption|usage|used|generat\w+|output|rain(fall)?|steps|distance|hours|miles|km|kwh|yield)\b"
+)
 OF_A_SUM = (exp.Column, exp.Identifier, exp.Add, exp.Sub, exp.Paren)
 A_LEVEL = re.compile(r"weigh|stock|left|level|score")
 ONE_BY_ONE = re.compile(

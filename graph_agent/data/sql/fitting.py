@@ -10,18 +10,21 @@ from sqlglot.errors import SqlglotError
 from graph_agent.data.names import quoted, spelling
 from graph_agent.data.sql import mends
 from graph_agent.data.sql.asked_change import percent_change
+from graph_agent.data.sql.asked_counts import COUNT_FITS
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
+from graph_agent.data.sql.asked_order import ORDER_FITS
 from graph_agent.data.sql.asked_rows import ROW_FITS
+from graph_agent.data.sql.asked_totals import TOTAL_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import without_slips
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
-from graph_agent.data.sql.two_steps import LAST_FITS
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
 
 FITS = (*ROW_FITS, *FIGURE_FITS)
+LAST_FITS = (*COUNT_FITS, *TOTAL_FITS, *ORDER_FITS)  # each may leave a subquery, which the other mends pass by
 EVERY_ROW = re.compile(
     r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed|scheduled|if (every|all\b|nobody|no one|none))"
     r"|\binclud\w+ (all|any|every|those|(the )?ones)"

@@ -102,3 +102,18 @@ def keep_only(select: exp.Expr, conditions: list[exp.Expr]) -> None:
 def only_result(select: exp.Expr) -> exp.Expr | None:
     results = [result.unalias() for result in select.expressions]
     return results[0] if len(set(results)) == 1 and not select.args.get("group") else None
+
+
+def become(select: exp.Expr, other: exp.Expr) -> None:
+    for part in {*select.args, *other.args}:
+        select.set(part, other.args.get(part))
+
+
+def read_from(select: exp.Expr, inner: exp.Expr, conditions: Sequence[exp.Expr] = ()) -> None:
+    """It keeps only its results, which are now of the rows of `inner`."""
+    keep_only(select, [*conditions])
+    for part in ("group", "having", "order", "limit", "distinct"):
+        select.set(part, None)
+    for column in select.find_all(exp.Column):
+        column.set("table", None)
+    select.set("from_", exp.From(this=exp.Subquery(this=inner)))
