@@ -172,6 +172,11 @@ def test_total_in_one_currency_says_what_its_cancelled_rows_come_to(tmp_path):
     assert "which would add 5." in ask("What was A0?", block(sql), "It was 5.", workspace=desk).answer
 
 
+def test_named_columns_of_one_sign_each_keep_their_names(tmp_path):
+    till = "Date,Sales,Refunds\n2026-01-13,30.50,\n2026-01-14,,-4.25\n2026-01-15,20.75,\n"
+    assert "  refunds," in shown("What were my refunds?", workspace=folder(tmp_path, {"till.csv": till}))
+
+
 def test_lone_total_beside_the_rows_is_kept_from_the_model(tmp_path):
     assert "  total" not in shown("What is the total fare?", workspace=folder(tmp_path, {"t.csv": ORDERS}))
 

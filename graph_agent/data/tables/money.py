@@ -104,7 +104,8 @@ def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
             amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
             changes = [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
             is_named = OUT_HEADING.search(in_words(out.name)) and IN_HEADING.search(in_words(into.name))
-            is_signed = max(sample.filled(out)) <= 0 <= min(sample.filled(into)) and bool(sample.of_kind("date"))
+            is_unnamed = out.name.startswith("column_")  # Sales and Refunds say more than ours would
+            is_signed = is_unnamed and max(sample.filled(out)) <= 0 <= min(sample.filled(into))
             if _mark_balance(sample, changes) or is_named or is_signed:
                 out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
                 return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
