@@ -26,6 +26,10 @@ def total(test):
     return f"(SELECT sum(amount) FROM sales WHERE {test})"
 
 
+def of_oak(month):
+    return f"sum(CASE WHEN shop = 'Oak' AND month = '2026-0{month}' THEN amount END)"
+
+
 MARCH, MAY = total("month = '2026-03'"), total("month = '2026-05'")
 SHARE = f"SELECT 100.0 * {MAY} / {MARCH}"
 OAK, ELM = total("shop = 'Oak'"), total("shop = 'Elm'")
@@ -43,6 +47,7 @@ OAK, ELM = total("shop = 'Oak'"), total("shop = 'Elm'")
         ("What percent more did Oak sell than Elm in May?", f"SELECT 100.0 * {OAK} / {ELM}", 112.5),
         ("By what percent were May's sales higher or lower than March's?", SHARE, 25),
         ("By what percent did sales change from March to May?", f"SELECT 100.0 * ({MAY} - {MARCH}) / {MAY}", 25),
+        ("By what percent did Oak rise from March to May?", f"SELECT 100.0 * {of_oak(5)} / {of_oak(3)} FROM sales", 70),
         # These ask for a share, or have their difference already.
         ("What is May as a percent of March?", SHARE, 125),
         ("What percent of March's sales did I make up in May?", SHARE, 125),
@@ -51,6 +56,12 @@ OAK, ELM = total("shop = 'Oak'"), total("shop = 'Elm'")
 )
 def test_change_in_percent_is_measured_against_its_base(question, sql, value, desk):
     assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
+
+
+def test_change_for_each_of_several_keeps_its_rows(desk):
+    sql = "SELECT shop, sum(amount) FROM sales WHERE month IN ('2026-03', '2026-05') GROUP BY shop, month"
+    result = ask("By what percent did each shop change from March to May?", block(sql), "Done.", workspace=desk)
+    assert len(result.table["rows"]) == 4
 
 
 def test_follow_up_takes_its_base_from_the_query_before(desk):

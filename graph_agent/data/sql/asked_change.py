@@ -15,6 +15,7 @@ from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
+    all_of,
     become,
     conditions_of,
     expression,
@@ -92,8 +93,10 @@ def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterat
     table, measure = schema.profiles.get(tables.pop()), _measure(tree)
     if not (table and measure and (sides := _sides(table, question))):
         return
-    is_in_time = _is_a_period(sides[0], table)
-    own = [test.transform(unqualified) for select in tree.find_all(exp.Select) for test in conditions_of(select)]
+    is_in_time, keys = _is_a_period(sides[0], table), [*tree.find_all(exp.Group)]
+    if keys and names_in([*keys]) != names_in(sides):  # a change for each of several
+        return
+    own = [inner.transform(unqualified) for part in tree.find_all(exp.Where, exp.If) for inner in all_of(part.this)]
     named = named_values(question.text, [table]) + ([] if is_in_time else _periods(question.text, table))
     lacking = [test for test in as_conditions(named) or _earlier(question) if not names_in([test]) & names_in([tree])]
     if not lacking and _has_it(tree, sides, 0 if is_a_ratio else 1):

@@ -84,7 +84,7 @@ class Schema:
         return table.column(node.name) if table else None
 
 
-def _all_of(condition: exp.Expr) -> list[exp.Expr]:
+def all_of(condition: exp.Expr) -> list[exp.Expr]:
     both = condition.unnest() if isinstance(condition, exp.Paren) else condition
     return list(both.flatten(unnest=False)) if isinstance(both, exp.And) else [condition]
 
@@ -92,7 +92,7 @@ def _all_of(condition: exp.Expr) -> list[exp.Expr]:
 def conditions_of(select: exp.Expr) -> list[exp.Expr]:
     """Also those within brackets, which sqlglot puts round the others when it adds one."""
     where = select.args.get("where")
-    return [inner for outer in _all_of(where.this) for inner in _all_of(outer)] if where else []
+    return [inner for outer in all_of(where.this) for inner in all_of(outer)] if where else []
 
 
 def keep_only(select: exp.Expr, conditions: list[exp.Expr]) -> None:

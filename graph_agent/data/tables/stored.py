@@ -115,8 +115,9 @@ class Stored:
 
     def remove(self, numbers: Collection[int]) -> None:
         self.db.executemany(f"DELETE FROM {self.name} WHERE _rowid_ = ?", [(number,) for number in numbers])
+        gone = set(numbers)
         for key, rows in [*self.strays.items()]:
-            rows[:] = [number for number in rows if number not in numbers]
+            rows[:] = [number for number in rows if number not in gone]
             if not rows:
                 del self.strays[key]
 
