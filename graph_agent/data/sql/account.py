@@ -20,7 +20,6 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.profile import Profile
 
 FEW_ROWS = 5
-TOO_INVOLVED = "A query too involved to put in words"
 
 
 def tidy(value: Any) -> Any:
@@ -114,9 +113,7 @@ class Account:
 
     def _reading_in_two_steps(self, tree: exp.Expr, inner: exp.Expr) -> str:
         (what, kept), where = reading.computed_in_words(tree), tree.args.get("where")
-        first = Account(self.session, written(inner), []).reading()
-        if not first or first.startswith(TOO_INVOLVED):
-            raise reading.TooInvolved
+        first = Account(self.session, written(inner), [])._in_words()
         then = ", ".join(
             filter(None, [what[0].lower() + what[1:], where and f"where {reading.condition_in_words(where)}", kept])
         )
@@ -128,21 +125,25 @@ class Account:
             if not all(map(self.schema.home, inner.find_all(exp.Column))):
                 raise reading.TooInvolved
 
+    def _in_words(self) -> str:
+        if self.tree and (inner := reading.first_step(self.tree)):
+            return self._reading_in_two_steps(self.tree, inner)
+        self._refuse_correlated()
+        if self.joined:
+            return self._reading_of_a_join(self.joined)
+        if not self.plain or (extent := self.extent(self.tables[0], self.matching()))[0] is None:
+            raise reading.TooInvolved
+        (what, kept), (count, span) = reading.computed_in_words(self.plain), extent
+        size = self.extent(self.tables[0])[0]
+        rows = f"all {count}" if count == size else f"{count} of {size}"
+        said = ", ".join(filter(None, [what, f"in {rows} rows of {self.tables[0].label}", self._where()]))
+        return said + (f" ({span})" if span else "") + (f"; {kept}" if kept else "")
+
     def reading(self) -> str:
-        sizes = [self.extent(table)[0] for table in self.tables]
         with suppress(reading.TooInvolved):
-            if self.tree and (inner := reading.first_step(self.tree)):
-                return self._reading_in_two_steps(self.tree, inner)
-            self._refuse_correlated()
-            if self.joined:
-                return self._reading_of_a_join(self.joined)
-            if self.plain and (extent := self.extent(self.tables[0], self.matching()))[0] is not None:
-                (what, kept), (count, span) = reading.computed_in_words(self.plain), extent
-                rows = f"all {count}" if count == sizes[0] else f"{count} of {sizes[0]}"
-                said = ", ".join(filter(None, [what, f"in {rows} rows of {self.tables[0].label}", self._where()]))
-                return said + (f" ({span})" if span else "") + (f"; {kept}" if kept else "")
-        read = ", ".join(f"{table.label} ({size} rows)" for table, size in zip(self.tables, sizes, strict=True))
-        return f"{TOO_INVOLVED}, on {read}" if read else ""
+            return self._in_words()
+        read = ", ".join(f"{table.label} ({self.extent(table)[0]} rows)" for table in self.tables)
+        return f"A query too involved to put in words, on {read}" if read else ""
 
     def nothing(self) -> str:
         """What to say if the query found nothing. A count of 0 of something real is an answer."""

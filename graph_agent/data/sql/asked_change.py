@@ -50,11 +50,10 @@ def _earlier(question: Question) -> list[exp.Expr]:
     return [test.transform(unqualified) for test in tests if not test.find(exp.Coalesce)]
 
 
-def _sides(table: Profile, question: Question) -> list[exp.Expr]:
+def _sides(table: Profile, question: Question, named: list[Named], earlier: list[exp.Expr]) -> list[exp.Expr]:
     """The base, and then what is measured against it. A follow-up has its base from the query before it."""
-    named = [*named_values(question.text, [table]), *_periods(question.text, table)]
     tests = [test for each in named for test in as_conditions([each])]
-    for before in _earlier(question):
+    for before in earlier:
         others = [test for test in tests if names_in([test]) == names_in([before])]
         if len(others) == 1 and others != [before]:
             return [before, *others]
@@ -91,14 +90,17 @@ def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterat
     if not is_asked or len(tables) != 1 or tree.find(exp.Join, exp.Union, exp.Lag, exp.Lead):
         return
     table, measure = schema.profiles.get(tables.pop()), _measure(tree)
-    if not (table and measure and (sides := _sides(table, question))):
+    if not (table and measure):
+        return
+    values, periods, earlier = named_values(question.text, [table]), _periods(question.text, table), _earlier(question)
+    if not (sides := _sides(table, question, [*values, *periods], earlier)):
         return
     is_in_time, keys = _is_a_period(sides[0], table), [*tree.find_all(exp.Group)]
     if keys and names_in([*keys]) != names_in(sides):  # a change for each of several
         return
     own = [inner.transform(unqualified) for part in tree.find_all(exp.Where, exp.If) for inner in all_of(part.this)]
-    named = named_values(question.text, [table]) + ([] if is_in_time else _periods(question.text, table))
-    lacking = [test for test in as_conditions(named) or _earlier(question) if not names_in([test]) & names_in([tree])]
+    named = values if is_in_time else [*values, *periods]
+    lacking = [test for test in as_conditions(named) or earlier if not names_in([test]) & names_in([tree])]
     if not lacking and _has_it(tree, sides, 0 if is_a_ratio else 1):
         return
     tests = [test for test in [*own, *lacking] if not (is_in_time and _is_a_period(test, table))]

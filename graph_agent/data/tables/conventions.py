@@ -127,7 +127,7 @@ def _mark_dull(sample: Sample) -> None:
             at > 0 and column.kind == "text" and len(values) > FEW and all(CODE.fullmatch(str(v)) for v in values)
         )
         column.is_dull = len(cells) >= LEAST_ROWS and column.role != "key" and (is_constant or are_codes)
-        column.is_dull |= not values and column.name.startswith("column_")
+        column.is_dull |= not values and column.is_unnamed
 
 
 def _mark_voids(sample: Sample) -> None:

@@ -45,7 +45,7 @@ def hide_side_summary(sample: Sample) -> None:
     last = [column for column in sample.columns if not sample.is_a_series or column.name != "file"][-1]
     if "total" in last.name and 0 < ROWS_A_TOTAL * len(sample.filled(last)) <= len(sample.cells[last.name]):
         last.is_shown, last.is_aside, last.role = False, True, ""
-    is_a_gap = [column.name.startswith("column_") and not sample.filled(column) for column in sample.columns]
+    is_a_gap = [column.is_unnamed and not sample.filled(column) for column in sample.columns]
     if not any(is_a_gap):
         return
     table, side = sample.columns[: is_a_gap.index(True)], sample.columns[is_a_gap.index(True) :]

@@ -23,6 +23,8 @@ CURRENCY_CODE = re.compile(rf"(?<!\w){CURRENCY}(?!\w)")
 CONVERTED = re.compile(r"\b(rate|fx|converted|home|base|equivalent|pounds|sterling|dollars|euros)\b")
 IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
 
+Marks = tuple[Column, list[str], tuple[str, str]]  # a column, its cells in lower case, and the two for out and in
+
 
 def _looks_like_payments(values: list[float]) -> bool:
     """Cents or large sums, in no order. A temperature or a balance stays near the one before it."""
@@ -67,12 +69,14 @@ def _directions(marks: Counter[str]) -> tuple[str, str] | None:
     return next(((out, into) for out, into in map(str.split, DIRECTIONS) if marks.keys() - others == {out, into}), None)
 
 
-def _from_marks(sample: Sample, column: Column) -> list[Column]:
+def _marks(sample: Sample) -> list[Marks]:
+    lowered = ((c, [str(cell or "").lower() for cell in sample.cells[c.name]]) for c in sample.of_kind("text"))
+    return [(column, cells, pair) for column, cells in lowered if (pair := _directions(Counter(cells)))]
+
+
+def _from_marks(sample: Sample, column: Column, marked: list[Marks]) -> list[Column]:
     """A minus may go with the mark for money in, as it does on a card's statement."""
-    for marks in sample.of_kind("text"):
-        cells = [str(cell or "").lower() for cell in sample.cells[marks.name]]
-        if not (pair := _directions(Counter(cells))):
-            continue
+    for marks, cells, pair in marked:
         rows = [(mark, amount) for mark, amount in zip(cells, sample.cells[column.name], strict=True) if amount]
         has_minuses = any(amount < 0 for _, amount in rows)
         if not has_minuses or all((amount < 0) == (mark == pair[1]) for mark, amount in rows):
@@ -104,8 +108,8 @@ def _from_a_pair(sample: Sample, amounts: list[Column]) -> list[Column]:
             amounts_by_row = zip(sample.cells[out.name], sample.cells[into.name], strict=True)
             changes = [(plus or 0) - abs(minus or 0) for minus, plus in amounts_by_row]
             is_named = OUT_HEADING.search(in_words(out.name)) and IN_HEADING.search(in_words(into.name))
-            is_unnamed = out.name.startswith("column_")  # Sales and Refunds say more than ours would
-            is_signed = is_unnamed and max(sample.filled(out)) <= 0 <= min(sample.filled(into))
+            # Headings such as Sales and Refunds say more than ours would.
+            is_signed = out.is_unnamed and max(sample.filled(out)) <= 0 <= min(sample.filled(into))
             if _mark_balance(sample, changes) or is_named or is_signed:
                 out.is_shown, into.is_shown = out.name == "money_out", into.name == "money_in"
                 return _money(*(f"abs(nullif({quoted(column.name)}, 0))" for column in (out, into)))
@@ -191,5 +195,6 @@ def money_columns(sample: Sample) -> list[Column]:
     moving.sort(key=lambda column: _unlikeness_to_an_amount(sample, column))
     if _are_shares(sample, moving):
         return []
-    singles = (find(sample, column) for column in moving for find in (_from_marks, _from_signs))
+    marked = _marks(sample) if moving else []
+    singles = (_from_marks(sample, column, marked) or _from_signs(sample, column) for column in moving)
     return _from_a_pair(sample, moving) or next(filter(None, singles), [])

@@ -60,6 +60,10 @@ class Column:
         return self.share_filled < 1
 
     @property
+    def is_unnamed(self) -> bool:
+        return self.name.startswith("column_")
+
+    @property
     def is_named_by_the_file(self) -> bool:
         return not self.sql or bool(self.stands_for)
 
