@@ -8,11 +8,13 @@ from pathlib import Path
 
 import businesses
 import counters
+import crowded
 import households
 import ledgers
 import outdoors
 import platforms
 import practices
+import sidelines
 import workshops
 from desk import Desk
 
@@ -22,7 +24,7 @@ TASKS = ROOT / "benchmarks/tasks/desks"
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    modules = (businesses, counters, households, ledgers, outdoors, platforms, practices, workshops)
+    modules = (businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, sidelines, workshops)
     for fill in (desk for module in modules for desk in module.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
