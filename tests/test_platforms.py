@@ -203,6 +203,7 @@ def test_dull_column_is_described_only_to_a_question_about_it(question, is_descr
             "SELECT sum(money_out) FROM bank WHERE payee = 'Oak' AND month = '2026-06'",
             "",
         ),
+        ("What did I spend after 3 June 2026?", "SELECT sum(money_out) FROM bank WHERE date > '2026-06-03'", ""),
     ],
 )
 def test_answer_to_another_question_is_warned_of(question, sql, doubt, desk):

@@ -180,3 +180,13 @@ def test_total_is_not_added_to_an_answer_whose_rows_have_two_figures(desk):
     sql = "SELECT amount, count(*) FROM sales GROUP BY 1 ORDER BY 1 DESC LIMIT 2"
     answer = ask("What do the top amounts make together?", block(sql), "170 and 100.", workspace=desk).answer
     assert "Together" not in answer
+
+
+def test_never_keeps_the_condition_of_the_question_before(tmp_path):
+    rows = ["Oak,North,Tea", "Oak,North,Jam", "Elm,North,Jam", "Elm,South,Tea", "Ash,South,Jam", "Ash,South,Jam"]
+    desk = folder(tmp_path, {"sales.csv": "\n".join(["Shop,Area,Item", *rows])})
+    first = block("SELECT count(DISTINCT shop) FROM sales WHERE area = 'North'")
+    second = block("SELECT DISTINCT shop FROM sales WHERE area = 'North' AND item != 'Tea'")
+    with Agent(stubborn(first, "2.", second, "Done."), workspace=desk) as agent:
+        thread = agent.ask("How many shops sold in the North?").thread
+        assert agent.ask("And which shops never sold tea there?", thread=thread).table["rows"] == [["Elm"]]

@@ -181,7 +181,7 @@ class Account:
     def lacks_what_was_sought(self) -> bool:
         """A value, or any row in the period."""
         tests = conditions_of(self.plain) if self.plain else []
-        periods = " AND ".join(written(test) for test in tests if is_a_period(test, self.schema))
+        periods = " AND ".join(written(test) for test in tests if is_a_period(test, self.tables[0]))
         source = written(self.plain.args["from_"]) if self.plain else ""
         return bool(
             self.absent_values() or (periods and self.first(f"SELECT count(*) {source} WHERE {periods}") == (0,))

@@ -10,18 +10,16 @@ from graph_agent.data.finding.mentions import Named, named_values
 from graph_agent.data.finding.period_words import A_PERCENT_CHANGE, PERIOD, YEAR
 from graph_agent.data.finding.periods import named_periods
 from graph_agent.data.names import quoted
-from graph_agent.data.sql.asked_rows import as_conditions, is_a_period, unqualified
+from graph_agent.data.sql.asked_rows import as_conditions, earlier_conditions, is_a_period, unqualified
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
     all_of,
     become,
-    conditions_of,
     expression,
     keep_only,
     names_in,
-    parse,
     written,
 )
 from graph_agent.data.tables.profile import Profile
@@ -31,23 +29,12 @@ A_RATIO = re.compile(r"\bhow many times (more|(bigg|larg|high)er)\b.*\bthan\b", 
 AGAINST = re.compile(r"\b(than|compared|versus|vs|against|relative|(up|down) on|over|above|below)\b", re.IGNORECASE)
 
 
-def _is_a_period(test: exp.Expr, table: Profile) -> bool:
-    probe = expression(f"SELECT 1 FROM {quoted(table.name)} WHERE {written(test)}")
-    return is_a_period(conditions_of(probe)[0], Schema([table]))
-
-
 def _periods(text: str, table: Profile) -> list[Named]:
     """Two that the wording does not set side by side are read one by one, unless they may share a year."""
     today, mentions = datetime.date.today(), [found[0] for found in PERIOD.finditer(text)]
     if len(named := named_periods(text, table, today)) == 2 or len(mentions) != 2 or re.search(YEAR, text):
         return named
     return [each for mention in mentions for each in named_periods(f"in {mention}", table, today)]
-
-
-def _earlier(question: Question) -> list[exp.Expr]:
-    """The conditions of the query that it follows on from, but for ours on cancelled rows."""
-    tests = conditions_of(earlier) if question.query and (earlier := parse(question.query)) else []
-    return [test.transform(unqualified) for test in tests if not test.find(exp.Coalesce)]
 
 
 def _sides(table: Profile, question: Question, named: list[Named], earlier: list[exp.Expr]) -> list[exp.Expr]:
@@ -62,7 +49,7 @@ def _sides(table: Profile, question: Question, named: list[Named], earlier: list
         return []
     if AGAINST.search(question.text):
         return twice[::-1]
-    return sorted(twice, key=written) if _is_a_period(twice[0], table) else []
+    return sorted(twice, key=written) if is_a_period(twice[0], table) else []
 
 
 def _has_it(tree: exp.Expr, sides: list[exp.Expr], subtractions: int) -> bool:
@@ -92,10 +79,11 @@ def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterat
     table, measure = schema.profiles.get(tables.pop()), _measure(tree)
     if not (table and measure):
         return
-    values, periods, earlier = named_values(question.text, [table]), _periods(question.text, table), _earlier(question)
+    values, periods = named_values(question.text, [table]), _periods(question.text, table)
+    earlier = earlier_conditions(question)
     if not (sides := _sides(table, question, [*values, *periods], earlier)):
         return
-    is_in_time, keys = _is_a_period(sides[0], table), [*tree.find_all(exp.Group)]
+    is_in_time, keys = is_a_period(sides[0], table), [*tree.find_all(exp.Group)]
     if keys and names_in([*keys]) != names_in(sides):  # a change for each of several
         return
     own = [inner.transform(unqualified) for part in tree.find_all(exp.Where, exp.If) for inner in all_of(part.this)]
@@ -103,7 +91,7 @@ def percent_change(tree: exp.Expr, schema: Schema, question: Question) -> Iterat
     lacking = [test for test in as_conditions(named) or earlier if not names_in([test]) & names_in([tree])]
     if not lacking and _has_it(tree, sides, 0 if is_a_ratio else 1):
         return
-    tests = [test for test in [*own, *lacking] if not (is_in_time and _is_a_period(test, table))]
+    tests = [test for test in [*own, *lacking] if not (is_in_time and is_a_period(test, table))]
     base, other = (f"{written(measure)} FILTER(WHERE {written(side)})" for side in sides)
     figure = (
         f"{other} * 1.0 / {base} AS times"

@@ -23,6 +23,7 @@ from graph_agent.data.sql.asked_measure import (
     without_names,
 )
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
+from graph_agent.data.sql.groups import groups_called
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
@@ -41,7 +42,6 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
-OF_THE_DAY = {"day": "date({})", "week": "date({}, 'weekday 0')"}  # a week is named by its Sunday
 A_USE = r"(\w+ )?(use|usage|consumption|output|rainfall|mileage)\b"
 A_PERIOD = re.compile(
     r"\b(?P<typical>(average|typical|usual|a|per|each) (month|week|day)|monthly|daily)\b(?! rate| like)"
@@ -271,15 +271,11 @@ def adds_up(column: Column) -> bool:
 
 def _period_to_total(table: Profile, unit: str, column: Column) -> str:
     """As SQL. Empty where a row is such a period already, or where a day's rows may be readings of one thing."""
-    if not (month := table.column("month")) or month.role != "period" or unit in column.name:
+    groups, month = groups_called(unit, table), table.column("month")
+    if not (groups and month and month.role == "period") or unit in column.name:
         return ""
-    if unit == "month":
-        return "month" if (table.rows or 10**6) > 2 * len(month.values) else ""
-    return (
-        OF_THE_DAY[unit].format(in_quotes(month.part_of))
-        if adds_up(column) and not (unit == "week" and table.column(unit))
-        else ""
-    )
+    has_several_rows = (table.rows or 10**6) > 2 * len(month.values) if unit == "month" else adds_up(column)
+    return groups.sql if has_several_rows else ""
 
 
 def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -339,7 +335,7 @@ def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: 
 
 def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """When a regular payment changed, and by how much, is read from the first day of each amount."""
-    labels = [t for t in conditions_of(select) if not is_a_period(t, schema)]
+    labels = [t for t in conditions_of(select) if not is_a_period(t, table)]
     if not A_CHANGE.search(question.whole) or not labels or re.search(MONTH, question.text, re.IGNORECASE):
         return
     if (group := select.args.get("group")) and aggregates(select) and "month" in names_in([group, *select.expressions]):

@@ -177,7 +177,7 @@ def _how_much(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     figures = [each for each in results if not ((column := schema.column(each)) and column.kind == "date")]
     is_a_sum_of_columns = all(isinstance(node, OF_A_SUM) for figure in figures for node in figure.walk())
     columns = [schema.column(node) for figure in figures for node in figure.find_all(exp.Column)]
-    is_of_a_period = any(is_a_period(test, schema) for test in conditions_of(select))
+    is_of_a_period = any(is_a_period(test, table) for test in conditions_of(select))
     add_up = all(
         _is_part_of_a_total(c, asked, is_a_term=len(columns) > 1, is_of_a_period=is_of_a_period) for c in columns
     )

@@ -52,8 +52,8 @@ SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
 IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
 
 
-def is_a_period(test: exp.Expr, schema: Schema) -> bool:
-    columns = [schema.column(node) for node in test.find_all(exp.Column)]
+def is_a_period(test: exp.Expr, table: Profile) -> bool:
+    columns = [table.column(name) for name in names_in([test])]
     is_dated = any(re.match(r"\d{4}", value.name) for value in test.find_all(exp.Literal))
     return is_dated and bool(columns) and all(c and (c.role == "period" or c.kind == "date") for c in columns)
 
@@ -65,7 +65,7 @@ def _may_name_an_occasion(question: Question, table: Profile) -> bool:
 
 
 def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
+    periods = [test for test in conditions_of(select) if is_a_period(test, table)]
     if not periods or not IN_ENGLISH.search(question.whole) or A_TIME.search(question.whole):
         return
     named = named_periods(question.text, table, datetime.date.today(), even_if_all=True)
@@ -76,7 +76,7 @@ def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: 
 
 def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Code reads a period better than a small model does. Which date it is a period of stays the model's choice."""
-    periods = [test for test in conditions_of(select) if is_a_period(test, schema)]
+    periods = [test for test in conditions_of(select) if is_a_period(test, table)]
     is_a_plain_total = aggregates(select) and not select.find(exp.Case, exp.Filter, exp.Subquery)
     # "Last month" may be the last that the table has.
     rest = PERIOD.sub(lambda period: "month" if period["unit"] == "month" else "", question.text)
@@ -136,6 +136,12 @@ def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Ques
 
 def unqualified(node: exp.Expr) -> exp.Expr:
     return exp.Column(this=node.this) if isinstance(node, exp.Column) else node
+
+
+def earlier_conditions(question: Question) -> list[exp.Expr]:
+    """Those of the query that it follows on from, but for ours on cancelled rows."""
+    tests = conditions_of(earlier) if question.query and (earlier := parse(question.query)) else []
+    return [test.transform(unqualified) for test in tests if not test.find(exp.Coalesce)]
 
 
 def _carried_over(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:

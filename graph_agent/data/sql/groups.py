@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from graph_agent.data.names import in_quotes, in_words, quoted
-from graph_agent.data.sql.asked_figure import OF_THE_DAY
 from graph_agent.data.sql.asked_measure import RECORDS
 from graph_agent.data.sql.syntax import expression, keep_only, written
 from graph_agent.data.tables.profile import Profile
@@ -14,6 +13,7 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.words import stems
 
 PERIODS = ("day", "week", "month", "quarter", "year")
+OF_THE_DAY = {"day": "date({})", "week": "date({}, 'weekday 0')"}  # a week is named by its Sunday
 A_PARTY = re.compile(r"(supplier|vendor|payee|merchant|customer|client)s?|paid to|bought from|sold to")
 # In each, `unit` may name the groups.
 WHICH_OF_THEM = re.compile(r"\b(how many|which|number of)( of)?( my| our| the)?( different)? (?P<unit>\w+)")
