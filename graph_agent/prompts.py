@@ -395,6 +395,11 @@ def nothing_on(thing: str, nearest: Passage | None) -> str:
     return f"I found nothing on {thing}. The nearest table is {nearest['label']}, which has: {headings}."
 
 
+def only_the_nearest(passage: Passage) -> str:
+    line = shortened(passage["nearest"], LISTED_CHARACTERS)
+    return f'I found nothing in just those words. The nearest is in {passage["sources"][0]}: "{line}"'
+
+
 def also_found(names: list[str]) -> str:
     return f"The query also gave {', '.join(names[:10])}{' and more' if names[10:] else ''}."
 

@@ -67,3 +67,31 @@ def test_unit_in_a_heading_is_known_by_its_name(thing, is_warned, tmp_path):
     desk = folder(tmp_path, {"catch.csv": "Boat,Weight kg\nTern,20\nSkua,35\nTern,8\n"})
     model = ScriptedModel([block("SELECT sum(weight_kg) FROM catch"), "It was 63."])
     assert warned(Agent(model, workspace=desk).ask(f"What is the total weight on the {thing}?")) == is_warned
+
+
+ANNIE = "The show Annie was dear, and the amount that Ruth bought was a shock."
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "is_queried"),
+    [
+        ("What is the total amount for Annie?", "It was dear, and a shock. I can't calculate the amount.", True),
+        ("What is the total amount for Annie?", "The amount was a shock, but it is not specified.", True),
+        ("Was the amount for Annie a shock?", "The amount was a shock, but it is not specified.", False),
+    ],
+)
+def test_model_that_read_only_the_note_for_a_figure_is_sent_to_the_table(question, reply, is_queried, tmp_path):
+    _, model = answer(tmp_path, question, reply, *["It was a shock."] * 3, notes=ANNIE)
+    assert (prompts.WRITE_THE_QUERY in sent(model)) == is_queried
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_quoted"),
+    [("Your files do not say.", True), ("Could you rephrase that?", True), ("No GP is stated but Dr Oak.", False)],
+)
+def test_line_that_is_very_near_is_shown_when_the_model_finds_nothing(reply, is_quoted, ollama, tmp_path):
+    ollama.models["all-minilm"] = ["embedding"]
+    ollama.replies = [reply] * 3
+    desk = folder(tmp_path, {"note.txt": "The bins go out on Monday.\nOur GP is Dr Oak."})
+    with Agent("tiny:1b", workspace=desk) as agent:
+        assert agent.ask("Who is my doctor?").answer.endswith('note.txt: "Our GP is Dr Oak."') == is_quoted

@@ -28,6 +28,8 @@ from graph_agent.testing import ScriptedModel
         "How much does he still owe?",
         "What did I spend there in May?",
         "What did those orders come to?",
+        "How many times did we go?",
+        "What was the average amount?",
     ],
 )
 def test_follow_up_is_told_by_a_word_that_points_back(question):
@@ -50,6 +52,8 @@ def test_follow_up_is_told_by_a_word_that_points_back(question):
         "How many have I sold to Moss?",
         "In May, how many lamps sold?",
         "Excluding rent, what did I spend?",
+        "How many times did we go swimming?",
+        "How much money came in last month?",
     ],
 )
 def test_question_with_its_own_subject_is_none(question):

@@ -18,6 +18,14 @@ NOT_FOUND = re.compile(
     r"|\bnot (\w+ )?in (the|your|this) (table|files?|data|notes)\b",
     re.IGNORECASE,
 )
+# Anywhere in a reply, these take back whatever it began with.
+GIVES_UP = re.compile(
+    r"\b(I can ?no?t|I can't|I'm unable to|I am unable to) (calculate|determine|work out|tell|say|answer)\b"
+    r"|\b(question is (unclear|not clear)|rephrase)\b",
+    re.IGNORECASE,
+)
+FOR_A_FIGURE = re.compile(r"\b(how (much|many|far)|total|average|value|worth)\b", re.IGNORECASE)
+NOT_THERE = re.compile(r"(Your|The) (files|notes) do not")
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
 
 
@@ -65,14 +73,21 @@ def _is_sure_to_be_replaced(turn: Turn, text: str) -> bool:
     return _has_only_nothing(turn) and len(text) > 8 and not re.match(r"Plan|```|[<{\[]", text)
 
 
+def _declines(text: str) -> bool:
+    return bool(NOT_FOUND.search(text.partition(". ")[0]) or GIVES_UP.search(text))
+
+
 def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     """The table has the column that the model misses. Or it gave no reason, and the question points at the table."""
     if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
         return False
     if missed := NO_COLUMN.search(text):
         return stems(missed[1]) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
-    may_have_it = turn.passages == [table] and not table.get("strangers")
-    return may_have_it and bool(table.get("named") or is_a_follow_up(turn.question))
+    if table.get("strangers"):
+        return False
+    if turn.passages != [table]:  # it read only the notes
+        return bool(turn.sources_of(text) and FOR_A_FIGURE.search(turn.question) and not NOT_THERE.match(text))
+    return bool(table.get("named") or is_a_follow_up(turn.question))
 
 
 def _no_such_column(turn: Turn) -> Say | None:
@@ -93,7 +108,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
         and not any(r["status"] == "ok" for r in turn.results)
     ):
         return without_an_answer(turn, turn.queries[-1])
-    if turn.queries or not turn.passages or not NOT_FOUND.search(text.partition(". ")[0].replace("’", "'")):
+    if turn.queries or not turn.passages or not _declines(text.replace("’", "'")):
         return None
     if _gave_up_too_soon(turn, text) and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
@@ -102,4 +117,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
     has_failed = any("written" in result and result["status"] != "ok" for result in turn.results)
     if first_nothing(turn) or (has_failed and stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")):
         return _nothing(turn)
+    nearest = next((passage for passage in turn.found if "nearest" in passage), None)
+    if nearest and (GIVES_UP.search(text) or stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")):
+        return Say(prompts.only_the_nearest(nearest), is_final=True)
     return None if turn.sources_of(text) else _no_such_column(turn)  # "The rent does not include water" is an answer

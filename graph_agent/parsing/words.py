@@ -9,6 +9,7 @@ FILLER = frozenset(
     "which who whom why will with would you your der die das und ist ein eine wie den le la les de el los que un une "
     "est es en".split()
 )
+MAY_BE_SHORT = re.compile(r"\b(?:[A-Z][a-z]{2,}|[A-Z]{4,})\b")
 
 
 def content_words(text: str) -> list[str]:
@@ -19,6 +20,16 @@ def content_words(text: str) -> list[str]:
 def stems(text: str) -> set[str]:
     """Crude, and enough to tell that two texts speak of the same thing."""
     return {re.sub(r"(?<=\w{3})(ies?|ings?|ed|es|[esy])$", "", word)[:6] for word in content_words(text)}
+
+
+def has_a_short_form(text: str, word: str) -> bool:
+    """Mkt for market, or AMZN for Amazon. Three capitals are more often initials: GST is no guest."""
+    if not re.fullmatch(r"[a-z]{5,}", word := word.lower()):
+        return False
+    letters = word.removesuffix("s").removesuffix("e")
+    short = word[0] + "".join(f"{letter}?" for letter in letters[1:-1] if letter not in "aeiou") + letters[-1:]
+    found = (re.fullmatch(f"({short})e?s?", each.lower()) for each in MAY_BE_SHORT.findall(text))
+    return any(each and 2 < len(each[1]) < len(letters) for each in found)
 
 
 def draws_on(question: str, answer: str, passage: str) -> bool:

@@ -84,7 +84,7 @@ class Looking:
 
     def _with_a_report_read(self, views: list[View]) -> list[View]:
         """It is first shown as a passage, and as a table only if that gives nothing."""
-        (tables, passages, term), catalog = views[0], self.database and self.database.catalog
+        (tables, passages, term, _), catalog = views[0], self.database and self.database.catalog
         if term or len(tables) != 1 or not (catalog and self.folder and is_a_report(tables[0])):
             return views
         report = Hit(tables[0].files[0], 1, catalog.as_text(tables[0]))
@@ -135,13 +135,15 @@ class Looking:
             told=told,
         )
 
-    def _of_documents(self, hits: list[Hit]) -> Iterator[Passage]:
+    def _of_documents(self, hits: list[Hit], nearest: str) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
         for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
             text = "\n".join(hit.text.strip() for hit in of_one_page)
             file = self.folder.root / name if self.folder else Path()
             passage = Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page)
             passage["stamps"] = {str(file): stamp_of(file)}
+            if nearest and nearest in text:
+                passage["nearest"] = nearest
             if doubts := encoding_doubts(file, name, text):
                 passage["notes"] = doubts
             yield passage
@@ -180,7 +182,7 @@ class Looking:
         for view, unknown in zip(views, lacking, strict=True):
             if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
                 continue  # it lacks just what the likelier table lacks
-            found = list(self._of_documents([*view.passages]))
+            found = list(self._of_documents([*view.passages], view.line))
             if view.tables:
                 found.append(
                     self._of_tables(asked, view, tables, nearness.get(view.tables[0].name, {}))

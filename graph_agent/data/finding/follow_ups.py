@@ -2,8 +2,10 @@
 
 import re
 
-from graph_agent.parsing.words import content_words
+from graph_agent.data.finding.general_words import OF_ANY_TABLE
+from graph_agent.parsing.words import content_words, stems
 
+OF_MONEY = stems("money cash came come went takings turnover revenue outgoings take took dollar euro pound")
 OPENER = r"(?:(?:ok|okay|thanks|thank you|great|good|right|fine|hmm+|oh|no|yes|sorry|actually|wait|so|then)\W+)*"
 AUXILIARY = r"(?: (?:is|was|are|were|do|does|did|has|have|had|will|would|can)|['’]s|(?<=what)s)\b"
 UP_TO_THE_SUBJECT = rf"(?:(?!{AUXILIARY})[^,.?])*(?:{AUXILIARY}|^(?:is|was|are|were|do|does|did|has|have)) "
@@ -17,6 +19,7 @@ STARTS = [
     r"how many (?:were|are|have|had)\b(?! (?:I|we|there)\b)",
     r"(?:which|who|what)(?: was| is| came|['’]s)(?: the)?(?: second| third| next)?"
     r" (?:average|total|second|third|next|most \w+|least(?: \w+)?|\w{3,}est|best|worst)\W*$",
+    r"how (?:many times|often)(?: (?:did|do|have) (?:I|we) (?:go|gone|been|visit(?:ed)?))?(?: in all| in total)?\W*$",
     # Its subject or its object is a pronoun, and nothing before that could be what it means.
     rf"{UP_TO_THE_SUBJECT}(?:they|their|he|his|she|her|{IT})\b",
     rf"{UP_TO_THE_SUBJECT}(?:I|we) \w+(?: (?:on|to|from|for|with))? (?:them|him|her)\b",
@@ -37,5 +40,5 @@ def goes_on(question: str) -> bool:
 
 
 def is_a_follow_up(question: str) -> bool:
-    """Or it is too short to find its source by itself."""
-    return goes_on(question) or len(content_words(question)) < 2
+    """Or it says too little to find its source by itself."""
+    return goes_on(question) or len(content_words(question)) < 2 or stems(question) <= OF_ANY_TABLE - OF_MONEY

@@ -11,7 +11,7 @@ from graph_agent.data.names import in_words, literal, quoted, spelled_out, spell
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import FEW, Column
 from graph_agent.parsing import times
-from graph_agent.parsing.words import stems
+from graph_agent.parsing.words import has_a_short_form, stems
 
 # The added columns that are shown only to a question that may need them.
 ASKED_FOR = {
@@ -20,13 +20,17 @@ ASKED_FOR = {
     "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
     "hours": r"\bhours?\b",
     "still_owed": r"\b(ow(e[sd]?|ing)|outstanding|unpaid|arrears|behind|in full|(left|still|yet) to (pay|come))\b",
+    "before_tax": r"\b(before|ex(cl\w*)?\.?|without|net of|less|pre)[ -](the |sales )?(vat|gst|hst|tax)\b",
+    "with_tax": r"\b(inc(l\w*)?\.?|with|plus)[ -](the |sales )?(vat|gst|hst|tax)\b",
     "file": r"\b(file|sheet|export)s?\b",
 }
 WAITING = re.compile(r"\b(days|long|late|wait|quick|fast|slow|delay|takes? to|took|advance|ahead)", re.IGNORECASE)
 SPENDING = re.compile(
     r"\b(spen[dt]\w*|expens\w+|outgoings?|purchases?|costs?|(I|we) (pay|paid)|my \w+ payment)\b", re.I
 )
-RECEIVING = re.compile(r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in)", re.I)
+RECEIVING = re.compile(
+    r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in|pa(y|id) off)", re.I
+)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
 UNPAID = re.compile(r"\b((?<!\bI )(?<!\bwe )still owes?|owes? (me|us)|owed|owing|outstanding|unpaid)\b", re.I)
 BESIDE_THE_PAID = re.compile(r"\b(paid|received|billed|invoiced) (and|or|vs|versus|against)\b", re.IGNORECASE)
@@ -68,7 +72,7 @@ class Named(NamedTuple):
 
 def schema_words(table: Profile) -> set[str]:
     names = (column.name for column in table.columns if column.is_named_by_the_file)
-    return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [table.name, *names]))
+    return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [table.name, table.title, *names]))
 
 
 def table_words(table: Profile) -> set[str]:
@@ -123,7 +127,10 @@ def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> ra
 
 
 def _has_the_root(value: str, word: str, stem: str) -> bool:
-    """Plumbing has that of plumber. Appeal only begins like appear, and Shop.com like come."""
+    """Roofing has that of roofer. Appeal only begins like appear, and Shop.com like come."""
+    trade = re.fullmatch(r"(\w{3,})er(s|y|ies)?", word.lower())
+    if has_a_short_form(value, word) or (trade and f"{trade[1]}ing" in spelling(value).lower().split()):
+        return True
     if len(stem) <= 3 and word.lower() == f"{stem}e":
         return word.lower() in value.lower()
     pairs = (sorted((stem, other), key=len) for other in stems(value))

@@ -16,7 +16,7 @@ from graph_agent.parsing.words import stems
 AS_A_TIME = "".join(
     rf"(?<!\b{word} )" for word in ("in", "of", "during", "since", "until", "last", "this", r"\d", r"\d\d")
 )
-FIRST_NAME = re.compile(rf"{AS_A_TIME}\b(jan|april|may|june|august)\b(?!,? \d)", re.IGNORECASE)
+FIRST_NAME = re.compile(rf"{AS_A_TIME}\b(jan|april|may|june?|august)\b(?!,? \d)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=256)  # the tables of a folder often have the same months
@@ -80,7 +80,7 @@ def _date_spoken_of(question: str, table: Profile) -> Column | None:
 
 
 def _has_a_person(table: Profile, first_name: str) -> bool:
-    name = re.compile(rf"(?i:{first_name})( [A-Z][\w.'’-]*)?")
+    name = re.compile(rf"([A-Z][\w'’-]+, )?(?i:{first_name})( [A-Z][\w.'’-]*)?")
     labels = (column.values for column in table.columns if not all(map(_month_word, column.values)))
     return any(name.fullmatch(value) for values in labels for value in values)
 

@@ -13,6 +13,7 @@ from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
 from graph_agent.data.names import in_words, spelled_out
+from graph_agent.data.tables.meters import ODOMETER
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import TABLE_ENDINGS
@@ -22,6 +23,7 @@ from graph_agent.parsing.words import stems
 NOT_PROSE = TABLE_ENDINGS + LOGS
 INDEX_SECONDS = 20  # what is left is read with the next question
 CANDIDATES = 30
+VERY_NEAR = 0.6  # in meaning
 SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
@@ -35,6 +37,8 @@ ADDED = {
     "money_in": ["how much came in", "income, pay and money received"],
     "hours": ["how many hours, how much time"],
     "used": ["how much did I use"],
+    "still_owed": ["how much is outstanding, unpaid or still owed"],
+    "distance": ["how far did I go", "distance driven, in miles or km"],
 }
 
 
@@ -61,9 +65,15 @@ class Ranked(NamedTuple):
     source: Profile | Hit
     nearness: float  # in meaning, from about 0 to 1
     share: float  # of the question's words
+    line: str = ""  # of a passage, if one is very near
 
 
 def called(column: Column) -> list[str]:
+    if column.sql and column.role == "amount" and ODOMETER.search(in_words(column.about)):
+        return ADDED["distance"]
+    is_owed = column.role == "amount" and re.search(r"\b(due|owing|outstanding|arrears)\b", in_words(column.name))
+    if is_owed or (column.is_a_status and "paid" in map(str.lower, column.values)):
+        return ADDED["still_owed"]
     return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
 
 
@@ -72,7 +82,7 @@ def _title(file: str) -> str:
 
 
 def _headings(table: Profile) -> list[str]:
-    title = _title(table.files[0]) if table.parts else in_words(table.name)
+    title = _title(table.files[0]) if table.parts else table.title
     names = [spelled_out(column.name) for column in table.columns if column.is_named_by_the_file]
     return [title, f"{title}: {', '.join(names)}", *(f"{title} {name}" for name in names)]
 
@@ -138,9 +148,13 @@ class Question:
             score += self.share_in(added) * weights.heading_words / 2
         return Ranked(score, table, near, self.share_in(headings | values | added))
 
-    def of_passage(self, hit: Hit, near: float | None) -> Ranked:
-        weights, share = WORDS_ALONE if near is None else WITH_MEANING, self.share_in(_stems(f"{hit.name} {hit.text}"))
-        return Ranked(weights.passage_meaning * (near or 0) + weights.passage_words * share, hit, near or 0, share)
+    def of_passage(self, hit: Hit, texts: list[str], nearness: Any) -> Ranked:
+        """`texts` are the whole of it and then its sentences, each with its `nearness`."""
+        near, share = _best(nearness), self.share_in(_stems(f"{hit.name} {hit.text}"))
+        weights = WORDS_ALONE if near is None else WITH_MEANING
+        line = texts[1 + nearness[1:].argmax()] if (_best(nearness, 1) or 0) >= VERY_NEAR else ""
+        score = weights.passage_meaning * (near or 0) + weights.passage_words * share
+        return Ranked(score, hit, near or 0, share, line)
 
 
 def _document_texts(index: Index, name: str) -> list[str]:
@@ -153,7 +167,8 @@ def _of_documents(question: Question, index: Index, nearness: dict[str, Any], by
     for name, hits in index.passages(sorted({*by_meaning[:CANDIDATES], *by_words[:CANDIDATES]})).items():
         start = 0
         for hit, texts in zip(hits, _passage_texts(hits), strict=True):
-            yield question.of_passage(hit, _best(nearness[name], start, start + len(texts)))
+            own = None if nearness[name] is None else nearness[name][start : start + len(texts)]
+            yield question.of_passage(hit, texts, own)
             start += len(texts)
 
 

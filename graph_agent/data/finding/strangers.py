@@ -13,7 +13,7 @@ from graph_agent.data.finding.stance import stance_on
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.times import MONTH_NUMBERS, WEEKDAY
-from graph_agent.parsing.words import stems
+from graph_agent.parsing.words import has_a_short_form, stems
 
 # On the scale of meaning.py.
 NEAR = 0.4
@@ -67,11 +67,13 @@ def _is_among(stem: str, known: set[str]) -> bool:
 
 def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[str, Nearness]) -> list[str]:
     known = {word for table in tables for word in _words_of(table)}
+    values = " ".join(value for table in tables for column in table.columns for value in column.values)
     near = [nearness[table.name] for table in tables if table.name in nearness]
     return [
         word
         for word in things
         if not any(_is_among(stem, known) for stem in stems(word))
+        and not has_a_short_form(values, word)
         and not any(max(each[word.lower()].values()) >= NEAR for each in near)
     ]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words
-from graph_agent.data.finding.ranking import Ranked, sentences_of
+from graph_agent.data.finding.ranking import ADDED, Ranked, called, sentences_of
 from graph_agent.data.names import quoted, spelled_out
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -49,14 +49,14 @@ class Term(NamedTuple):
 
 
 def _words_for(column: Column) -> set[str]:
-    is_a_distance = column.sql and re.search(r"odo|mileage", column.about)
+    is_a_distance = column.sql and called(column) == ADDED["distance"]
     return stems(spelled_out(column.name)) | (stems("mile km") if is_a_distance else set())
 
 
 def _measure(rate: re.Match[str], question: str, table: Profile) -> str | None:
     """What to total, in SQL or in words. None if the table has nothing of the unit, or has its own column for this."""
     words = rate["unit"].split() if rate["unit"] else [rate.string]  # in "eggs are 30p each", it may be any word
-    numbers = [c for c in table.columns if c.role == "amount" or (c.kind in ("whole", "real") and not c.role)]
+    numbers = [c for c in table.columns if c.kind in ("whole", "real") and c.role in ("", "amount", "signed")]
     unit = next((word for word in words if any(stems(word) & _words_for(column) for column in numbers)), "")
     fitting = [column for column in numbers if stems(unit) & _words_for(column)]
     if any(stems(question) & _words_for(column) for column in numbers if column not in fitting):

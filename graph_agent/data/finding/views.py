@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words, table_words
 from graph_agent.data.finding.periods import month_columns
-from graph_agent.data.finding.ranking import COUNTS, Ranked
+from graph_agent.data.finding.ranking import COUNTS, Ranked, called
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import stems
@@ -31,6 +31,7 @@ class View(NamedTuple):
     tables: Sequence[Profile] = ()
     passages: Sequence[Hit] = ()
     term: Term | None = None  # that ties the one to the other
+    line: str = ""  # of its passages, for the user if the model finds nothing
 
 
 def _linked(one: Profile, other: Profile) -> bool:
@@ -111,7 +112,8 @@ def _is_related(each: Ranked, *, is_advice: bool) -> bool:
 
 def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
     """The passages that are plainly about a word of the question which the tables lack, such as a budget."""
-    lacking = stems(question) - {word for table in tables for word in table_words(table)}
+    added = stems(" ".join(text for table in tables for column in table.columns for text in called(column)))
+    lacking = stems(question) - added - {word for table in tables for word in table_words(table)}
     near = (each for each in notes[:2] if each.nearness >= PLAINLY_RELATED)
     return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
 
@@ -139,7 +141,8 @@ def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], 
     first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
-    return [first, *(view for view in untried if view != first and (view.tables != best or not first.tables))]
+    rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]
+    return [first._replace(line=ranked[0].line), *rest]
 
 
 def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:

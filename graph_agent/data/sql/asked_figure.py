@@ -110,8 +110,10 @@ def _is_a_sound_share(select: exp.Expr, schema: Schema, question: Question) -> b
 
 
 def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr | None:
-    """In "what share of A was B", B. Where the table has no such value, the model's own condition for it."""
+    """In "what share of A was B" and "B is what share of A", B. Failing such a value, the model's own condition."""
     whole, *rest = VERB.split(question.text, maxsplit=1)
+    if (asked := A_SHARE.search(question.text.lower())) and asked.start() >= len(whole) > 0:
+        whole, rest = question.text[asked.end() :], [question.text[: asked.start()]]
     if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
         return named[-1]
     conditions = [*conditions_of(select), *(branch.this for branch in select.find_all(exp.If))]

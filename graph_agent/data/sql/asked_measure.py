@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from sqlglot import exp
 
@@ -20,7 +21,7 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.billing import PRICE
+from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import PIECES, Column
 from graph_agent.parsing.times import MONTH
@@ -141,6 +142,19 @@ def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield f"the question asks for {written(counted)}"
 
 
+def _without_its_price(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """How many hours were billed is not what they came to."""
+    result, asked = only_result(select), question.text.lower()
+    product = result.this if isinstance(result, exp.Sum) else None
+    if isinstance(product, exp.Mul) and "how many" in asked and not IN_MONEY.search(asked):
+        for one, other in permutations(product.unnest_operands()):
+            count, price = (in_words(column.name) if (column := schema.column(node)) else "" for node in (one, other))
+            is_a_price = (IS_MONEY.search(price) or PRICE.search(price)) and not stems(price) & stems(asked)
+            if QUANTITY.search(count) and is_a_price:
+                select.set("expressions", [exp.Sum(this=one.copy())])
+                yield f"the question asks for {count}, not for money"
+
+
 def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Days are asked for, and the table has them only as the time between two dates."""
     result, spans = only_result(select), [column for column in table.columns if column.role == "span"]
@@ -199,8 +213,9 @@ def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     """The table's arithmetic tells which column is before its fee, and which after."""
     for net in (column for column in table.columns if column.taken_from):
         fee = in_words(net.after)
-        sides = SIDES_OF_A_TAX if ADDED_ON.search(fee) else SIDES_OF_A_FEE
-        names = "|".join([re.escape(fee.removesuffix("s")), *([A_FEE] if re.search(A_FEE, fee) else [])])
+        is_a_tax = ADDED_ON.search(fee) or net.name == "before_tax" or net.taken_from == "with_tax"
+        sides, other_names = (SIDES_OF_A_TAX, "vat|gst|hst|tax") if is_a_tax else (SIDES_OF_A_FEE, A_FEE)
+        names = "|".join([re.escape(fee.removesuffix("s")), *([other_names] if re.search(other_names, fee) else [])])
         said = [rf"(?<!and )(?<!or )(?<!not )\b({side})[ -](\S+ )?({names})s?\b" for side in sides]
         is_gross, is_net = (bool(re.search(words, question.text.lower())) for words in said)
         right, wrong = (net.name, net.taken_from) if is_net else (net.taken_from, net.name)
@@ -219,4 +234,4 @@ def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question
             yield "the question asks for the median"
 
 
-MEASURE_FITS = (_how_many, _net_or_gross, _how_much, _how_long, _which_end, _median)
+MEASURE_FITS = (_without_its_price, _how_many, _net_or_gross, _how_much, _how_long, _which_end, _median)

@@ -14,6 +14,7 @@ from graph_agent.data.sql.connections import address, connect, guard, limit_time
 from graph_agent.data.tables.catalog import Catalog
 from graph_agent.data.tables.conventions import add_functions
 from graph_agent.data.tables.profile import CLOSELY_READ_ROWS, Profile, profile_of
+from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.series import Origin, union_of
 from graph_agent.data.tables.table import Remarks
 from graph_agent.data.workspace import Workspace
@@ -23,8 +24,10 @@ from graph_agent.state import Settings
 NAMES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 
 
-def _hiding(column: str) -> str:
-    return f"CASE WHEN {column} != '' THEN {literal(HIDDEN)} ELSE {column} END AS {column}"
+def _selected(column: Column, *, is_hidden: bool) -> str:
+    name = quoted(column.name)
+    value = f"CASE WHEN {name} != '' THEN {literal(HIDDEN)} ELSE {name} END" if is_hidden else name
+    return f"{value} AS {quoted(column.short_name or column.name)}"
 
 
 def _secrets_of(tables: list[Profile]) -> set[tuple[str, str]]:
@@ -57,15 +60,15 @@ class Session:
     def _make_views(self) -> None:
         self.db.set_authorizer(None)
         for table in self.tables:
-            added = "".join(f", {c.sql} AS {quoted(c.name)}" for c in table.columns if c.sql and c.name in self._added)
+            asked_for = (c for c in table.columns if (c.sql or c.short_name) and c.name in self._added)
+            added = "".join(f", {c.sql or quoted(c.name)} AS {quoted(c.name)}" for c in asked_for)
             source = f"{self._copies if table.files else 'main'}.{quoted(table.name)}"
             if table.parts:
                 row = ", _rowid_ AS _rowid_" if "_rowid_" in added else ""
                 source = f"({union_of({part: self.imported[part][0] for part in table.parts}, row)})"
             hidden = {column for name, column in self._secrets if name == table.name and self._hides}
-            if added or table.parts or hidden:
-                names = {column.name: quoted(column.name) for column in table.columns if not column.sql}
-                own = ", ".join(_hiding(sql) if name in hidden else sql for name, sql in names.items())
+            if added or table.parts or hidden or any(column.short_name for column in table.columns):
+                own = ", ".join(_selected(c, is_hidden=c.name in hidden) for c in table.columns if not c.sql)
                 self.db.execute(f"DROP VIEW IF EXISTS temp.{quoted(table.name)}")
                 self.db.execute(f"CREATE TEMP VIEW {quoted(table.name)} AS SELECT {own}{added} FROM {source}")
         self.read = guard(self.db, writing=False, secrets=self._secrets)

@@ -23,6 +23,7 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.sample import Column, items_of
 from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
+from graph_agent.parsing.words import has_a_short_form
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 TIME_UNIT = re.compile(r"(second|minute|hour|day|week|month|quarter|year)s?|dd", re.IGNORECASE)
@@ -186,7 +187,17 @@ def _picks_rows(node: exp.Expr) -> bool:
     return bool(node.parent_select and node.parent_select.args.get("where"))
 
 
+def _totals_of_both_ends(tree: exp.Expr, schema: Schema) -> None:
+    """Of the readings at each trip's end and start. Both would become the total distance, and cancel out."""
+    for minus in list(tree.find_all(exp.Sub)):
+        totals = [schema.column(side.this) for side in minus.unnest_operands() if isinstance(side, exp.Sum)]
+        readings = {column.name: column.summed_as for column in totals if column and column.role == "reading"}
+        if len(readings) == 2 and len({*readings.values()}) == 1:
+            minus.replace(minus.this)
+
+
 def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    _totals_of_both_ends(tree, schema)
     for node in list(tree.find_all(exp.Column)):
         table, column = schema.home(node), schema.column(node)
         if not (table and column):
@@ -217,6 +228,7 @@ def _meant(wanted: str, column: Column) -> list[str]:
     ]
     words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)", re.IGNORECASE)
     having = [value for value in column.values if (words.search if len(wanted) > 2 else words.match)(value) and wanted]
+    having += [value for value in column.values if value not in having and has_a_short_form(value, wanted)]
     in_any_order = sorted(re.findall(r"\w+", wanted.casefold()))  # Jude Fox is "Fox, Jude"
     reordered = [v for v in column.values if sorted(re.findall(r"\w+", v.casefold())) == in_any_order]
     cut_short = [

@@ -45,7 +45,7 @@ def _left_out(account: Account, of_the_voids: str, of_all: str, which: str) -> I
     if count := account.extent(account.tables[0], tree)[0]:
         amounts = _figures(account.first(of_the_voids)) if is_one_total else []
         account.also += [str(count), *amounts]
-        coming_to = f", which would add {' and '.join(amounts)}" if amounts else ""
+        coming_to = f", which would add {' and '.join(amounts)}" if set(amounts) - {"0"} else ""
         yield f"This leaves out {count} row{'s' * (count > 1)} {which}{coming_to}."
         is_one_figure = len(account.rows) == 1 == len(account.rows[0]) and _figures(account.rows[0]) not in ([], ["0"])
         if is_one_figure and (together := _figures(account.first(of_all))) not in ([], _figures(account.rows[0])):

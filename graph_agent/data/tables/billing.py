@@ -15,6 +15,7 @@ BARE_PRICE = re.compile(r"(\w+ )?(?<!total )(price|cost|preis|prijs|prix|precio)
 BULK = re.compile(r"\b(gallons|lit(re|er)s?|kwh|kg|kilos|lbs|met(re|er)s)\b")
 LEAST_REPEATS = 3
 A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
+A_TAX = re.compile(r"^(total )?(vat|gst|hst|(sales )?tax)( amount| total| paid)?$")
 PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
 IN_INSTALMENTS = re.compile(r"so far|to date")
 OWED = re.compile(r"\b(balance|outstanding|ow(ed|ing|es)|unpaid|remaining|arrears)\b")
@@ -78,6 +79,35 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
     if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
         yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
+
+
+def _is_a_round_rate(parts: list[float], wholes: list[float]) -> bool:
+    """As 20% and 7.5% are. Rows that are free of it do not count."""
+    rates = [100 * part / whole for part, whole in zip(parts, wholes, strict=True) if part and whole]
+    round_ones = [rate for rate in rates if abs(rate - round(rate * 2) / 2) < 0.06]
+    return len(round_ones) >= max(LEAST_REPEATS, 0.7 * len(rates))
+
+
+def other_side_of_tax(sample: Sample) -> Iterator[Column]:
+    """Where a table has the tax and only one of net and gross. The tax is a round rate of the net."""
+    taxes = [column for column in sample.amounts if A_TAX.search(in_words(column.name))]
+    if len(taxes) != 1 or any(column.taken_from for column in sample.columns):
+        return
+    tax, parts = taxes[0], [cell or 0 for cell in sample.cells[taxes[0].name]]
+    for column in (c for c in sample.amounts if c is not tax and A_LINE_TOTAL.search(in_words(c.name))):
+        cells = [cell or 0 for cell in sample.cells[column.name]]
+        is_net = _is_a_round_rate(parts, cells)
+        is_gross = _is_a_round_rate(parts, [cell - part for cell, part in zip(cells, parts, strict=True)])
+        if is_net and is_gross:  # 20% of the net, or 25% within the gross
+            is_net = not re.search(r"\b(total|gross)\b", in_words(column.name))
+        if is_net or is_gross:
+            sql = f"{quoted(column.name)} {'+' if is_net else '-'} coalesce({quoted(tax.name)}, 0)"
+            other = Column("with_tax" if is_net else "before_tax", sql=sql, role="amount", is_shown=False)
+            net, gross = (column, other) if is_net else (other, column)
+            net.about, gross.about = f"without {tax.name}", f"with {tax.name}"
+            net.after, net.taken_from = tax.name, gross.name
+            yield other
+            return
 
 
 def still_owed(sample: Sample) -> Iterator[Column]:

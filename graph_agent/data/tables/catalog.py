@@ -122,6 +122,9 @@ class Catalog:
             profile = profile_of(
                 db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts, closely=closely
             )
+        for column in profile.columns:
+            if (short := tables[0].short_names.get(column.name, column.name)) != column.name:
+                column.short_name = short
         if name not in parts:
             profile.parts = [*parts]
             profile.columns = [column for column in profile.columns if column.role != "place"]

@@ -9,6 +9,7 @@ from graph_agent.data.tables.columns import is_value, iso_date
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row
 
 SIGNS = dict.fromkeys("£$€¥₹", "amount") | {"%": "percent", "#": "number"}
+NEW_WORD = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 A_RATE = re.compile(r"(?i)(?P<what>price|cost|rate|fee|pay)?[ (]*[£$€¥₹]?[ )]*(?<=.)/ ?(?P<unit>[^\W\d]+)")
 
 
@@ -18,6 +19,13 @@ def fuller_name(heading: str) -> str:
     if rate := A_RATE.fullmatch(heading):
         return sql_name(f"{rate['what'] or 'price'} per {rate['unit']}")
     return SIGNS.get(heading) or (sql_name(f"{heading} percent") if heading.endswith("%") else "")
+
+
+def with_words_apart(heading: Row) -> Row:
+    """InvoiceDate is Invoice Date, in a header that is written that way. Beside Cash and Card, PayPal is one word."""
+    apart = [cell if " " in cell else NEW_WORD.sub(" ", cell) for cell in heading]
+    are_many = sum(one != other for one, other in zip(apart, heading, strict=True)) > 1
+    return apart if are_many and len({*map(sql_name, apart)}) == len({*map(sql_name, heading)}) else heading
 
 
 def filled(row: Row) -> int:

@@ -3,13 +3,14 @@
 import re
 import statistics
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations, repeat
 
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.sample import FEW, Column, Sample
 
 FROM_NOTHING = re.compile(r"\b(ytd|to date|cumulative)\b")
 RUNNING = re.compile(rf"\b(reading|meter|odo(meter)?|\w*stand)\b|{FROM_NOTHING.pattern}")
+ODOMETER = re.compile(r"\b(odo(meter)?|mileage|miles|km)\b")
 LEAST_STEPS = 6  # before one fall is taken for a new meter
 READINGS_A_SLIP = 20  # at least
 
@@ -74,9 +75,37 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
                 break
 
 
+def _start_and_end(sample: Sample) -> tuple[Column, Column] | None:
+    """Two readings of one meter in each row, so that a row starts where another ended, or soon after."""
+    for start, end in permutations(sample.amounts[:FEW], 2):
+        rows = sorted(row for row in zip(sample.cells[start.name], sample.cells[end.name], strict=True) if all(row))
+        if len(rows) < LEAST_STEPS or sum(first <= last for first, last in rows) < 0.95 * len(rows):
+            continue
+        starts, is_so_named = {first for first, _ in rows}, RUNNING.search(in_words(f"{start.name} {end.name}"))
+        are_apart = sum(one[1] <= following[0] for one, following in pairwise(rows)) >= 0.9 * (len(rows) - 1)
+        go_on = sum(first < last and last in starts for first, last in rows) >= len(rows) / 2
+        if len(starts) >= 0.8 * len(rows) and (go_on or (are_apart and is_so_named)):
+            return start, end
+    return None
+
+
+def _from_start_to_end(sample: Sample, start: Column, end: Column) -> Column:
+    """The table's own column for that, if it has one."""
+    ends = list(zip(sample.cells[start.name], sample.cells[end.name], strict=True))
+    for column in sample.amounts:
+        rows = zip(ends, sample.cells[column.name], strict=True)
+        if 2 * sum(abs(pair[1] - pair[0] - cell) < 0.11 for pair, cell in rows if all(pair) and cell) > len(ends):
+            return column
+    name = "distance" if ODOMETER.search(in_words(f"{sample.title} {start.name}")) else "used"
+    sql = f"{quoted(end.name)} - {quoted(start.name)}"
+    return Column(name, sql=sql, about=f"{end.name} less {start.name}", role="amount")
+
+
 def use_columns(sample: Sample, date: Column) -> list[Column]:
-    uses = list(_uses(sample, date))
+    if pair := _start_and_end(sample):
+        uses = list(zip(pair, repeat(_from_start_to_end(sample, *pair))))
+    elif len(uses := list(_uses(sample, date))) == 1:
+        uses[0][1].name = "used"
     for reading, use in uses:
-        use.name = use.name if uses[1:] else "used"
         reading.role, reading.about, reading.summed_as = "reading", "a running reading, never to be summed", use.name
-    return [use for _, use in uses]
+    return [*{use.name: use for _, use in uses if use.sql}.values()]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
-from graph_agent.data.names import literal, quoted
+from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.secrets import HIDDEN, hidden_row, is_secret_name
 from graph_agent.data.tables import conventions
 from graph_agent.data.tables.columns import BLANKS
@@ -40,7 +40,16 @@ class Profile:
         return f"{self.files[0]} and {len(self.files) - 1} more" if self.files[1:] else "".join(self.files) or self.name
 
     def column(self, name: str) -> Column | None:
-        return next((column for column in self.columns if column.name.lower() == name.lower()), None)
+        name = name.lower()
+        return next((c for c in self.columns if name in (c.name.lower(), c.short_name or None)), None)
+
+    @property
+    def title(self) -> str:
+        """Its name in words, also those that its file's name runs together."""
+        title = in_words(self.name)
+        for word in re.findall(r"(?:[A-Z][a-z]{2,}){2,}", "".join(self.files[:1])):
+            title = title.replace(word.lower(), in_words(word))
+        return title
 
     @property
     def create(self) -> str:

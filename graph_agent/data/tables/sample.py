@@ -26,6 +26,7 @@ class Column:
     declared: str = ""
     link: str = ""  # its REFERENCES clause
     sql: str = ""  # what one of our added columns is made of
+    short_name: str = ""  # invoicedate, for invoice_date under InvoiceDate. Both work, and SELECT * gives this one
     about: str = ""
     kind: Kind = "text"
     role: Role = ""

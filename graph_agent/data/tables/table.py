@@ -10,7 +10,14 @@ from typing import NamedTuple
 from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables import layout
 from graph_agent.data.tables.columns import Reading, Survey, is_value
-from graph_agent.data.tables.headers import filled, find_header, fuller_name, is_a_second_line, joined_names
+from graph_agent.data.tables.headers import (
+    filled,
+    find_header,
+    fuller_name,
+    is_a_second_line,
+    joined_names,
+    with_words_apart,
+)
 from graph_agent.data.tables.sample import Column
 from graph_agent.data.tables.sheets import HEADER_WITHIN, Row, Sheet
 from graph_agent.data.tables.stored import GUESSES, Stored
@@ -52,6 +59,14 @@ def _without_its_margin(sheet: Sheet) -> tuple[Sheet, int]:
     return (sheet._replace(rows=rows), margin) if margin else (sheet, 0)
 
 
+def _names(heading: Row, given: list[str], margin: int) -> list[str]:
+    names: list[str] = []
+    for number, cell in enumerate(heading, margin + 1):
+        name = sql_name("".join(given[number - 1 : number])) or sql_name(cell) or f"column_{number}"
+        names.append(name if name not in names else f"{name}_{number}")
+    return names
+
+
 class Table:
     """Read twice: once to settle each column's type, and once to store it."""
 
@@ -71,11 +86,9 @@ class Table:
         if self.width > MAX_COLUMNS:
             raise ValueError(f"has more than {MAX_COLUMNS} columns, the limit")
         self.heading = (self.heading + [""] * self.width)[: self.width]
-        self.names: list[str] = []
-        given = sheet.settled.names.split(",") + [""] * (margin + self.width)
-        for number, cell in enumerate(self.heading, margin + 1):
-            name = sql_name(given[number - 1]) or sql_name(cell) or f"column_{number}"
-            self.names.append(name if name not in self.names else f"{name}_{number}")
+        given = sheet.settled.names.split(",")
+        self.names = _names(with_words_apart(self.heading), given, margin)
+        self.short_names = dict(zip(self.names, _names(self.heading, given, margin), strict=True))
         self.set_aside: defaultdict[str, list[int]] = defaultdict(list)
         self.doubtful: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for number, row in enumerate(start[: self.first if header is None else header], 1):
