@@ -14,18 +14,20 @@ import ledgers
 import outdoors
 import platforms
 import practices
+import qualified
 import sidelines
 import workshops
 from desk import Desk
 
 ROOT = Path(__file__).parents[2]
 TASKS = ROOT / "benchmarks/tasks/desks"
+MODULES = [businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, qualified]
+MODULES += [sidelines, workshops]
 
 
 def main() -> None:
     sources = json.loads((TASKS / "sources.json").read_text())
-    modules = (businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, sidelines, workshops)
-    for fill in (desk for module in modules for desk in module.DESKS):
+    for fill in (desk for module in MODULES for desk in module.DESKS):
         folder = ROOT / "examples" if fill is businesses.cafe else TASKS
         fill(desk := Desk(folder / fill.__name__, TASKS / f"{fill.__name__}.jsonl"))
         desk.save()
