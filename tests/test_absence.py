@@ -27,7 +27,7 @@ def test_code_says_what_the_table_has_in_place_of_the_missing_column(reply, tmp_
     assert (result.trace, result.sources, warned(result), len(model.requests)) == ([], [], False, 1)
 
 
-@pytest.mark.parametrize("missed", ["amounts", "who it was bought by", "Annie"])
+@pytest.mark.parametrize("missed", ["amounts", "the number of dates booked", "who it was bought by", "Annie"])
 def test_model_that_misses_what_the_table_has_is_sent_back(missed, tmp_path):
     query = block("SELECT sum(amount) FROM props WHERE show = 'Annie'")
     replies = f"The table has no column for {missed}.", query, "It cost 55.", query
@@ -91,7 +91,15 @@ def test_model_that_read_only_the_note_for_a_figure_is_sent_to_the_table(questio
 )
 def test_line_that_is_very_near_is_shown_when_the_model_finds_nothing(reply, is_quoted, ollama, tmp_path):
     ollama.models["all-minilm"] = ["embedding"]
-    ollama.replies = [reply] * 3
+    ollama.script(reply)
     desk = folder(tmp_path, {"note.txt": "The bins go out on Monday.\nOur GP is Dr Oak."})
     with Agent("tiny:1b", workspace=desk) as agent:
         assert agent.ask("Who is my doctor?").answer.endswith('note.txt: "Our GP is Dr Oak."') == is_quoted
+
+
+@pytest.mark.parametrize(("question", "is_warned_of"), [("How much have I spent?", True), (DIRECTOR, False)])
+def test_refusal_is_doubted_where_the_table_lacks_nothing_that_is_named(question, is_warned_of, ollama, tmp_path):
+    ollama.models["all-minilm"] = ["embedding"]
+    ollama.script("The table has no column for outlay.")
+    with Agent("tiny:1b", workspace=folder(tmp_path, {"props.csv": SPEND})) as agent:
+        assert warned(agent.ask(question)) == is_warned_of

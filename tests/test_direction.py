@@ -39,6 +39,21 @@ def test_question_that_is_not_about_one_way_of_money_has_no_direction(question):
     assert direction_asked(question) == 0
 
 
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("How much has the client Oak paid me?", "bank"),
+        ("Income less spending for the client Oak?", "bank"),
+        ("How much have I billed the client Oak?", "work"),
+    ],
+)
+def test_what_was_paid_is_sought_in_a_statement_before_a_list_of_charges(question, first, tmp_path):
+    statement = "Day,Client name,Debit,Credit\n2026-03-02,Elm,12.50,\n2026-03-09,Oak,,8.25\n2026-04-01,Ash,3.10,\n"
+    desk = folder(tmp_path, {"bank.csv": statement, "work.csv": f"Day,Client,Billed\n{ROWS}"})
+    Agent(model := stubborn("No idea."), workspace=desk).ask(question)
+    assert model.requests[0][-1].text.partition("CREATE TABLE ")[2].startswith(first)
+
+
 @pytest.mark.parametrize(("name", "is_first"), [("visa", False), ("bank", True)])
 def test_what_comes_into_a_card_is_no_income(name, is_first, tmp_path):
     statement = "Day,Name,Debit,Credit\n2026-03-02,Oak,12.50,\n2026-03-09,Elm,,8.25\n2026-04-01,Ash,3.10,\n"

@@ -194,6 +194,7 @@ def test_dull_column_is_described_only_to_a_question_about_it(question, is_descr
             "SELECT sum(money_out) FROM bank WHERE payee = 'Oak' AND money_out > 99",
             "all the same",
         ),
+        ("How many hours did the site take?", "SELECT count(*) FROM log WHERE project = 'Site'", "an amount"),
         ("How many payments over 100?", "SELECT count(*) FROM bank WHERE money_out > 100", ""),
         ("How much time did the site cost me?", "SELECT sum(hours) FROM log WHERE project = 'Site'", ""),
         ("What is my average rent?", "SELECT avg(money_out) FROM bank WHERE payee = 'Rent'", ""),

@@ -131,3 +131,12 @@ def test_rate_of_an_earlier_year_is_not_applied(tmp_path):
     model = stubborn(HOURS, "7 * 13 = 91\nAnswer: 91.")
     Agent(model, workspace=folder(tmp_path, {"shifts.csv": FILES["shifts.csv"]} | notes)).ask(WAGES)
     assert "Noa gets 13 an hour." in model.requests[1][-1].text
+
+
+@pytest.mark.parametrize(("question", "is_paired"), [("What is Noa's cut?", True), ("How much have I put in?", False)])
+def test_percentage_of_rows_is_of_their_money_and_a_light_verb_asks_for_none(question, is_paired, tmp_path):
+    model = stubborn("No idea.")
+    Agent(model, workspace=folder(tmp_path, FILES | {"terms.txt": "I put by 40% of their rounds for Noa."})).ask(
+        question
+    )
+    assert model.requests[0][-1].text.endswith("only SUM(takings).") == is_paired

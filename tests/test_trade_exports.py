@@ -139,3 +139,52 @@ def test_payee_is_known_by_a_short_form_a_trade_or_a_first_name(question, where,
 def test_part_of_a_share_may_be_named_first(question, tmp_path):
     sql = "SELECT 100.0 * sum(amount) / sum(amount) FROM t WHERE payee = 'Tesco'"
     assert round(table(tmp_path, PAID, question, sql)["rows"][0][0], 2) == 27.27
+
+
+GOODS = "Qty,Product,Cost price,Sale price,Paid\n" + "".join(
+    f"{count},{['Cut & Finish,6,10', 'Wax,2,3'][n % 2]},{'yes' * (n > 0)}\n"
+    for n, count in enumerate([1, 3, 6, 1, 1, 4, 5, 1])
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("How much profit did I make?", "SELECT sum(sale_price - cost_price) FROM t", 61),
+        ("What did I take?", "SELECT sum(sale_price) FROM t", 157),
+        ("What did I take?", "SELECT sum(amount) FROM t", 157),
+        ("What would one of each come to?", "SELECT sum(sale_price) FROM t", 52),
+        ("What is the average price?", "SELECT avg(sale_price) FROM t", 6.5),
+        ("How many lines are open?", "SELECT count(*) FROM t WHERE paid = 'no'", 1),
+        ("How many lines have I finished?", "SELECT count(*) FROM t", 8),
+    ],
+)
+def test_price_is_for_one_and_an_empty_tick_is_no(question, sql, value, tmp_path):
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"t.csv": GOODS}))
+    assert (result.table["rows"], result.answer) == ([[value]], "Done.")
+
+
+TRADES = "Action,Fund,Total\n" + "".join(
+    f"{action},{fund},{n + 1}\n"
+    for n, (action, fund) in enumerate([("Market buy", "Oak"), ("Market sell", "Oak"), ("Market buy", "Elm")] * 2)
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "where", "value", "is_warned_of"),
+    [
+        ("What have I bought of Oak?", "fund = 'Oak'", 5, False),
+        ("What have I sold of Oak?", "fund = 'Oak'", 7, False),
+        ("What is the total for Oak?", "fund = 'Oak'", 12, True),
+        ("What is the total for Elm?", "fund = 'Elm'", 9, False),
+    ],
+)
+def test_buying_and_selling_are_not_added_up_in_silence(question, where, value, is_warned_of, tmp_path):
+    sql = f"SELECT sum(total) FROM t WHERE {where}"
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"t.csv": TRADES}))
+    assert (result.table["rows"], "opposite kinds" in str(result.notes)) == ([[value]], is_warned_of)
+
+
+def test_register_has_the_hours_from_arrival_to_collection(tmp_path):
+    content = "Child,Arrived,Collected,Lunch\nAda,08:30,17:00,Y\nBo,09:00,15:00,N\n"
+    assert gives(query(tmp_path, content, "SELECT sum(hours) FROM t"), "14.5")

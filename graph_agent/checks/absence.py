@@ -4,7 +4,7 @@ import re
 
 from graph_agent import prompts
 from graph_agent.checks.verdicts import Say, SendBack, TryAgain, watching
-from graph_agent.data.finding.follow_ups import is_a_follow_up
+from graph_agent.data.finding.follow_ups import goes_on, is_a_follow_up
 from graph_agent.parsing.words import stems
 from graph_agent.state import Passage, Result
 from graph_agent.turn import Turn
@@ -47,11 +47,19 @@ def without_an_answer(turn: Turn, last: Result) -> TryAgain | Say:
     return _nothing(turn)
 
 
+def _passed_over_a_table(turn: Turn) -> bool:
+    """The model saw no figure in the likeliest, where code finds something near each thing that the question names."""
+    first = next((passage for passage in turn.found if "table" in passage and not passage.get("view")), None)
+    was_queried = first and any(first["table"] in result.get("written", "") for result in turn.results)
+    has_it_all = first and first.get("by_meaning") and not first.get("strangers")
+    return bool(has_it_all and not was_queried and (FOR_A_FIGURE.search(turn.question) or goes_on(turn.question)))
+
+
 def may_be_there(turn: Turn) -> bool:
     """Nothing is an answer where the table lacks what the question names. Otherwise the query may be what failed."""
     first = next((result for result in turn.results if result.get("nothing")), None)
     is_lacking = any(passage.get("strangers") for passage in turn.found if not passage.get("view"))
-    return not is_lacking and not (first and first.get("is_absent"))
+    return _passed_over_a_table(turn) or (not is_lacking and not (first and first.get("is_absent")))
 
 
 def _nothing(turn: Turn) -> Say:
@@ -82,7 +90,8 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
         return False
     if missed := NO_COLUMN.search(text):
-        return stems(missed[1]) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
+        thing = re.sub(r"^(the )?(number|amount|total) of |(?<=s) \w+ed$", "", missed[1])  # of lunches cooked
+        return stems(thing) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
     if table.get("strangers"):
         return False
     if turn.passages != [table]:  # it read only the notes
@@ -93,8 +102,9 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
 def _no_such_column(turn: Turn) -> Say | None:
     """The user is told what the table does have, since the model may not have known a column by its name."""
     missed = missed_column(turn)
-    tables = (table for table in tables_shown(turn) if "headings" in table)
-    return Say(prompts.nothing_on(missed, next(tables, None)), is_final=True) if missed else None
+    table = next((table for table in tables_shown(turn) if "headings" in table), None)
+    doubt = MAY_BE_THERE if _passed_over_a_table(turn) else ""
+    return Say(prompts.nothing_on(missed, table), is_final=True, doubt=doubt) if missed else None
 
 
 @watching(_is_sure_to_be_replaced)

@@ -13,7 +13,8 @@ from graph_agent.data.finding.terms import A_LIMIT, SET_AGAINST
 from graph_agent.parsing.words import content_words, stems
 from graph_agent.state import SHOWN_ROWS, Call, Result, term_in
 from graph_agent.turn import Turn
-from graph_agent.working.evidence import held_in
+from graph_agent.working.evidence import Evidence, held_in, vouches
+from graph_agent.working.numbers import find_figures
 
 if TYPE_CHECKING:
     from graph_agent.data.sql.shape import Shape
@@ -36,8 +37,16 @@ MONEY = re.compile(
 )
 NO_MONEY = re.compile(r"(.*\b(hours|hrs|minutes|miles|km|kwh|qty|quantity|used|nights|days))?")
 AN_AMOUNT = re.compile(
-    r"^\W*(how much|what (did|has|have))\b(?!.*\b(many|number|count|often|times|tally)\b)|^\W*what\b.*\brate\b", re.I
+    r"^\W*(how much|what (did|has|have))\b(?!.*\b(many|number|count|often|times|tally)\b)|^\W*what\b.*\brate\b"
+    r"|\bhow many (hours|minutes|miles|km|kwh|kg|kilos|lit(re|er)s|gallons)\b",
+    re.IGNORECASE,
 )
+A_USUAL_AMOUNT = re.compile(
+    r"^\W*(what|how much) (do|does)\b(?!.*\b(owe|total|altogether|all|still|have to|need to|in|year|month)\b)"
+    r".*\b(paid|pay|charge|cost|earn)\b",
+    re.IGNORECASE,
+)
+A_DIFFERENCE = re.compile(r"(?i)\b(profit|margin|mark-?up|surplus|loss|gain|net)")
 A_REMAINDER = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|available|variance|owed)\b")
 A_PART = re.compile(
     r"\b(what|which) (percent\w*|share|proportion|fraction) of\b(?!.*\b(budget|target|goal|limit|as)\b)", re.I
@@ -74,7 +83,8 @@ def second_choice(turn: Turn, text: str) -> Note | None:
         if sought := _sought_in_vain(turn):
             return Note(f"This is from a second try, and your notes do not say {sought[0]}. {first_nothing(turn)}")
     was_unrelated = any(not p["sources"] and "tool" not in p for p in turn.found if p.get("view", 0) < turn.view)
-    if turn.last_query and was_unrelated and not any(passage.get("named") for passage in turn.passages):
+    shape = shape_of_query(turn.last_query) if turn.last_query and was_unrelated else None
+    if shape and not shape.texts and not any(passage.get("named") for passage in turn.passages):
         return Note("Nothing in the question points to this table, so check that it is the right one.")
     had_no_column = any(table.get("view", 0) < turn.view for table in tables_shown(turn)) and missed_column(turn)
     if not (turn.last_query and (given_up or had_no_column)):
@@ -90,6 +100,7 @@ def unmatched_subject(turn: Turn, text: str) -> Say | Note | None:
     found = stems(" ".join([*shape.texts, *map(str, rows)]))
     known = found | stems(" ".join(passage["text"] for passage in turn.passages))
     lacking = [word for passage in turn.passages for word in passage.get("strangers", []) if stems(word) - known]
+    lacking = [word for word in lacking if not ("-" in shape.operators and A_DIFFERENCE.search(word))]
     by_meaning = any(passage.get("by_meaning") for passage in turn.passages)  # words cannot tie coffee to a cafe
     subjects = [word for word in things_in(turn.question, has_meaning=False) if word in lacking and by_meaning]
     subjects = [word for word in _sought_in_vain(turn) if stems(word) - found] or subjects
@@ -131,6 +142,9 @@ def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
             lacking.append("a share")
         if shape.operators == {"count"} and AN_AMOUNT.search(turn.question):
             lacking.append("an amount")
+        states_it = any(vouches(Evidence("tool", str(rows[0][0])), figure) for figure in find_figures(text))
+        if shape.operators == {"sum"} and states_it and A_USUAL_AMOUNT.search(turn.question):
+            lacking.append("the usual amount")
         if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):
             lacking.append("a name")
     return Note(f"The question asks for {lacking[0]}, and the query does not work one out.") if lacking else None

@@ -13,7 +13,7 @@ from graph_agent.data.documents.text import encoding_doubts
 from graph_agent.data.finding import mentions, periods
 from graph_agent.data.finding.follow_ups import is_a_follow_up
 from graph_agent.data.finding.meaning import Embedder, Meaning
-from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
+from graph_agent.data.finding.ranking import COUNTS, Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_report, version_of, views_for
 from graph_agent.data.names import in_words
@@ -29,6 +29,7 @@ TABLE_CHARACTERS = 3000
 NAMES_CHARACTERS = 400
 REPORT_CHARACTERS = 1200
 SAME_SOURCE = 0.5  # what a source gains by having answered the question before
+A_FACT = re.compile(r"\W*(what|who|when|where)(['’]?s| is| are)\b", re.IGNORECASE)
 RELATIVE_DATE = re.compile(
     r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
 )
@@ -42,6 +43,12 @@ def _shared(table: Profile, shown: list[Profile]) -> list[str]:
     """The columns that it may be joined on."""
     others = [other for other in shown if other is not table]
     return [c.name for c in table.columns if c.values[1:] and not c.sql and any(o.column(c.name) for o in others)]
+
+
+def _may_be_a_fact_in_the_notes(question: str, views: list[View]) -> bool:
+    """It asks for no total, and the notes come next. From a table that lacks it, a model adds up something else."""
+    are_notes_next = not views[0].passages and any(view.passages and not view.tables for view in views[1:2])
+    return are_notes_next and bool(A_FACT.match(question)) and not COUNTS.search(question)
 
 
 class Looking:
@@ -179,6 +186,8 @@ class Looking:
         things = [word for word in things if stems(word) - whole]
         nearness = self._nearness([*map(str.lower, things), *words_to_place(asked.question)], views)
         lacking = [strangers(things, view.tables, nearness) for view in views]
+        if lacking[0] and _may_be_a_fact_in_the_notes(asked.question, views):
+            views[:2], lacking[:2] = views[1::-1], lacking[1::-1]
         for view, unknown in zip(views, lacking, strict=True):
             if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
                 continue  # it lacks just what the likelier table lacks

@@ -12,10 +12,12 @@ from graph_agent.data.tables.profile import Profile
 
 IN, OUT = 1, -1
 ASKED = {
-    IN: r"takings|turnover|revenue|income|earn\w*|(bring|brings|brought) in|(did|have) (I|we) (taken?|ma[kd]e)"
-    r"( in| each| per| last| this| so far|\W*$)",
-    OUT: r"(I|we) spen[dt]|spending|expenses|outgoings|expenditure|costs|expensive",
+    IN: r"takings|turnover|revenue|income|earn\w*|(brings?|brought|c[ao]me|coming) in"
+    r"|(did|have) (I|we) (taken?|ma[kd]e)( in| each| per| last| this| so far|\W*$)",
+    OUT: r"(I|we) spen[dt]|spending|expenses|outgoings|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
+    r"|left (my|our|the) (bank|account)",
 }
+RECEIVED = re.compile(r"\b(pa(id|y) (me|us|in(to)? (my|our))|(I|we) (actually )?receiv\w+)\b", re.IGNORECASE)
 NO_MONEY = re.compile(r"\b(how (many|long)|time|hours)\b", re.IGNORECASE)  # that is spent too
 TITLES = {
     IN: r"sales?|sold|till|takings|revenue|earnings|income|payouts?|bookings",
@@ -31,6 +33,17 @@ def _direction(text: str, words: dict[int, str]) -> int:
 
 def direction_asked(question: str) -> int:
     return 0 if NO_MONEY.search(question) else _direction(question, ASKED)
+
+
+def holds_what_moved(question: str, table: Profile) -> bool:
+    """Money both ways is in a statement. So is what someone has paid, unless a list of charges says which were."""
+    if all(re.search(rf"\b({words})\b", question, re.IGNORECASE) for words in ASKED.values()):
+        return bool(table.column("money_in") and table.column("money_out"))
+    if not RECEIVED.search(question):
+        return False
+    statuses = (value for column in table.columns if column.is_a_status for value in column.values)
+    words = in_words(" ".join([*(column.name for column in table.columns), *statuses]))
+    return bool(table.column("money_in") or re.search(r"\b(paid|received)\b", words))
 
 
 def holds_money_going(way: int, table: Profile) -> int:

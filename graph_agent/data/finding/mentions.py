@@ -47,6 +47,7 @@ BOUGHT = re.compile(
     r"(?=$| (in|so|this|last|since|during|altogether|overall)\b)"
 )
 A_YEAR = re.compile(rf"(?i)\b(?:in|during|since|until|before|after|of|{times.MONTH}) (\d{{4}})\b")
+SIDES_OF_A_TRADE = {"buy": r"buy\w*|bought|purchas\w+|spen[dt]", "sell": r"sell\w*|sold|sales?"}
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -143,7 +144,8 @@ def _stands_for(word: re.Match[str], stem: str, value: str, column: Column) -> b
     if (column.is_a_status or column.voids) and words[-1].endswith("ed"):
         return _has_the_root(words[-1], said, stem)
     is_a_verb = BEFORE_A_VERB.search(word.string[: word.start()]) or (not word.start() and AN_ORDER.match(word.string))
-    return not (is_a_verb and words[1:] and {said, f"{said}s"} & set(words))
+    is_a_state = said.endswith("ed") and said not in words  # finished is no Cut & Finish
+    return not (words[1:] and (is_a_state or (is_a_verb and {said, f"{said}s"} & set(words))))
 
 
 def _by_one_word(question: str, column: Column, schema: set[str]) -> Iterator[tuple[range, str]]:
@@ -166,7 +168,8 @@ def _by_a_shared_word(question: str, table: Profile, schema: set[str]) -> Iterat
         has_it = re.compile(rf"(?i)\b{said}s?\b").search
         for column in kinds:
             having = [*filter(has_it, column.values)]
-            is_a_group = 1 < len(having) <= len(column.values) / 2 and all(len(v.split()) <= 3 for v in having)
+            are_names = all(len(v.split()) <= 3 or re.search(rf"\S \W*{said.title()}", v) for v in having)
+            is_a_group = 1 < len(having) <= len(column.values) / 2 and are_names
             if is_a_group:
                 yield range(*word.span()), Named(f"{quoted(table.name)}.{quoted(column.name)}", f"%{said}%", "LIKE")
 
@@ -268,6 +271,16 @@ def _not_yet_paid(question: str, table: Profile) -> list[Named]:
     return []
 
 
+def _bought_or_sold(question: str, table: Profile) -> list[Named]:
+    """Where one column has both, as a broker's export does."""
+    asked = [side for side, words in SIDES_OF_A_TRADE.items() if re.search(rf"(?i)\b({words})\b", question)]
+    for column in table.columns if len(asked) == 1 else ():
+        having = {side: [v for v in column.values[:FEW] if side in v.lower().split()] for side in SIDES_OF_A_TRADE}
+        if all(having.values()) and len(column.values) <= FEW:
+            return [Named(f"{quoted(table.name)}.{quoted(column.name)}", value) for value in having[asked[0]]]
+    return []
+
+
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """In the question's order. A small model puts every one into its query."""
     mentions = sorted(_mentions(spelling(question), tables), key=lambda mention: mention[0].start)
@@ -279,5 +292,5 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
             comparisons.append(named._replace(operator="!=" if named.operator == "=" else "NOT LIKE"))
         elif stance == "asked" or (stance == "set against" and named.column in asked):
             comparisons.append(named)
-    unpaid = [each for table in tables[:1] for each in _not_yet_paid(question, table) if each.column not in asked]
-    return list(dict.fromkeys([*comparisons, *unpaid]))
+    implied = [each for t in tables[:1] for find in (_not_yet_paid, _bought_or_sold) for each in find(question, t)]
+    return list(dict.fromkeys([*comparisons, *(each for each in implied if each.column not in asked)]))

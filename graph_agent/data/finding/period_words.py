@@ -53,6 +53,7 @@ REWORDINGS = [
     (rf"\b({MONTH}) ?['’](\d\d)\b", r"\1 20\2"),
     (r"\b(?:quarter|qtr) ([1-4])\b", r"Q\1"),
     (r"\bqtr\b", "quarter"),
+    (r"\b(before|after|since|until|till) (christmas|xmas)( day)?(?=\W*$|, | 20\d\d)", r"\1 25 December"),
     (r"\b(?:ytd|year[ -]to[ -]date)\b", "this year"),
     (rf"\b({MONTH}) ?[&/] ?(?={MONTH})", r"\1 and "),
     (rf"\b((?:my|our|the) |{MONTH}{LINKED})may\b(?! (?:be|have|not)\b)", r"\1May"),

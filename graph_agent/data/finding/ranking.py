@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import LOGS, Hit, Index
-from graph_agent.data.finding.direction import direction_asked, holds_money_going
+from graph_agent.data.finding.direction import direction_asked, holds_money_going, holds_what_moved
 from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
@@ -142,6 +142,7 @@ class Question:
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
             + SAME_DIRECTION * (self.direction and holds_money_going(self.direction, table))
+            + SAME_DIRECTION * holds_what_moved(self.text, table)
         )
         added = stems(" ".join(text for column in table.columns for text in called(column)))
         if nearness is None:

@@ -46,6 +46,7 @@ UNCLEAR = _any_of(
     rf"(?:{NOT}|\bto (?:be|get)|\bnon)(?:(?: I| we| they)? (?:been|yet|get|got|be|ever|\w+ly)){{0,3}}[ -]@",
     rf"\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@",
     rf"\b(?:counting|with) {OWNED}@ (?:too|as well)\b|@ included{END}",
+    rf"[,(] ?(?:and )?{OWNED}@(?: \w+)? (?:too|as well){END}",
     r"\bwhether(?: \w+){0,2} @|\byou @",
     rf"\b(?:after|before|since|until) {OWNED}(?:last|first|latest) @",
 )

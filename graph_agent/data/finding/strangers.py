@@ -37,7 +37,8 @@ A_SURE_THING = re.compile(
 A_WHOLE_NAME = re.compile(
     r"\bmuch (\w+ \w+) (?:did|do|does|has|have)\b"
     r"|\b(?:spen[dt]|pa(?:y|id)) (?:on|for) (\w+ \w+)\W*$"
-    r"|\bdid (?:the|my|our) (\w+(?: \w+){0,3}) (?:cost|take|make|raise)(?: me| us)?\W*$",
+    r"|\bdid (?:the|my|our) (\w+(?: \w+){0,3}) (?:cost|take|make|raise)(?: me| us)?\W*$"
+    r"|^\W*what(?:['’]?s| is) (?:my|our) (\w+(?: \w+){1,2})\W*$",
     re.IGNORECASE,
 )
 

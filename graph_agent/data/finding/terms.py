@@ -23,7 +23,9 @@ A_RATE = re.compile(
 )
 A_BOUND = re.compile(r"\b(up to|at (most|least)|over|above|under|than)\b", re.IGNORECASE)
 A_LIMIT = re.compile(
-    r"\b(budget|limit|allow\w*|target|goal|aim|maximum|cap|not? (\w+ ){0,2}more|keep|hop(e|ing)|want|try to)\b", re.I
+    r"\b(budget|limit|allow\w*|award\w*|target|goal|aim|maximum|cap"
+    r"|not? (\w+ ){0,2}more|keep|hop(e|ing)|want|try to)\b",
+    re.IGNORECASE,
 )
 A_SUM = re.compile(r"(?<![\d,.])(?!20\d\d\b)(\d{1,3}(,\d{3})+|\d{3,})(\.\d+)?")
 SET_AGAINST = re.compile(
@@ -34,6 +36,8 @@ SET_AGAINST = re.compile(
 )
 # What a rate makes of a total, whatever the note calls it.
 WHAT_IS_DUE = re.compile(r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|claim|cost)\b", re.I)
+TAKEN_IN = re.compile(r"\b(amount|total|sales|price|fee|takings|revenue)\b")
+LIGHT_WORDS = stems("put puts keep want make made take go goes money work need")
 NO_AMOUNT = re.compile(
     r"\b(how (many|long|far|often|much of|much \w+ did)|rate|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
     r"|^\W*(who|which|when|why|is|are|do|does|can)\b|\b(what|how much) (do|does)\b(?!.*\b(owe|come to|to pay)\b)",
@@ -67,7 +71,10 @@ def _measure(rate: re.Match[str], question: str, table: Profile) -> str | None:
         return f"SUM({quoted(fitting[0].name)})"
     labels = (column.name for column in table.columns if column.kind == "text" and not column.sql)
     rows = stems(spelled_out(" ".join([table.name, *labels])))
-    return "COUNT(*)" if rate["unit"] and "%" not in rate[0] and stems(rate["unit"]) & rows else None
+    if not rate["unit"] or not stems(rate["unit"]) & rows:
+        return None
+    money = (f"SUM({quoted(column.name)})" for column in numbers if TAKEN_IN.search(spelled_out(column.name)))
+    return next(money, None) if "%" in rate[0] else "COUNT(*)"
 
 
 def _in_which_state(rate: re.Match[str], table: Profile) -> str:
@@ -88,7 +95,7 @@ def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: P
     whose, named = ({each.value for each in named_values(f"so {text}", [table])} for text in (rate.string, question))
     if (whose and not whose & named) or A_BOUND.search(before):
         return False
-    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - known
+    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - known - LIGHT_WORDS
     priced = set() if "%" in rate[0] else stems(f"{before} {(rate['unit'] or '').partition(' ')[0]}")
     return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
 

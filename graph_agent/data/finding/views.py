@@ -15,6 +15,7 @@ from graph_agent.parsing.words import stems
 
 # On the scale of ranking.py.
 CLOSE = 2  # a source this near the best is shown with it
+NEAR = 3  # a passage this near the best passage is too
 POSSIBLE = 7  # and one this near is tried if that has nothing
 SURE = 8  # a source that scores this has to do with the question
 RELATED = 0.3  # in meaning, with a word in common
@@ -118,6 +119,15 @@ def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) ->
     return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
 
 
+def _of_the_same_name(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
+    """Asked about someone whom the table has, a model also answers from a document on someone else."""
+    values = stems(" ".join(each.value for each in named_values(question, tables)))
+    names = values & stems(" ".join(re.findall(r"(?<=\w )[A-Z][a-z]+", question)))
+    hits = (each.source for each in notes if isinstance(each.source, Hit))
+    having = {hit.name for hit in hits if not names or names & stems(f"{hit.name} {hit.text}")}
+    return [each for each in notes if each.source.name in having]
+
+
 def is_a_report(table: Profile) -> bool:
     """A few named figures, by year or each after a colon. Their ranges say nothing, so it is better read."""
     own = [column for column in table.columns if not column.sql]
@@ -130,14 +140,16 @@ def is_a_report(table: Profile) -> bool:
 
 
 def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], notes: list[Ranked]) -> list[View]:
-    near, more = _passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS), _passages(notes, POSSIBLE, MORE_CHARACTERS)
+    more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
     best, top = _tables(question, tables), ranked[0].score
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
     rival = _tables(question, others)[:1] if other >= table - CLOSE / 2 else []
-    beside = (
-        near if note >= top - CLOSE else _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
-    )
+    if note < top - CLOSE:
+        beside = _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
+    else:
+        fitting = _of_the_same_name(question, best, notes) if table >= top - CLOSE else notes
+        beside = _passages(fitting, NEAR, PASSAGE_CHARACTERS) if fitting and fitting[0].score >= note - NEAR else []
     first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
@@ -165,6 +177,6 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
     if is_advice:
         return [View()]
     if notes and notes[0].nearness >= FAINTLY_RELATED:
-        near = View(passages=_passages(notes, 1.5 * CLOSE, PASSAGE_CHARACTERS))
+        near = View(passages=_passages(notes, NEAR, PASSAGE_CHARACTERS))
         return [near, View(), *([View(_tables(question, tables))] if tables else [])]
     return [View(), *_likeliest_first(question, ranked, tables, notes)]

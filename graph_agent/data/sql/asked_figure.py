@@ -50,6 +50,7 @@ A_PERIOD = re.compile(
     rf"|(which|what) (month|week)\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
     rf"|\w+est (?!(and|in|this|last)\b|bill|total|income|\w+s\b|{A_USE})\w+)\b))\b"
 )
+AS_A_RULE = re.compile(r"\b(do|does)\b(?!.*\b(total|altogether|all)\b).*\b(a|per|each) (month|week|day)\W*$")
 PER_UNIT = re.compile(
     r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
     r"|\b(hour|da[iy]|night)(?:ly)? rate\b"
@@ -292,9 +293,11 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
     is_a_mass = stems(" ".join(re.findall(r"\bhow much (\w+)", question.whole))) & stems(in_words(column.name))
     is_of_one_row = isinstance(totals[0], exp.Max) and (adds_up(column) or is_a_mass) and "price" not in column.name
-    if is_typical and isinstance(result := only_result(select), exp.Avg):
-        result.replace(expression(f"{total} * 1.0 / count(DISTINCT {period})"))
-        yield f"the average of a {unit} is not the average of a row"
+    result = only_result(select)
+    is_for_all_of_them = isinstance(result, exp.Sum) and AS_A_RULE.search(question.text.lower())
+    if is_typical and result and (isinstance(result, exp.Avg) or is_for_all_of_them):
+        select.set("expressions", [expression(f"{total} * 1.0 / count(DISTINCT {period}) AS per_{unit}")])
+        yield f"the question asks for the total of an average {unit}"
     elif not is_typical and is_of_one_row:
         _reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         yield f"the best {unit} is that with the highest total, not the highest row"

@@ -7,7 +7,7 @@ from itertools import permutations
 from sqlglot import exp
 
 from graph_agent.data.finding.mentions import schema_words
-from graph_agent.data.names import in_words, spelling
+from graph_agent.data.names import in_quotes, in_words, spelling
 from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -23,7 +23,7 @@ from graph_agent.data.sql.syntax import (
 )
 from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import PIECES, Column
+from graph_agent.data.tables.sample import FEW, PIECES, Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -40,6 +40,7 @@ IN_MONEY = re.compile(
     r"dollar|euro|pound|money|worth|how much|total|value|\b(quid|bucks|francs|kron[eo]r|yen|yuan|rupees|pesos|rand)\b"
     r"|\b(gbp|usd|eur|chf|[an][uz]d|cad)\b"
 )
+HOW_OFTEN = re.compile(r"\bhow (often|many times)\b(?!.*\b(different|chang|switch))")
 DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
@@ -155,6 +156,25 @@ def _without_its_price(select: exp.Expr, table: Profile, schema: Schema, questio
                 yield f"the question asks for {count}, not for money"
 
 
+def _with_its_quantity(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A total of prices, or of their difference, counts one of each."""
+    for total in select.find_all(exp.Sum) if not re.search(r"\b(prices|rates|each|one of)\b", question.whole) else ():
+        counts = {column.times if (column := schema.column(node)) else "" for node in total.find_all(exp.Column)}
+        if len(counts) == 1 and (count := counts.pop()) and all(isinstance(n, OF_A_SUM) for n in total.this.walk()):
+            total.set("this", expression(f"({written(total.this)}) * {in_quotes(count)}"))
+            yield f"a price is for one, and a row has its {count}"
+
+
+def _how_often(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """It is not how many kinds there are."""
+    result = only_result(select)
+    counted = result.this.expressions[0] if isinstance(result, exp.Count) and result.find(exp.Distinct) else None
+    column = schema.column(counted) if counted and HOW_OFTEN.search(question.text.lower()) else None
+    if result and column and column.kind == "text" and not column.role and len(column.values) <= FEW:
+        result.set("this", counted)
+        yield "the question asks how often, not how many kinds"
+
+
 def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Days are asked for, and the table has them only as the time between two dates."""
     result, spans = only_result(select), [column for column in table.columns if column.role == "span"]
@@ -234,4 +254,14 @@ def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question
             yield "the question asks for the median"
 
 
-MEASURE_FITS = (_without_its_price, _how_many, _net_or_gross, _how_much, _how_long, _which_end, _median)
+MEASURE_FITS = (
+    _without_its_price,
+    _how_many,
+    _with_its_quantity,
+    _how_often,
+    _net_or_gross,
+    _how_much,
+    _how_long,
+    _which_end,
+    _median,
+)

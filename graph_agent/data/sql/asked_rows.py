@@ -21,6 +21,7 @@ from graph_agent.data.sql.syntax import (
     expression,
     keep_only,
     names_in,
+    only_result,
     parse,
     written,
 )
@@ -49,6 +50,8 @@ A_SHARE = re.compile(r"\b(what|which) (percent\w*|%|share|proportion|fraction) (
 # "Was my longest run in March?" is settled among all the rows.
 IS_IT_THE_BEST = re.compile(r"^\W*(is|was|are|were) (my|our|the) (\w{3,}est|best|worst|most)\b")
 SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
+PAYING = stems("spend spent cost")
+A_PAYMENT = re.compile(r"(?i)\b(expen|debit|purchase|pay|sale|spend|out|withdraw|bill|charge|buy|order)")
 IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
 
 
@@ -74,6 +77,16 @@ def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: 
         yield "the question names no period"
 
 
+def _ends_of_the_range(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Shown that a column runs from one month to another, a model lists just those two."""
+    month, is_asked = table.column("month"), re.search(rf"\d|{MONTH}|\b(first|last|start|end|begin)", question.whole)
+    ends = {min(month.values), max(month.values)} if month and month.values[2:] and not is_asked else None
+    for test in (test for test in conditions_of(select) if isinstance(test, exp.In)):
+        if {value.name for value in test.expressions} == ends:
+            keep_only(select, [other for other in conditions_of(select) if other is not test])
+            yield "the question names no period"
+
+
 def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Code reads a period better than a small model does. Which date it is a period of stays the model's choice."""
     periods = [test for test in conditions_of(select) if is_a_period(test, table)]
@@ -94,13 +107,17 @@ def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Qu
 
 
 def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """One kind among several is picked, where each word of the question is a heading or says how to count."""
-    left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE
-    said = f"{question.whole} {question.told}"
-    for test in conditions_of(select) if not left and IN_ENGLISH.search(question.whole) else ():
+    """One kind among several is picked, where each word of the question is a heading, another value or how to count."""
+    named = [each.value for each in named_values(f"{question.before} {question.text}", [table])]
+    left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE - stems(" ".join(named))
+    said = " ".join([question.whole, question.told, question.winner, *named])
+    for test in conditions_of(select) if left <= PAYING and IN_ENGLISH.search(question.whole) else ():
         column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None
         is_a_kind = column and column.kind == "text" and not column.role and len(column.values) >= SEVERAL
-        if is_a_kind and not re.search(rf"\b{re.escape(test.expression.name[:3])}", said, re.IGNORECASE):
+        if not (column and is_a_kind) or (left and (column.is_a_status or A_PAYMENT.search(test.expression.name))):
+            continue
+        is_spoken_of = re.search(rf"(?i)\b{re.escape(test.expression.name[:3])}", said)
+        if not is_spoken_of and test not in earlier_conditions(question):
             keep_only(select, [other for other in conditions_of(select) if other is not test])
             yield f"the question does not name {test.expression.name}"
 
@@ -125,11 +142,11 @@ def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Ques
     for named in (each for each in named_values(question.text, [table]) if each.operator == "LIKE"):
         column, words = table.column(named.name), named.value.strip("%").lower()
         for test in (test for test in conditions_of(select) if isinstance(test, exp.EQ | exp.Like)):
-            value = test.expression.name.lower()
+            value = test.expression.name.lower().strip("%")
             is_narrower = (
                 words in value and "%" not in value and not (stems(value) - stems(words)) & stems(question.whole)
             )
-            if schema.column(test.this) is column and is_narrower:
+            if schema.column(test.this) is column and is_narrower and test.expression.name.lower() != f"%{words}%":
                 test.replace(as_conditions([named])[0])
                 yield f"the question fits other values of {named.name} too"
 
@@ -192,9 +209,11 @@ def _left_out(select: exp.Expr, table: Profile, schema: Schema, question: Questi
     """What the question names, where the query has nothing of that value or its column."""
     takes_some_off = any(isinstance(each.this, exp.Count) for each in select.find_all(exp.Sub))
     needs_every_row = A_SHARE.search(question.whole) or IS_IT_THE_BEST.search(question.text.lower())
-    if select.find(exp.Case, exp.Filter) or takes_some_off or needs_every_row:
+    branches = [*select.find_all(exp.If, exp.Filter)]
+    is_one_total = len(branches) == 1 and isinstance(only_result(select), exp.Sum | exp.Count)
+    if (branches and not is_one_total) or takes_some_off or needs_every_row:
         return
-    parts = [part for part in (select.args.get(key) for key in ("where", "group", "having")) if part]
+    parts = [*branches, *filter(None, map(select.args.get, ("where", "group", "having")))]
     used = [column for part in parts for node in part.find_all(exp.Column) if (column := schema.column(node))]
     words = stems(in_words(" ".join(node.name for node in select.find_all(exp.Column, exp.Literal))))
     columns = {c.name for c in used} | {result.name for result in select.expressions}
@@ -217,4 +236,5 @@ ROW_FITS = (
     _carried_over,
     _of_the_winner,
     _unasked_period,
+    _ends_of_the_range,
 )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from sqlglot import exp
 
 from graph_agent.data.memory import how_to_settle
-from graph_agent.data.names import in_quotes, quoted
+from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, reading
 from graph_agent.data.sql.account import Account
 from graph_agent.data.sql.syntax import (
@@ -18,11 +18,15 @@ from graph_agent.data.sql.syntax import (
     is_total,
     keep_only,
     names_in,
+    only_result,
     written,
 )
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.records import A_REPEAT
+from graph_agent.data.tables.sample import FEW
 from graph_agent.data.tables.table import Remarks
+
+OPPOSITES = re.compile(r"(?i)\bbuy\b.*\b(sell|deposit)\b|\bdeposit\b.*\b(buy|withdrawal)\b")  # as they are sorted
 
 
 def _repeating_joins(account: Account) -> Iterator[str]:
@@ -48,8 +52,24 @@ def _idle_conditions(account: Account) -> Iterator[str]:
     for test in conditions_of(account.plain) if account.plain else ():
         column = account.schema.column(test.this) if isinstance(test, exp.In) else None
         listed = {value.name.lower() for value in test.expressions}
-        if column and column.has_all_values and column.values[2:] and listed >= {v.lower() for v in column.values}:
+        has_kinds = column and column.has_all_values and column.values[2:] and column.role != "period"
+        if column and has_kinds and listed >= {value.lower() for value in column.values}:
             yield f"The query lists every value of {column.name}, so it picks no rows by that."
+
+
+def _opposite_kinds(account: Account) -> Iterator[str]:
+    """With no signs, a total adds what was bought to what was sold."""
+    total = only_result(account.plain) if account.plain else None
+    amount = account.schema.column(total.this) if isinstance(total, exp.Sum) else None
+    if not (account.plain and amount and amount.role == "amount" and not amount.sql):
+        return
+    picked = names_in(conditions_of(account.plain))
+    for column in (c for c in account.tables[0].columns if c.name.lower() not in picked and len(c.values) <= FEW):
+        if OPPOSITES.search(" ".join(sorted(column.values, key=str.lower))):
+            kinds = reading.rows_behind(account.plain, f"group_concat(DISTINCT {in_quotes(column.name)})")
+            found = sorted(str(next(iter(account.first(written(kinds))), "")).split(","), key=str.lower)
+            if OPPOSITES.search(" ".join(found)):
+                yield f"This adds up rows of opposite kinds: {in_words(column.name)} is {', '.join(found)}."
 
 
 def _may_overlap(table: Profile) -> bool:
@@ -114,6 +134,7 @@ def doubts(account: Account) -> Iterator[str]:
     """Those that bear on this query."""
     yield from _repeating_joins(account)
     yield from _idle_conditions(account)
+    yield from _opposite_kinds(account)
     for table in account.tables:
         yield from (_overlaps(account, table) if _may_overlap(table) else ())
         for part in (part for part in table.parts or [table.name] if part in account.session.imported):

@@ -19,6 +19,7 @@ from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import without_slips
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
+from graph_agent.data.sql.truth import words_as_truth
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
@@ -121,6 +122,7 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         for table in schema.tables(tree).values() if is_plain(tree) and not whole else ():
             for fit in FITS:
                 yield from fit(tree, table, schema, question)
+    yield from words_as_truth(tree, schema)
     _refuse_nonsense(tree, schema)
     for mend in mends.SURE:
         yield from mend(tree, schema)

@@ -20,6 +20,7 @@ from graph_agent.data.sql.syntax import (
     names_in,
     written,
 )
+from graph_agent.data.sql.truth import NO, YES, with_empty_cells
 from graph_agent.data.tables.sample import Column, items_of
 from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH_NUMBERS
@@ -28,7 +29,6 @@ from graph_agent.parsing.words import has_a_short_form
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 TIME_UNIT = re.compile(r"(second|minute|hour|day|week|month|quarter|year)s?|dd", re.IGNORECASE)
 FROM_DAYS = {"second": "* 86400", "minute": "* 1440", "hour": "* 24", "day": "", "dd": "", "week": "/ 7"}
-ANSWERS = ({"y", "yes"}, {"n", "no"})
 MAX_COMPLETIONS = 12
 NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
 
@@ -220,7 +220,7 @@ def _meant(wanted: str, column: Column) -> list[str]:
         number = int(wanted) if wanted.isdecimal() and len(wanted) < 3 else MONTH_NUMBERS.get(wanted.lower())
         ending = f"-{number:02}" if number and column.name == "month" else f"-Q{wanted.lstrip('Qq')}"
         return [v for v in column.values if v == wanted or v.endswith(ending) or v.startswith(f"{wanted}-")]
-    spellings = next((each for each in ANSWERS if wanted.casefold() in each), {plain_name(wanted)})
+    spellings = next((each for each in (YES, NO) if wanted.casefold() in each), {plain_name(wanted)})
     same = [
         value
         for value in column.values
@@ -375,7 +375,7 @@ SURE: tuple[Mend, ...] = (
     _currencies_together,
 )
 # Only for a query that is ours to finish. In a call, the model may mean just what it wrote.
-LIKELY: tuple[Mend, ...] = (_inexact_values, _spellings_apart, _ties_in_time)
+LIKELY: tuple[Mend, ...] = (_inexact_values, with_empty_cells, _spellings_apart, _ties_in_time)
 
 
 def none_of(column: Column, values: list[Any], table: str = "") -> str:

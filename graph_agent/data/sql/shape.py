@@ -14,6 +14,7 @@ OPERATORS = {
     exp.Sub: "-",
     exp.Neg: "-",
     exp.Mul: "*",
+    exp.Sum: "sum",
     exp.Count: "count",
     exp.Avg: "mean",
     exp.Median: "median",

@@ -64,7 +64,10 @@ def _by_cells(sample: Sample) -> tuple[Column, Column] | None:
     """Price alone may be for one, or for the row."""
     prices = (column for column in sample.of_kind("whole", "real") if BARE_PRICE.fullmatch(in_words(column.name)))
     counts = (column for column in sample.amounts if any(g.search(in_words(column.name)) for g in (PIECES, BULK)))
-    return next(((count, price) for count, price in product(counts, prices) if _is_for_one(sample, price, count)), None)
+    pairs = [(count, price) for count, price in product(counts, prices) if _is_for_one(sample, price, count)]
+    for count, price in pairs:
+        price.times = price.times or count.name
+    return min(pairs, key=lambda pair: "cost" in pair[1].name, default=None)
 
 
 def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
@@ -72,10 +75,12 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
     fuller = {column.stands_for: column for column in added}
     own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
     numbers = [fuller.get(column.name, column) for column in own]
-    if not (pair := _by_headings(sample, numbers, added) or _by_cells(sample)):
+    by_cells = _by_cells(sample)
+    if not (pair := _by_headings(sample, numbers, added) or by_cells):
         return
     quantity, price = pair
-    others = (column for column in numbers if column is not price and column is not quantity)
+    price.times = quantity.name
+    others = (column for column in numbers if column is not quantity and not column.times)
     if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
         yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")

@@ -16,8 +16,8 @@ DURATION = re.compile(
 )
 HOURS = re.compile(r"\b(hours|hrs|stunden)\b")
 LENGTH = re.compile(r"(?:(\d+(?:\.\d+)?) ?h[a-z]*)?,? ?(?:(\d+) ?m(?:in\w*)?)? ?(?:(\d+) ?s[a-z]*)?", re.IGNORECASE)
-STARTS = re.compile(r"\b(start\w*|in|from|begin\w*|von)\b")
-ENDS = re.compile(r"\b(end\w*|finish\w*|out|to|until|bis)\b")
+STARTS = re.compile(r"\b(start\w*|in|from|begin\w*|arriv\w+|drop\w*|von)\b")
+ENDS = re.compile(r"\b(end\w*|finish\w*|out|to|until|left|leave|depart\w*|collect\w*|pick\w*|bis)\b")
 WHICH_PART = re.compile(r"[\d_]|(?<![a-z])(am|pm|morning|afternoon)(?![a-z])")
 BREAK = re.compile(r"\b(breaks?|lunch|pause)\b")
 
@@ -70,7 +70,8 @@ def _between(sample: Sample, start: Column, end: Column) -> str:
 
 def _break(sample: Sample, clocks: list[Column]) -> tuple[str, str] | None:
     """Its hours as SQL, and its name. It is in minutes if any is above 4."""
-    if not (rests := [c for c in sample.columns if BREAK.search(in_words(c.name)) and sample.filled(c)]):
+    rests = [c for c in sample.columns if BREAK.search(in_words(c.name)) and re.search(r"\d", str(sample.filled(c)))]
+    if not rests:
         return None
     if len(ends := [column for column in rests if column in clocks and _is_an_end(column)]) == 2:
         return _between(sample, *ends), f"{ends[0].name} to {ends[1].name}"

@@ -38,6 +38,7 @@ class Column:
     after: str = ""  # the fee that has been taken off it
     taken_from: str = ""  # the column that has it before that fee
     has_its_minus: bool = False  # a fee that is written as a negative number
+    times: str = ""  # the quantity, where this is the price of one
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
     doubt: str = ""  # for a query that uses it
