@@ -37,6 +37,7 @@ TOTAL = "SELECT sum(amount) FROM studio"
         ("How many are waiting?", "SELECT count(*) FROM studio WHERE posted = 'No'", 3),
         ("How many mugs were posted?", "SELECT sum(CASE WHEN posted = 'Yes' THEN 1 END) FROM studio", 2),
         ("What did I sell without the coupon TEN?", f"{TOTAL} WHERE coupon != 'TEN'", 72),
+        ("What did I sell with a coupon?", f"{TOTAL} WHERE coupon != 'None'", 6),
         ("What did I sell with other coupons?", f"{TOTAL} WHERE coupon NOT IN ('SIX') AND coupon IS NOT NULL", 6),
         ("What did I sell over the months?", f"{TOTAL} WHERE month IN ('2025-10', '2025-12')", 78),
         ("What did I sell in the first and last months?", f"{TOTAL} WHERE month IN ('2025-10', '2025-12')", 52),

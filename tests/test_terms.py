@@ -29,6 +29,7 @@ def turn(root, question, *replies, **options):
         (WAGES, "SUM(hrs)", "Noa gets 12 an hour."),
         ("What was Ravi's share in June?", "SUM(takings)", "Ravi gets 10% of the takings."),
         ("How much do I need to pay Noa?", "SUM(hrs)", "Noa gets 12 an hour."),
+        ("What do Noa's hours come to at our rate?", "SUM(hrs)", "Noa gets 12 an hour."),
         ("How much goes on insurance?", "SUM(takings)", "Keep 2% of all our takings for the insurance."),
         ("What does the toll come to?", "COUNT(*)", "The landowner's toll is 3 for each round."),
         ("How far are we from our target?", "the total", "Our target for takings is 1,500."),

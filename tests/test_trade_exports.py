@@ -110,6 +110,8 @@ def test_day_and_night_readings_are_two_meters(tmp_path):
         ("GST", "guest", False),
         ("Mat hire", "market", False),
         ("Market", "market", False),
+        ("Arts", "apartments", False),
+        ("Dry cleaning", "delivery", False),
         ("Mrs Oak", "members", False),
     ],
 )
@@ -151,6 +153,8 @@ GOODS = "Qty,Product,Cost price,Sale price,Paid\n" + "".join(
     ("question", "sql", "value"),
     [
         ("How much profit did I make?", "SELECT sum(sale_price - cost_price) FROM t", 61),
+        ("How much profit did I make?", "SELECT sum(amount - cost_price) FROM t", 61),
+        ("What is the mean price?", "SELECT sum(sale_price) / count(*) FROM t", 6.5),
         ("What did I take?", "SELECT sum(sale_price) FROM t", 157),
         ("What did I take?", "SELECT sum(amount) FROM t", 157),
         ("What would one of each come to?", "SELECT sum(sale_price) FROM t", 52),

@@ -9,7 +9,8 @@ FILLER = frozenset(
     "which who whom why will with would you your der die das und ist ein eine wie den le la les de el los que un une "
     "est es en".split()
 )
-MAY_BE_SHORT = re.compile(r"\b(?:[A-Z][a-z]{2,}|[A-Z]{4,})\b")
+# Art and Dry are words of their own.
+MAY_BE_SHORT = re.compile(r"\b(?![AEIOU]\w\w[es]?\b|\w+[yY]\b)(?:[A-Z][a-z]{2,}|[A-Z]{4,})\b")
 
 
 def content_words(text: str) -> list[str]:

@@ -35,11 +35,14 @@ SET_AGAINST = re.compile(
     re.IGNORECASE,
 )
 # What a rate makes of a total, whatever the note calls it.
-WHAT_IS_DUE = re.compile(r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|claim|cost)\b", re.I)
+WHAT_IS_DUE = re.compile(
+    r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|claim|cost|at (my|our) rate)\b", re.I
+)
 TAKEN_IN = re.compile(r"\b(amount|total|sales|price|fee|takings|revenue)\b")
 LIGHT_WORDS = stems("put puts keep want make made take go goes money work need")
 NO_AMOUNT = re.compile(
-    r"\b(how (many|long|far|often|much of|much \w+ did)|rate|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
+    r"\b(how (many|long|far|often|much of|much \w+ did)|(?<!at my )(?<!at our )rate"
+    r"|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
     r"|^\W*(who|which|when|why|is|are|do|does|can)\b|\b(what|how much) (do|does)\b(?!.*\b(owe|come to|to pay)\b)",
     re.IGNORECASE,
 )

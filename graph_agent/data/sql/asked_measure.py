@@ -158,11 +158,13 @@ def _without_its_price(select: exp.Expr, table: Profile, schema: Schema, questio
 
 def _with_its_quantity(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A total of prices, or of their difference, counts one of each."""
-    for total in select.find_all(exp.Sum) if not re.search(r"\b(prices|rates|each|one of)\b", question.whole) else ():
-        counts = {column.times if (column := schema.column(node)) else "" for node in total.find_all(exp.Column)}
-        if len(counts) == 1 and (count := counts.pop()) and all(isinstance(n, OF_A_SUM) for n in total.this.walk()):
-            total.set("this", expression(f"({written(total.this)}) * {in_quotes(count)}"))
-            yield f"a price is for one, and a row has its {count}"
+    if select.find(exp.Div) or re.search(r"\b(prices|rates|each|one of)\b", question.whole):
+        return
+    for total in [each for each in select.find_all(exp.Sum) if all(isinstance(n, OF_A_SUM) for n in each.this.walk())]:
+        for node in list(total.find_all(exp.Column)):
+            if (column := schema.column(node)) and column.times:
+                node.replace(expression(f"{written(node)} * {in_quotes(column.times)}"))
+                yield f"{column.name} is for one, and a row has its {column.times}"
 
 
 def _how_often(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from graph_agent.data.names import literal
-from graph_agent.data.sql.syntax import Schema, expression, written
+from graph_agent.data.sql.syntax import Schema, expression, names_in, written
 
 YES, NO = {"y", "yes"}, {"n", "no"}
 
@@ -33,14 +33,15 @@ def words_as_truth(tree: exp.Expr, schema: Schema) -> Iterator[str]:
 
 
 def with_empty_cells(tree: exp.Expr, schema: Schema) -> Iterator[str]:
-    """Everything but rent has the rows with no category too."""
-    spoken_of = [test.this for test in tree.find_all(exp.Is)]
+    """Everything but rent has the rows with no category too. Not 'None' only asks for those that have one."""
+    spoken_of = names_in([*tree.find_all(exp.Is, exp.Group, exp.Distinct)])
     for test in list(tree.find_all(exp.NEQ, exp.In, exp.Like)):
         table, column = schema.home(test.this), schema.column(test.this)
         has_gaps = table and table.files and column and column.kind == "text" and column.has_gaps and not column.read_as
         denial = test if isinstance(test, exp.NEQ) or test.args.get("negate") else test.parent
         is_denied = denial is test or isinstance(denial, exp.Not)
-        names_some = any(value.name for value in test.find_all(exp.Literal))
-        if has_gaps and denial and is_denied and names_some and test.this not in spoken_of:
+        texts = [value.name.strip("%").lower() for value in test.find_all(exp.Literal)]
+        names_some = column and any(text and text in value.lower() for text in texts for value in column.values)
+        if has_gaps and denial and is_denied and names_some and test.this.name.lower() not in spoken_of:
             denial.replace(expression(f"({written(denial)} OR {written(test.this)} IS NULL)"))
             yield f"{test.this.name} is NULL in some rows, which no comparison lets through"
