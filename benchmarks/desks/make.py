@@ -11,6 +11,7 @@ import counters
 import crowded
 import households
 import ledgers
+import offhand
 import outdoors
 import platforms
 import practices
@@ -22,7 +23,7 @@ from desk import Desk
 ROOT = Path(__file__).parents[2]
 TASKS = ROOT / "benchmarks/tasks/desks"
 MODULES = [businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, qualified]
-MODULES += [sidelines, workshops]
+MODULES += [offhand, sidelines, workshops]
 
 
 def main() -> None:
