@@ -95,6 +95,12 @@ def test_logbook_with_its_own_distance_is_totalled_by_that(tmp_path):
     assert table(tmp_path, content, "How far did I drive?", 'SELECT sum("to") FROM t')["rows"] == [[280]]
 
 
+@pytest.mark.parametrize("header", ["Opening bal,Closing bal", "Start value,End value", "B/F,C/F"])
+def test_money_that_only_grows_is_no_meter(header, tmp_path):
+    content = logbook(header, lambda n, start, end: f"{start},{end}")
+    assert query(tmp_path, content, "SELECT used FROM t")["status"] == "failed"
+
+
 def test_day_and_night_readings_are_two_meters(tmp_path):
     content = logbook("Night reading,Day reading", lambda n, start, end: f"{start},{2 * start}")
     assert gives(query(tmp_path, content, "SELECT sum(day_reading_used) FROM t"), "800")

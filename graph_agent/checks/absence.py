@@ -25,7 +25,6 @@ GIVES_UP = re.compile(
     re.IGNORECASE,
 )
 FOR_A_FIGURE = re.compile(r"\b(how (much|many|far)|total|average|value|worth)\b", re.IGNORECASE)
-NOT_THERE = re.compile(r"(Your|The) (files|notes) do not")
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
 
 
@@ -85,6 +84,11 @@ def _declines(text: str) -> bool:
     return bool(NOT_FOUND.search(text.partition(". ")[0]) or GIVES_UP.search(text))
 
 
+def _gives_no_reason(turn: Turn, text: str) -> bool:
+    """It only says that the files do not tell, perhaps with the question's own words."""
+    return stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")
+
+
 def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     """The table has the column that the model misses. Or it gave no reason, and the question points at the table."""
     if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
@@ -95,7 +99,8 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     if table.get("strangers"):
         return False
     if turn.passages != [table]:  # it read only the notes
-        return bool(turn.sources_of(text) and FOR_A_FIGURE.search(turn.question) and not NOT_THERE.match(text))
+        cites_them = turn.sources_of(text) and not re.match(r"(Your|The) (files|notes) do not", text)
+        return bool(cites_them and FOR_A_FIGURE.search(turn.question))
     return bool(table.get("named") or is_a_follow_up(turn.question))
 
 
@@ -118,16 +123,17 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
         and not any(r["status"] == "ok" for r in turn.results)
     ):
         return without_an_answer(turn, turn.queries[-1])
-    if turn.queries or not turn.passages or not _declines(text.replace("’", "'")):
+    text = text.replace("’", "'")
+    if turn.queries or not turn.passages or not _declines(text):
         return None
     if _gave_up_too_soon(turn, text) and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.has_another_view and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
     has_failed = any("written" in result and result["status"] != "ok" for result in turn.results)
-    if first_nothing(turn) or (has_failed and stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")):
+    if first_nothing(turn) or (has_failed and _gives_no_reason(turn, text)):
         return _nothing(turn)
     nearest = next((passage for passage in turn.found if "nearest" in passage), None)
-    if nearest and (GIVES_UP.search(text) or stems(text) <= stems(f"{prompts.NOT_THERE} {turn.question}")):
+    if nearest and (GIVES_UP.search(text) or _gives_no_reason(turn, text)):
         return Say(prompts.only_the_nearest(nearest), is_final=True)
     return None if turn.sources_of(text) else _no_such_column(turn)  # "The rent does not include water" is an answer

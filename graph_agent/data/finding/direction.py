@@ -35,12 +35,16 @@ def direction_asked(question: str) -> int:
     return 0 if NO_MONEY.search(question) else _direction(question, ASKED)
 
 
-def holds_what_moved(question: str, table: Profile) -> bool:
-    """Money both ways is in a statement. So is what someone has paid, unless a list of charges says which were."""
-    if all(re.search(rf"\b({words})\b", question, re.IGNORECASE) for words in ASKED.values()):
-        return bool(table.column("money_in") and table.column("money_out"))
-    if not RECEIVED.search(question):
-        return False
+def asks_for_both_ways(question: str) -> bool:
+    return all(re.search(rf"\b({words})\b", question, re.IGNORECASE) for words in ASKED.values())
+
+
+def holds_both_ways(table: Profile) -> bool:
+    return bool(table.column("money_in") and table.column("money_out"))
+
+
+def holds_what_was_paid(table: Profile) -> bool:
+    """A statement does, and a list of charges that says which were."""
     statuses = (value for column in table.columns if column.is_a_status for value in column.values)
     words = in_words(" ".join([*(column.name for column in table.columns), *statuses]))
     return bool(table.column("money_in") or re.search(r"\b(paid|received)\b", words))

@@ -9,10 +9,12 @@ from graph_agent.data.finding.general_words import ASIDES, OF_ANY_TABLE
 from graph_agent.data.finding.stance import Stance, stance_on
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import FEW, Column
+from graph_agent.data.tables.sample import ADDED_TAX, FEW, Column
 from graph_agent.parsing import times
 from graph_agent.parsing.words import has_a_short_form, stems
 
+ANY_TAX = f"{ADDED_TAX}|tax"
+WITH_TAX, WITHOUT_TAX = r"inc(l\w*)?\.?|with|plus", r"before|ex(cl\w*)?\.?|without|net of|less|pre"
 # The added columns that are shown only to a question that may need them.
 ASKED_FOR = {
     "quarter": r"quarter|\bq[1-4]\b",
@@ -20,8 +22,8 @@ ASKED_FOR = {
     "weekday": rf"{times.WEEKDAY[:-2]}|weekend|weekday|day of the week",
     "hours": r"\bhours?\b",
     "still_owed": r"\b(ow(e[sd]?|ing)|outstanding|unpaid|arrears|behind|in full|(left|still|yet) to (pay|come))\b",
-    "before_tax": r"\b(before|ex(cl\w*)?\.?|without|net of|less|pre)[ -](the |sales )?(vat|gst|hst|tax)\b",
-    "with_tax": r"\b(inc(l\w*)?\.?|with|plus)[ -](the |sales )?(vat|gst|hst|tax)\b",
+    "before_tax": rf"\b({WITHOUT_TAX})[ -](the )?({ANY_TAX})\b",
+    "with_tax": rf"\b({WITH_TAX})[ -](the )?({ANY_TAX})\b",
     "file": r"\b(file|sheet|export)s?\b",
 }
 WAITING = re.compile(r"\b(days|long|late|wait|quick|fast|slow|delay|takes? to|took|advance|ahead)", re.IGNORECASE)

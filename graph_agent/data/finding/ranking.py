@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from graph_agent.data.documents.index import LOGS, Hit, Index
-from graph_agent.data.finding.direction import direction_asked, holds_money_going, holds_what_moved
+from graph_agent.data.finding import direction
 from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
@@ -77,6 +77,10 @@ def called(column: Column) -> list[str]:
     return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
 
 
+def added_words(table: Profile) -> set[str]:
+    return stems(" ".join(text for column in table.columns for text in called(column)))
+
+
 def _title(file: str) -> str:
     return in_words(re.sub(r"[-/()\d]+", " ", str(PurePosixPath(file).with_suffix("")))).strip()
 
@@ -120,11 +124,18 @@ def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction_asked(text)
+        self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction.direction_asked(text)
+        self.is_of_both_ways, self.is_of_payments = direction.asks_for_both_ways(text), direction.RECEIVED.search(text)
         self.words = stems(" ".join(word for word in re.findall(r"\w+", text) if word.lower() not in MONTH_NUMBERS))
 
     def share_in(self, words: set[str]) -> float:
         return len(self.words & words) / max(len(self.words), 1)
+
+    def _fit_of_its_money(self, table: Profile) -> int:
+        if self.is_of_both_ways:
+            return direction.holds_both_ways(table)
+        has_the_payments = bool(self.is_of_payments and direction.holds_what_was_paid(table))
+        return (self.direction and direction.holds_money_going(self.direction, table)) + has_the_payments
 
     def of_table(self, table: Profile, nearness: Any) -> Ranked:
         near, weights = _best(nearness) or 0, WORDS_ALONE if nearness is None else WITH_MEANING
@@ -141,10 +152,9 @@ class Question:
             + weights.value_words * self.share_in(values)
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
-            + SAME_DIRECTION * (self.direction and holds_money_going(self.direction, table))
-            + SAME_DIRECTION * holds_what_moved(self.text, table)
+            + SAME_DIRECTION * self._fit_of_its_money(table)
         )
-        added = stems(" ".join(text for column in table.columns for text in called(column)))
+        added = added_words(table)
         if nearness is None:
             score += self.share_in(added) * weights.heading_words / 2
         return Ranked(score, table, near, self.share_in(headings | values | added))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words, table_words
 from graph_agent.data.finding.periods import month_columns
-from graph_agent.data.finding.ranking import COUNTS, Ranked, called
+from graph_agent.data.finding.ranking import COUNTS, Ranked, added_words
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import stems
@@ -113,8 +113,7 @@ def _is_related(each: Ranked, *, is_advice: bool) -> bool:
 
 def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
     """The passages that are plainly about a word of the question which the tables lack, such as a budget."""
-    added = stems(" ".join(text for table in tables for column in table.columns for text in called(column)))
-    lacking = stems(question) - added - {word for table in tables for word in table_words(table)}
+    lacking = stems(question) - {word for table in tables for word in table_words(table) | added_words(table)}
     near = (each for each in notes[:2] if each.nearness >= PLAINLY_RELATED)
     return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
 

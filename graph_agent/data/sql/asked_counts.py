@@ -61,7 +61,8 @@ def _never_or_both(select: exp.Expr, table: Profile, schema: Schema, question: Q
     if not (groups := _groups_asked_for(select, table, said)) or names_in(select.expressions) - {groups.name.lower()}:
         return
     of_kinds = [t for t in conditions_of(select) if (c := schema.column(t.this)) and c.kind == "text" and not c.role]
-    of_kinds = [test for test in of_kinds if test not in earlier_conditions(question)]
+    earlier = earlier_conditions(question)
+    of_kinds = [test for test in of_kinds if test not in earlier]
     others = [test for test in conditions_of(select) if test not in of_kinds]
     # "Never paid" may be written as status = 'Unpaid', which the question does not name.
     named = [t for t in of_kinds if not isinstance(t, exp.EQ) or stems(t.expression.name) <= stems(question.text)]

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from sqlglot import exp
 
-from graph_agent.data.finding.mentions import schema_words
+from graph_agent.data.finding.mentions import ANY_TAX, WITH_TAX, WITHOUT_TAX, schema_words
 from graph_agent.data.names import in_quotes, in_words, spelling
 from graph_agent.data.sql.asked_rows import A_SHARE, SEVERAL, is_a_period
 from graph_agent.data.sql.question import Question
@@ -62,11 +62,9 @@ AN_END = re.compile(
     rf"\b((?P<max>last|most recent(ly)?|latest)|(?P<min>first|earliest))\b(?!{OF_A_PERIOD})"
     r"|\b(?P<unclear>newest|oldest|longest|next|start|beg[iau]n|since|until|before|after)\b"
 )
-ADDED_ON = re.compile(r"\b(vat|gst|hst|sales tax)\b")
-# The words for the gross and for the net, where the difference is added on and where it is taken off.
-SIDES_OF_A_TAX = (r"inc(l|luding)?\.?|with", r"before|ex(cl|cluding)?\.?|without|net of")
-SIDES_OF_A_FEE = ("before", "after|net of|less|minus")
-A_FEE = "fee|commission|cut|charge"
+# The words for the gross, for the net, and for their difference.
+OF_A_TAX = (WITH_TAX, WITHOUT_TAX, ANY_TAX)
+OF_A_FEE = ("before", "after|net of|less|minus", "fee|commission|cut|charge")
 AN_EXTREME = re.compile(
     r"\b(\w{3,}est|best|worst|(get|got) up to|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b"
 )
@@ -235,8 +233,7 @@ def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     """The table's arithmetic tells which column is before its fee, and which after."""
     for net in (column for column in table.columns if column.taken_from):
         fee = in_words(net.after)
-        is_a_tax = ADDED_ON.search(fee) or net.name == "before_tax" or net.taken_from == "with_tax"
-        sides, other_names = (SIDES_OF_A_TAX, "vat|gst|hst|tax") if is_a_tax else (SIDES_OF_A_FEE, A_FEE)
+        *sides, other_names = OF_A_TAX if net.is_before_tax else OF_A_FEE
         names = "|".join([re.escape(fee.removesuffix("s")), *([other_names] if re.search(other_names, fee) else [])])
         said = [rf"(?<!and )(?<!or )(?<!not )\b({side})[ -](\S+ )?({names})s?\b" for side in sides]
         is_gross, is_net = (bool(re.search(words, question.text.lower())) for words in said)

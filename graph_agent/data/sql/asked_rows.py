@@ -18,10 +18,12 @@ from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
     conditions_of,
+    drop,
     expression,
     keep_only,
     names_in,
     only_result,
+    own_conditions,
     parse,
     written,
 )
@@ -67,24 +69,29 @@ def _may_name_an_occasion(question: Question, table: Profile) -> bool:
     return bool(names and names - table_words(table))
 
 
-def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    periods = [test for test in conditions_of(select) if is_a_period(test, table)]
-    if not periods or not IN_ENGLISH.search(question.whole) or A_TIME.search(question.whole):
-        return
-    named = named_periods(question.text, table, datetime.date.today(), even_if_all=True)
-    if not named and not _may_name_an_occasion(question, table):
-        keep_only(select, [test for test in conditions_of(select) if test not in periods])
-        yield "the question names no period"
-
-
-def _ends_of_the_range(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+def _lists_both_ends(test: exp.Expr, table: Profile, question: Question) -> bool:
     """Shown that a column runs from one month to another, a model lists just those two."""
-    month, is_asked = table.column("month"), re.search(rf"\d|{MONTH}|\b(first|last|start|end|begin)", question.whole)
-    ends = {min(month.values), max(month.values)} if month and month.values[2:] and not is_asked else None
-    for test in (test for test in conditions_of(select) if isinstance(test, exp.In)):
-        if {value.name for value in test.expressions} == ends:
-            keep_only(select, [other for other in conditions_of(select) if other is not test])
-            yield "the question names no period"
+    month = table.column("month")
+    if not (isinstance(test, exp.In) and month and month.values[2:]):
+        return False
+    is_asked = re.search(rf"\d|{MONTH}|\b(first|last|start|end|begin)", question.whole)
+    return not is_asked and {value.name for value in test.expressions} == {min(month.values), max(month.values)}
+
+
+def _may_name_a_period(question: Question, table: Profile) -> bool:
+    if not IN_ENGLISH.search(question.whole) or A_TIME.search(question.whole):
+        return True
+    named = named_periods(question.text, table, datetime.date.today(), even_if_all=True)
+    return bool(named) or _may_name_an_occasion(question, table)
+
+
+def _unasked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    unasked = [test for test in conditions_of(select) if is_a_period(test, table)]
+    if unasked and _may_name_a_period(question, table):
+        unasked = [test for test in unasked if _lists_both_ends(test, table, question)]
+    if unasked:
+        drop(select, unasked)
+        yield "the question names no period"
 
 
 def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -118,7 +125,7 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
             continue
         is_spoken_of = re.search(rf"(?i)\b{re.escape(test.expression.name[:3])}", said)
         if not is_spoken_of and test not in earlier_conditions(question):
-            keep_only(select, [other for other in conditions_of(select) if other is not test])
+            drop(select, [test])
             yield f"the question does not name {test.expression.name}"
 
 
@@ -133,7 +140,7 @@ def _best_of_one(select: exp.Expr, table: Profile, schema: Schema, question: Que
     for test in conditions_of(select):
         is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and ranked == [test.this]
         if is_pinned and not stems(test.expression.name) & stems(said):
-            keep_only(select, [other for other in conditions_of(select) if other is not test])
+            drop(select, [test])
             yield f"the question does not name {test.expression.name}"
 
 
@@ -156,9 +163,9 @@ def unqualified(node: exp.Expr) -> exp.Expr:
 
 
 def earlier_conditions(question: Question) -> list[exp.Expr]:
-    """Those of the query that it follows on from, but for ours on cancelled rows."""
-    tests = conditions_of(earlier) if question.query and (earlier := parse(question.query)) else []
-    return [test.transform(unqualified) for test in tests if not test.find(exp.Coalesce)]
+    """Those of the query that it follows on from."""
+    earlier = parse(question.query) if question.query else None
+    return [test.transform(unqualified) for test in own_conditions(earlier)] if earlier else []
 
 
 def _carried_over(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -173,9 +180,9 @@ def _carried_over(select: exp.Expr, table: Profile, schema: Schema, question: Qu
         columns = filter(None, map(schema.column, node.find_all(exp.Column)))
         return {"period" if c.role == "period" or c.kind == "date" else c.name for c in columns if c.kind != "real"}
 
-    tests = [test for test in conditions_of(before) if test.find(exp.Literal) and not test.find(exp.Coalesce)]
-    own = [test for test in conditions_of(select) if not test.find(exp.Coalesce)]  # the rest is ours, copied
-    now = {subject for part in [*own, select.args.get("group")] if part for subject in subjects(part)}
+    tests = [test for test in own_conditions(before) if test.find(exp.Literal)]
+    parts = [*own_conditions(select), select.args.get("group")]
+    now = {subject for part in parts if part for subject in subjects(part)}
     changes_subject = now - {"period"} - {subject for test in tests for subject in subjects(test)}
     for test in tests:
         may_be_replaced = changes_subject and subjects(test) != {"period"} and not POINTS_BACK.search(asked)
@@ -236,5 +243,4 @@ ROW_FITS = (
     _carried_over,
     _of_the_winner,
     _unasked_period,
-    _ends_of_the_range,
 )

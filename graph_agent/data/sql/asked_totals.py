@@ -36,7 +36,7 @@ from graph_agent.data.tables.sample import Column
 BOTH_ENDS = re.compile(rf"\b(\w+est|best|worst) (and (my |our |the )?\w+ )?(?P<unit>{'|'.join(PERIODS)})s?\b")
 IN_ALL = re.compile(r"\b(total\w*|altogether|in all|overall)\b")
 # "Clients with an invoice over 500" are found among the rows.
-OF_ONE_ROW = re.compile(
+AMONG_THE_ROWS = re.compile(
     r"\b(single|one|ever|once|any|at a time|each time)\b"
     r"|\b(an? (\w+ ){1,2}|(had|have|has|got|with|made?) (\w+ )?\w+s )(of |worth )?(over|above|under|below|\w+ than)\b"
 )
@@ -86,7 +86,7 @@ def _of_totals(select: exp.Expr, table: Profile, schema: Schema, question: Quest
     # Over 0 only says that a row has one.
     marks = [t for t in tests if isinstance(t, THRESHOLDS) and is_of_amounts(t) and t.text("expression") != "0"]
     groups = groups_called(_unit_asked(select, table, marks, said), table)
-    if not groups or OF_ONE_ROW.search(said) or select.args.get("having") or select.args.get("limit"):
+    if not groups or AMONG_THE_ROWS.search(said) or select.args.get("having") or select.args.get("limit"):
         return
     measured, group = list[exp.Expr](marks) or aggregates(select), select.args.get("group")
     if not all(map(is_of_amounts, measured)) or (group and names_in([group]) != {groups.name.lower()}):

@@ -19,6 +19,7 @@ from graph_agent.data.sql.syntax import (
     keep_only,
     names_in,
     only_result,
+    own_conditions,
     parse,
     written,
 )
@@ -121,7 +122,7 @@ def _by_status(account: Account) -> Iterator[str]:
     """Each trade has its own words for what is done, to come and called off, so the user is told each part."""
     if not account.plain or not isinstance(result := only_result(account.plain), exp.Sum | exp.Count | exp.Avg):
         return
-    picked = names_in([result, *(test for test in conditions_of(account.plain) if not test.find(exp.Coalesce))])
+    picked = names_in([result, *own_conditions(account.plain)])
     for column in (c for c in account.tables[0].columns if c.is_a_status and not {c.name.lower(), c.read_as} & picked):
         status = in_quotes(column.read_as or column.name)
         parts = written(reading.rows_behind(account.plain, status, written(result)))

@@ -95,8 +95,17 @@ def conditions_of(select: exp.Expr) -> list[exp.Expr]:
     return [inner for outer in all_of(where.this) for inner in all_of(outer)] if where else []
 
 
+def own_conditions(select: exp.Expr) -> list[exp.Expr]:
+    """Without ours on cancelled rows, which a model copies into its next query. Only that has a coalesce."""
+    return [test for test in conditions_of(select) if not test.find(exp.Coalesce)]
+
+
 def keep_only(select: exp.Expr, conditions: list[exp.Expr]) -> None:
     select.set("where", exp.Where(this=exp.and_(*conditions)) if conditions else None)
+
+
+def drop(select: exp.Expr, conditions: list[exp.Expr]) -> None:
+    keep_only(select, [test for test in conditions_of(select) if test not in conditions])
 
 
 def only_result(select: exp.Expr) -> exp.Expr | None:

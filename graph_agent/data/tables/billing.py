@@ -6,7 +6,7 @@ from itertools import permutations, product, repeat
 
 from graph_agent.data.names import in_words, quoted, spelled_out
 from graph_agent.data.tables.measures import BREAK
-from graph_agent.data.tables.sample import FEW, PIECES, Column, Sample
+from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column, Sample
 from graph_agent.parsing.words import stems
 
 QUANTITY = re.compile(r"\b(qty|quantity|hours|hrs|units|nights|days|on hand|in stock|menge|anzahl|aantal)\b")
@@ -15,7 +15,7 @@ BARE_PRICE = re.compile(r"(\w+ )?(?<!total )(price|cost|preis|prijs|prix|precio)
 BULK = re.compile(r"\b(gallons|lit(re|er)s?|kwh|kg|kilos|lbs|met(re|er)s)\b")
 LEAST_REPEATS = 3
 A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
-A_TAX = re.compile(r"^(total )?(vat|gst|hst|(sales )?tax)( amount| total| paid)?$")
+A_TAX = re.compile(rf"^(total )?({ADDED_TAX}|tax)( amount| total| paid)?$")
 PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
 IN_INSTALMENTS = re.compile(r"so far|to date")
 OWED = re.compile(r"\b(balance|outstanding|ow(ed|ing|es)|unpaid|remaining|arrears)\b")
@@ -60,14 +60,12 @@ def _by_headings(sample: Sample, numbers: list[Column], added: Sequence[Column])
     return (quantity, price) if quantity else None
 
 
-def _by_cells(sample: Sample) -> tuple[Column, Column] | None:
-    """Price alone may be for one, or for the row."""
+def _by_cells(sample: Sample) -> list[tuple[Column, Column]]:
+    """Price alone may be for one, or for the row. What a thing sells for comes before its cost."""
     prices = (column for column in sample.of_kind("whole", "real") if BARE_PRICE.fullmatch(in_words(column.name)))
     counts = (column for column in sample.amounts if any(g.search(in_words(column.name)) for g in (PIECES, BULK)))
     pairs = [(count, price) for count, price in product(counts, prices) if _is_for_one(sample, price, count)]
-    for count, price in pairs:
-        price.times = price.times or count.name
-    return min(pairs, key=lambda pair: "cost" in pair[1].name, default=None)
+    return sorted(pairs, key=lambda pair: "cost" in pair[1].name)
 
 
 def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
@@ -75,11 +73,11 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
     fuller = {column.stands_for: column for column in added}
     own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
     numbers = [fuller.get(column.name, column) for column in own]
-    by_cells = _by_cells(sample)
-    if not (pair := _by_headings(sample, numbers, added) or by_cells):
+    if not (pairs := [*filter(None, [_by_headings(sample, numbers, added)]), *_by_cells(sample)]):
         return
-    quantity, price = pair
-    price.times = quantity.name
+    for quantity, price in pairs:
+        price.times = price.times or quantity.name
+    quantity, price = pairs[0]
     others = (column for column in numbers if column is not quantity and not column.times)
     if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
@@ -110,7 +108,7 @@ def other_side_of_tax(sample: Sample) -> Iterator[Column]:
             other = Column("with_tax" if is_net else "before_tax", sql=sql, role="amount", is_shown=False)
             net, gross = (column, other) if is_net else (other, column)
             net.about, gross.about = f"without {tax.name}", f"with {tax.name}"
-            net.after, net.taken_from = tax.name, gross.name
+            net.after, net.taken_from, net.is_before_tax = tax.name, gross.name, True
             yield other
             return
 

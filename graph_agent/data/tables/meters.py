@@ -11,8 +11,14 @@ from graph_agent.data.tables.sample import FEW, Column, Sample
 FROM_NOTHING = re.compile(r"\b(ytd|to date|cumulative)\b")
 RUNNING = re.compile(rf"\b(reading|meter|odo(meter)?|\w*stand)\b|{FROM_NOTHING.pattern}")
 ODOMETER = re.compile(r"\b(odo(meter)?|mileage|miles|km)\b")
+HELD = re.compile(r"\b(bal|worth|savings|funds?|[bc] f|(brought|carried) forward|(open|clos|start|end)\w* value)\b")
 LEAST_STEPS = 6  # before one fall is taken for a new meter
 READINGS_A_SLIP = 20  # at least
+
+
+def _may_be_readings(sample: Sample) -> list[Column]:
+    """Money that is held may only rise too, and none of it is used."""
+    return [c for c in sample.amounts if RUNNING.search(words := in_words(c.name)) or not HELD.search(words)]
 
 
 def _without_slips(values: list[float]) -> list[float]:
@@ -54,7 +60,7 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
     """A reading early in a month opens that month's use, and any other closes it."""
     opens = statistics.median(int(day[8:10]) for day in sample.filled(date)) <= 5
     meters = [None, *(column for column in sample.of_kind("text") if len(set(sample.filled(column))) <= FEW)]
-    for column in sample.amounts:
+    for column in _may_be_readings(sample):
         is_so_named = bool(RUNNING.search(in_words(column.name)))
         for meter in meters:
             series = _series(sample, date, column, meter)
@@ -77,10 +83,11 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
 
 def _start_and_end(sample: Sample) -> tuple[Column, Column] | None:
     """Two readings of one meter in each row, so that a row starts where another ended, or soon after."""
-    for start, end in permutations(sample.amounts[:FEW], 2):
-        rows = sorted(row for row in zip(sample.cells[start.name], sample.cells[end.name], strict=True) if all(row))
+    for start, end in permutations(_may_be_readings(sample)[:FEW], 2):
+        rows = [row for row in zip(sample.cells[start.name], sample.cells[end.name], strict=True) if all(row)]
         if len(rows) < LEAST_STEPS or sum(first <= last for first, last in rows) < 0.95 * len(rows):
             continue
+        rows.sort()
         starts, is_so_named = {first for first, _ in rows}, RUNNING.search(in_words(f"{start.name} {end.name}"))
         are_apart = sum(one[1] <= following[0] for one, following in pairwise(rows)) >= 0.9 * (len(rows) - 1)
         go_on = sum(first < last and last in starts for first, last in rows) >= len(rows) / 2

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, permutations, takewhile
 
 from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.columns import CURRENCY
-from graph_agent.data.tables.sample import FEW, PERIOD, PIECES, Column, Sample
+from graph_agent.data.tables.sample import ADDED_TAX, FEW, PERIOD, PIECES, Column, Sample
 
 # Pairs of marks that give a positive amount its direction: out, and in.
 DIRECTIONS = [
@@ -128,7 +128,7 @@ def _mark_net(sample: Sample) -> bool:
         if proved >= max(5, 0.9 * len(rows)):
             net.about, whole.about = f"{whole.name} less {fee.name}", f"{net.name} plus {fee.name}"
             net.after, fee.has_its_minus = fee.name, 2 * sum(part < 0 for _, part, _ in rows) > len(rows)
-            net.taken_from = whole.name
+            net.taken_from, net.is_before_tax = whole.name, bool(re.search(rf"\b({ADDED_TAX})\b", in_words(fee.name)))
             _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
             for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
                 column.role = "signed"

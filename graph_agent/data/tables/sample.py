@@ -11,6 +11,7 @@ Role = Literal["", "amount", "signed", "balance", "reading", "period", "span", "
 
 FEW = 12  # values, in a column that sorts rows into kinds
 
+ADDED_TAX = "vat|gst|hst|sales tax"  # that goes on top of a price, where income tax comes off
 PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
 # A column's name, in words, where each period has a column.
 PERIOD = re.compile(
@@ -37,6 +38,7 @@ class Column:
     summed_as: str = ""  # the added column that a sum or an average of this one must take instead
     after: str = ""  # the fee that has been taken off it
     taken_from: str = ""  # the column that has it before that fee
+    is_before_tax: bool = False  # that fee is a tax on top of it
     has_its_minus: bool = False  # a fee that is written as a negative number
     times: str = ""  # the quantity, where this is the price of one
     made_of: str = ""  # the column of a record's lines that adds up to this one
