@@ -164,7 +164,6 @@ GOODS = "Qty,Product,Cost price,Sale price,Paid\n" + "".join(
         ("What did I take?", "SELECT sum(sale_price) FROM t", 157),
         ("What did I take?", "SELECT sum(amount) FROM t", 157),
         ("What would one of each come to?", "SELECT sum(sale_price) FROM t", 52),
-        ("What is the average price?", "SELECT avg(sale_price) FROM t", 6.5),
         ("How many lines are open?", "SELECT count(*) FROM t WHERE paid = 'no'", 1),
         ("How many lines have I finished?", "SELECT count(*) FROM t", 8),
     ],
@@ -172,6 +171,12 @@ GOODS = "Qty,Product,Cost price,Sale price,Paid\n" + "".join(
 def test_price_is_for_one_and_an_empty_tick_is_no(question, sql, value, tmp_path):
     result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"t.csv": GOODS}))
     assert (result.table["rows"], result.answer) == ([[value]], "Done.")
+
+
+@pytest.mark.parametrize(("column", "answer"), [("sale_price", "Done. Weighted by qty it is 7.14."), ("qty", "Done.")])
+def test_average_of_prices_comes_with_the_weighted_one(column, answer, tmp_path):
+    sql, desk = f"SELECT avg({column}) FROM t", folder(tmp_path, {"t.csv": GOODS})
+    assert ask("What is the average?", block(sql), "Done.", workspace=desk).answer == answer
 
 
 TRADES = "Action,Fund,Total\n" + "".join(

@@ -17,13 +17,14 @@ import platforms
 import practices
 import qualified
 import sidelines
+import small_firms
 import workshops
 from desk import Desk
 
 ROOT = Path(__file__).parents[2]
 TASKS = ROOT / "benchmarks/tasks/desks"
 MODULES = [businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, qualified]
-MODULES += [offhand, sidelines, workshops]
+MODULES += [offhand, sidelines, small_firms, workshops]
 
 
 def main() -> None:

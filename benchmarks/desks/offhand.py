@@ -290,7 +290,7 @@ def band(d):
     ]
     for r in plays:
         r["count"] = d.random.randint(5, 900) * (3 if r["song"] == "Night Ferry" else 1)
-        r["usd"] = round(r["count"] * (0.003, 0.007, 0.001, 0.011)[stores.index(r["store"])], 4)
+        r["usd"] = round(r["count"] * (0.003, 0.007, 0.001, 0.011)[stores.index(r["store"])], 2)
     heading = "Sale Month,Store,Artist,Title,Quantity,Country of Sale,Earnings (USD)"
     lines = (
         [f"{r['when']:%Y-%m}", r["store"], "Low Tide Choir", r["song"], r["count"], r["land"], r["usd"]] for r in plays

@@ -21,7 +21,8 @@ NOT_FOUND = re.compile(
 # Anywhere in a reply, these take back whatever it began with.
 GIVES_UP = re.compile(
     r"\b(I can ?no?t|I can't|I'm unable to|I am unable to) (calculate|determine|work out|tell|say|answer)\b"
-    r"|\b(question is (unclear|not clear)|rephrase)\b",
+    r"|\b(question is (unclear|not clear)|rephrase)\b"
+    r"|\b(need|have) to (query|check|search|look at) (the|your) (data|table|files?)\b",
     re.IGNORECASE,
 )
 FOR_A_FIGURE = re.compile(r"\b(how (much|many|far)|total|average|value|worth)\b", re.IGNORECASE)
@@ -80,8 +81,10 @@ def _is_sure_to_be_replaced(turn: Turn, text: str) -> bool:
     return _has_only_nothing(turn) and len(text) > 8 and not re.match(r"Plan|```|[<{\[]", text)
 
 
-def _declines(text: str) -> bool:
-    return bool(NOT_FOUND.search(text.partition(". ")[0]) or GIVES_UP.search(text))
+def _declines(turn: Turn, text: str) -> bool:
+    """After an answer from a note, it may add what the note leaves open. After a guess, that is the answer."""
+    has_read_a_note = any(passage["sources"] for passage in turn.passages)
+    return bool(NOT_FOUND.search(text.partition(". ")[0] if has_read_a_note else text) or GIVES_UP.search(text))
 
 
 def _gives_no_reason(turn: Turn, text: str) -> bool:
@@ -124,7 +127,7 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
     ):
         return without_an_answer(turn, turn.queries[-1])
     text = text.replace("’", "'")
-    if turn.queries or not turn.passages or not _declines(text):
+    if turn.queries or not turn.passages or not _declines(turn, text):
         return None
     if _gave_up_too_soon(turn, text) and not turn.results and turn.may_send_back("nothing_found"):
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")

@@ -51,7 +51,7 @@ A_REMAINDER = re.compile(r"\b(left|remain\w*|balance|stock|on hand|outstanding|a
 A_PART = re.compile(
     r"\b(what|which) (percent\w*|share|proportion|fraction) of\b(?!.*\b(budget|target|goal|limit|as)\b)", re.I
 )
-WHICH = re.compile(r"^\W*(who|which|in which)\b", re.IGNORECASE)
+WHICH = re.compile(r"^\W*(who|which|in which|where)\b", re.IGNORECASE)
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 

@@ -21,7 +21,11 @@ from graph_agent.working.questions import asks_about_own_things, asks_for_advice
 
 BLOCK = re.compile(r"```(?:sql\w*)?\s*((?:SELECT|WITH)\b.*?);?\s*```", re.IGNORECASE | re.DOTALL)
 ASKS_FOR_SQL = re.compile(r"\b(sql\w*|query|queries)\b", re.IGNORECASE)
-BREAKDOWN = re.compile(r"^(?!.*\b(average|typical|most|least|\w+est)\b).*\b(by|per|each|monthly|breakdown)\b", re.I)
+BREAKDOWN = re.compile(
+    r"^(?!.*\b(average|typical|most|least|\w+est)\b).*\b(per|each|monthly|breakdown"
+    r"|by(?! the (?!day|week|month|year)| (?-i:[A-Z]\w+) and ))\b",  # won by the US, sold by Ana and Bo
+    re.IGNORECASE,
+)
 TOGETHER = re.compile(r"\b(total|(al)?together|combined|in all|between them)\b", re.IGNORECASE)
 
 

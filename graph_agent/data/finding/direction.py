@@ -12,7 +12,7 @@ from graph_agent.data.tables.profile import Profile
 
 IN, OUT = 1, -1
 ASKED = {
-    IN: r"takings|turnover|revenue|income|earn\w*|(brings?|brought|c[ao]me|coming) in"
+    IN: r"takings|turnover|revenue|sales|income|earn\w*|(brings?|brought|c[ao]me|coming) in"
     r"|(did|have) (I|we) (taken?|ma[kd]e)( in| each| per| last| this| so far|\W*$)",
     OUT: r"(I|we) spen[dt]|spending|expenses|outgoings|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
     r"|left (my|our|the) (bank|account)",

@@ -13,9 +13,12 @@ UP_TO_THE_SUBJECT = rf"(?:(?!{AUXILIARY})[^,.?])*(?:{AUXILIARY}|^(?:is|was|are|w
 IT = r"(?<!time is )(?<!day is )it\b(?! (?:take|true|possible|ok|safe|worth)| (?!come)\w+(?: me| us)? to \w|.*, )"
 STARTS = [
     r"(?:and|but|what about|how about|what if|only|now(?! that)|same|also|which ones?|I mean[t]?)\b",
+    r"(?:vs|versus|compared (?:to|with))\b(?!.*\b(?:how|what|which|who|when)\b)",
     r"(?:just|without|except|exclud|includ|apart from|not counting|leav|ignor)(?!.*\b(?:how|what|which|who|when)\b)",
     r"(?:in|for|by|per|since|at|on|from)(?: \w+){1,3}\W*$",
     # It has no subject of its own.
+    r"(?:the |on )?average(?: \w+)?\W*$",
+    r"(?:what|which|when)(?:['’]s| is| was) the (?:most|least|\w{3,}est|first|last) one\b(?! (?:of|time|day|month))",
     r"how many (?:were|are|have|had)\b(?! (?:I|we|there)\b)",
     r"(?:which|who|what)(?: was| is| came|['’]s)(?: the)?(?: second| third| next)?"
     r" (?:average|total|second|third|next|most \w+|least(?: \w+)?|\w{3,}est|best|worst)\W*$",

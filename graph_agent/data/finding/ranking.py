@@ -28,7 +28,14 @@ SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
-    r"\b(how many|total|altogether|average|most|least|\w{3,}est|percent\w*|share|each|by month|(did|have) (I|we))\b",
+    r"\b(how many|total|altogether|average|most|least|\w{3,}est|best|worst|(my|our) top|percent\w*|share|each|by month"
+    r"|(did|have) (I|we))\b",
+    re.IGNORECASE,
+)
+# What must or may be done, and who or what someone's something is. Rows tell only what happened.
+A_STANDING_FACT = re.compile(
+    r"^(?!.*\b(how much|worth|balance|pay|spend)\b)(?:\W*(what(['’]?s| is) (my|our)|who(['’]?s| is) \w+['’]s)\b"
+    r"|.*\b((have|has|allowed|supposed) to|must|can (I|we)|(how|who|where|when) do (I|we))\b)",
     re.IGNORECASE,
 )
 # What the columns that we add are called in a question.
@@ -125,6 +132,7 @@ def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None
 class Question:
     def __init__(self, text: str) -> None:
         self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction.direction_asked(text)
+        self.is_for_a_note = not self.counts and bool(A_STANDING_FACT.search(text[-500:]))
         self.is_of_both_ways, self.is_of_payments = direction.asks_for_both_ways(text), direction.RECEIVED.search(text)
         self.words = stems(" ".join(word for word in re.findall(r"\w+", text) if word.lower() not in MONTH_NUMBERS))
 
@@ -165,6 +173,7 @@ class Question:
         weights = WORDS_ALONE if near is None else WITH_MEANING
         line = texts[1 + nearness[1:].argmax()] if (_best(nearness, 1) or 0) >= VERY_NEAR else ""
         score = weights.passage_meaning * (near or 0) + weights.passage_words * share
+        score += weights.question_counts * self.is_for_a_note
         return Ranked(score, hit, near or 0, share, line)
 
 

@@ -12,6 +12,7 @@ REACH = 100  # characters
 OWNED = r"(?:(?:the|my|our|any|all) )?"
 LINK = rf"(?:(?:at|on|in|from|for|to|of|about) )?{OWNED}"
 ITEM = r"[\w'’&.-]+(?: [\w'’&.-]+)?"
+OTHERS = rf"(?:{OWNED}(?:{ITEM}, ){{0,5}}{ITEM} and )?"  # that come before it in a list
 VERB = r"(?:set|put|is|are|was|were|be|been|get|got)\b"  # that makes what follows a thing that happened to it
 END = r" ?(?:[,.?:)]|$)"
 NOT = r"(?:\bnot|n['’]t|\bdont|\bnever)"
@@ -36,8 +37,8 @@ LEFT_OUT = _any_of(
     rf"(?<!\bI )(?<!\bwe )@(?: (?!{VERB})\w+)? (?:{AFTERWARDS})",
 )
 SET_AGAINST = _any_of(
-    rf"\b(?:minus|net of|before|rather than|instead of) {OWNED}@",
-    rf"(?<!look )(?<!looks )(?<!looked )(?<!looking )\bafter {OWNED}@",
+    rf"\b(?:minus|net of|before|rather than|instead of) {OTHERS}{OWNED}@",
+    rf"(?<!look )(?<!looks )(?<!looked )(?<!looking )\bafter {OTHERS}{OWNED}@",
     rf"\bthan {LINK}@",
     rf"\bless {OWNED}@(?!.*\bthan\b)",
     r"@(?: \w+)? (?:is|are|was|were) (?:taken (?:off|out|away)|deducted|subtracted)\b",

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
+from graph_agent.data.finding.general_words import OF_ANY_TABLE
 from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.ranking import ADDED, Ranked, called, sentences_of
 from graph_agent.data.names import quoted, spelled_out
@@ -31,12 +32,14 @@ A_SUM = re.compile(r"(?<![\d,.])(?!20\d\d\b)(\d{1,3}(,\d{3})+|\d{3,})(\.\d+)?")
 SET_AGAINST = re.compile(
     r"\bhow far\b.*\b(from|over|under|short|off)\b|\b(how much|what)\b.*\b(left|remain\w*)\b(?! to pay)"
     r"|\b(within|inside|over|under|against|miss|beat|exceed|hit|reach|meet|compared? (to|with)) (\w+ ){0,3}"
-    r"(budget|limit|allowance|target|goal)\b",
+    r"(budget|limit|allowance|target|goal|what (I|we) (allowed|budgeted|planned|set aside))\b",
     re.IGNORECASE,
 )
 # What a rate makes of a total, whatever the note calls it.
 WHAT_IS_DUE = re.compile(
-    r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|claim|cost|at (my|our) rate)\b", re.I
+    r"\b(wages?|earn\w*|owed?|due|to pay|worth|share|cut|commission|bonus|cost|at (my|our) rate"
+    r"|claim|deduct\w*|write off|put down)\b",
+    re.IGNORECASE,
 )
 TAKEN_IN = re.compile(r"\b(amount|total|sales|price|fee|takings|revenue)\b")
 LIGHT_WORDS = stems("put puts keep want make made take go goes money work need")
@@ -98,8 +101,12 @@ def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: P
     whose, named = ({each.value for each in named_values(f"so {text}", [table])} for text in (rate.string, question))
     if (whose and not whose & named) or A_BOUND.search(before):
         return False
-    outcome = stems(f"{PurePosixPath(hit.name).stem} {before} {rate['purpose'] or ''}") - known - LIGHT_WORDS
-    priced = set() if "%" in rate[0] else stems(f"{before} {(rate['unit'] or '').partition(' ')[0]}")
+    title = stems(PurePosixPath(hit.name).stem)
+    if asked - title - stems(rate.string) - known - OF_ANY_TABLE - LIGHT_WORDS:  # the note has other things too
+        title = set()
+    outcome = (title | stems(f"{before} {rate['purpose'] or ''}")) - known - LIGHT_WORDS
+    unit = re.sub(r"^(mile|km)$", r"\1 mileage", (rate["unit"] or "").partition(" ")[0])
+    priced = set() if "%" in rate[0] else stems(f"{before} {unit}")
     return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
 
 

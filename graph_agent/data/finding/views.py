@@ -168,7 +168,8 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
     is_all_there_is = len(ranked) == 1 == len(tables) and bool(
         ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
     )
-    is_related = any(_is_related(each, is_advice=is_advice) for each in ranked)
+    counts_in_a_table = bool(tables and tables[0].share and COUNTS.search(question)) and not is_advice
+    is_related = counts_in_a_table or any(_is_related(each, is_advice=is_advice) for each in ranked)
     if is_related and (term := term_for(question, _in_force(ranked))):
         return [View([term.table], [term.passage], term), *_likeliest_first(question, ranked, tables, notes)]
     if is_related or ((is_personal or is_all_there_is) and not is_advice):
@@ -177,5 +178,7 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
         return [View()]
     if notes and notes[0].nearness >= FAINTLY_RELATED:
         near = View(passages=_passages(notes, NEAR, PASSAGE_CHARACTERS))
-        return [near, View(), *([View(_tables(question, tables))] if tables else [])]
+        table = [View(_tables(question, tables))] if tables else []
+        is_for_a_table = tables and tables[0].nearness >= FAINTLY_RELATED and COUNTS.search(question)
+        return [near, *table, View()] if is_for_a_table else [near, View(), *table]
     return [View(), *_likeliest_first(question, ranked, tables, notes)]

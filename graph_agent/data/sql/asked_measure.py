@@ -15,6 +15,7 @@ from graph_agent.data.sql.syntax import (
     aggregates,
     column_named,
     conditions_of,
+    drop,
     expression,
     keep_only,
     names_in,
@@ -65,6 +66,10 @@ AN_END = re.compile(
 # The words for the gross, for the net, and for their difference.
 OF_A_TAX = (WITH_TAX, WITHOUT_TAX, ANY_TAX)
 OF_A_FEE = ("before", "after|net of|less|minus", "fee|commission|cut|charge")
+TAKEN_OFF = re.compile(
+    r"\b(?:after|minus|net of) (?P<after>[^?.]*)"
+    r"|\bonce (?P<once>[^?.]*) (?:comes? (?:out|off)|(?:is|are) (?:paid|deducted|taken (?:off|out)))"
+)
 AN_EXTREME = re.compile(
     r"\b(\w{3,}est|best|worst|(get|got) up to|most|least|max\w*|min\w*|peak|top|record high|how high|ever)\b"
 )
@@ -244,6 +249,28 @@ def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Qu
                 yield f"the question asks for {right}, since {net.name} is {net.about}"
 
 
+def _asks_for_any(test: exp.Expr) -> bool:
+    return isinstance(test, exp.GT) and test.expression.name == "0"
+
+
+def _less_its_costs(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Asked for takings after fuel, a model totals the takings, often of only the rows that have some fuel."""
+    result, taken_off = only_result(select), TAKEN_OFF.search(question.text.lower())
+    whole = schema.column(result.this) if isinstance(result, exp.Sum) else None
+    if not (result and taken_off and whole and whole.role == "amount" and not whole.after):
+        return
+    others = [c for c in table.columns if c.role == "amount" and c is not whole and not c.sql and not c.taken_from]
+    having = {test.this.name: test for test in conditions_of(select) if _asks_for_any(test)}
+    said = stems(taken_off["after"] or taken_off["once"])
+    named = [column for column in others if stems(in_words(column.name)) <= said]
+    costs = [c for c in others if c in named or c.name in having]
+    if any(stems(in_words(c.name)) & said for c in costs) and not stems(in_words(whole.name)) & said:
+        terms = [f"sum({in_quotes(whole.name)})", *(f"coalesce(sum({in_quotes(c.name)}), 0)" for c in costs)]
+        select.set("expressions", [expression(f"{' - '.join(terms)} AS net")])
+        drop(select, [having[c.name] for c in costs if c.name in having])
+        yield f"the question takes off {' and '.join(c.name for c in costs)}"
+
+
 def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model knows that SQLite has none, and takes the average."""
     asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", without_names(question.text.lower(), select, table)))
@@ -259,6 +286,7 @@ MEASURE_FITS = (
     _with_its_quantity,
     _how_often,
     _net_or_gross,
+    _less_its_costs,
     _how_much,
     _how_long,
     _which_end,

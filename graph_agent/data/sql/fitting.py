@@ -20,6 +20,7 @@ from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import without_slips
 from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.sql.truth import words_as_truth
+from graph_agent.data.sql.voids import void_columns, without_voids
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.errors import Senseless
@@ -94,6 +95,15 @@ def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[
             named.replace(exp.table_(shown, quoted=quoted(shown) != shown, alias=alias))
 
 
+def _unknown_qualifiers(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    """As in gig.fee, where the one table has another name."""
+    tables = schema.tables(tree) if is_plain(tree) else {}
+    for node in tree.find_all(exp.Column):
+        if node.table.lower() not in ("", *tables) and any(table.column(node.name) for table in tables.values()):
+            yield f"no table is called {node.table}"
+            node.set("table", None)
+
+
 def _read_quoted_texts(tree: exp.Expr, schema: Schema) -> None:
     """As SQLite does: in shop = "Oak", the word is a text unless something has that name."""
     if tree.find(exp.CTE):  # it may give its columns any name
@@ -109,7 +119,7 @@ def _read_quoted_texts(tree: exp.Expr, schema: Schema) -> None:
 
 def _asks_for_voids(tree: exp.Expr, schema: Schema, question: Question) -> bool:
     """ "Including no-shows" does, and "including VAT" does not."""
-    voids = (spelling(str(value)).lower() for *_, column in mends.void_columns(tree, schema) for value in column.voids)
+    voids = (spelling(str(value)).lower() for each in void_columns(tree, schema) for value in each.values)
     names_one = "includ" in question.whole and any(void[2:] and void in spelling(question.whole) for void in voids)
     return bool(names_one or EVERY_ROW.search(question.whole))
 
@@ -118,6 +128,7 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     _read_quoted_texts(tree, schema)
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
+        yield from _unknown_qualifiers(tree, schema)
         yield from (whole := [*percent_change(tree, schema, question)])
         for table in schema.tables(tree).values() if is_plain(tree) and not whole else ():
             for fit in FITS:
@@ -132,7 +143,7 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
         for fit in LAST_FITS:
             for table in schema.tables(tree).values() if is_plain(tree) else ():
                 yield from fit(tree, table, schema, question)
-        yield from () if _asks_for_voids(tree, schema, question) else mends.without_voids(tree, schema)
+        yield from () if _asks_for_voids(tree, schema, question) else without_voids(tree, schema)
 
 
 def _first_of_several(sql: str, schema: Schema, question: Question) -> exp.Expr | None:

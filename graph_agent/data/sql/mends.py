@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
-from typing import Any
 
 from sqlglot import exp
 
@@ -15,7 +14,6 @@ from graph_agent.data.sql.syntax import (
     column_named,
     conditions_of,
     expression,
-    is_aggregate,
     is_total,
     names_in,
     written,
@@ -29,6 +27,7 @@ from graph_agent.parsing.words import has_a_short_form
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 TIME_UNIT = re.compile(r"(second|minute|hour|day|week|month|quarter|year)s?|dd", re.IGNORECASE)
 FROM_DAYS = {"second": "* 86400", "minute": "* 1440", "hour": "* 24", "day": "", "dd": "", "week": "/ 7"}
+A_PLACE = re.compile(r"\d+(st|nd|rd|th)( \(\w+\))?$")
 MAX_COMPLETIONS = 12
 NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
 
@@ -214,6 +213,16 @@ def _stand_ins(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield f"{column.name} is written only in the first row that it holds for"
 
 
+def _places_as_text(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for node in list(tree.find_all(exp.Column)):
+        is_compared = isinstance(node.parent, exp.GT | exp.GTE | exp.LT | exp.LTE) and node.parent.expression.is_number
+        is_ranked = is_compared or isinstance(node.parent, exp.Min | exp.Max | exp.Ordered)
+        column = schema.column(node) if is_ranked else None
+        if column and column.values and all(map(A_PLACE.match, column.values)):
+            node.replace(expression(f"CAST({written(node)} AS INTEGER)"))
+            yield f"{column.name} is text, in which 7th comes after 40th"
+
+
 def _meant(wanted: str, column: Column) -> list[str]:
     """The values that `wanted` is in another case, that have its words, or whose last word is it, cut short."""
     if column.role == "period":
@@ -375,29 +384,4 @@ SURE: tuple[Mend, ...] = (
     _currencies_together,
 )
 # Only for a query that is ours to finish. In a call, the model may mean just what it wrote.
-LIKELY: tuple[Mend, ...] = (_inexact_values, with_empty_cells, _spellings_apart, _ties_in_time)
-
-
-def none_of(column: Column, values: list[Any], table: str = "") -> str:
-    name = (f"{quoted(table)}." if table else "") + quoted(column.read_as or column.name)
-    return written(expression(f"NOT coalesce({name}, '') IN ({', '.join(map(literal, values))})"))
-
-
-def void_columns(tree: exp.Expr, schema: Schema) -> Iterator[tuple[exp.Select, str, Column]]:
-    """Where a total would count cancelled rows without a word: the SELECT, the table's name in it, and the column."""
-    named = {column.name.lower() for column in tree.find_all(exp.Column)}
-    for select in tree.find_all(exp.Select):
-        tables = schema.tables(select)
-        for name, table in tables.items() if any(map(is_aggregate, tree.walk())) or select.args.get("limit") else ():
-            for column in (
-                column for column in table.columns if column.voids and not {column.name.lower(), column.read_as} & named
-            ):
-                yield select, name if len(tables) > 1 else "", column
-
-
-def without_voids(tree: exp.Expr, schema: Schema) -> Iterator[str]:
-    for select, table, column in (
-        list(void_columns(tree, schema)) if not any(select.is_star for select in tree.find_all(exp.Select)) else ()
-    ):
-        select.where(expression(none_of(column, column.voids, table)), copy=False)
-        yield f"rows where {column.name} is {' or '.join(map(str, column.voids))} do not count"
+LIKELY: tuple[Mend, ...] = (_inexact_values, with_empty_cells, _places_as_text, _spellings_apart, _ties_in_time)

@@ -9,7 +9,7 @@ from typing import Any
 from sqlglot import exp
 
 from graph_agent.data.names import in_quotes, in_words
-from graph_agent.data.sql import mends, reading
+from graph_agent.data.sql import reading
 from graph_agent.data.sql.account import FEW_ROWS, Account
 from graph_agent.data.sql.shape import shape_of
 from graph_agent.data.sql.syntax import (
@@ -23,6 +23,7 @@ from graph_agent.data.sql.syntax import (
     parse,
     written,
 )
+from graph_agent.data.sql.voids import none_of, void_columns, void_values, without_voids
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
 NEVER_ZERO = re.compile(r"\b(rating|stars|pulse|heart|hr|weight|height|age|price|salary|mpg|speed|pace|cadence)\b")
@@ -70,29 +71,31 @@ def _voids(account: Account) -> Iterator[str]:
     if not account.tree:
         return
     for table in account.tables:
-        for column in (column for column in table.columns if column.voids):
-            which = f"where {in_words(column.name)} is {' or '.join(map(str, column.voids))}"
+        for column in table.columns:
+            if not (values := void_values(account.tree, column)):
+                continue
+            which = f"where {in_words(column.name)} is {' or '.join(map(str, values))}"
             if left_out := re.search(
-                r"NOT (COALESCE\((\S+\.)?" + re.escape(mends.none_of(column, column.voids).partition("(")[2]) + ")",
+                r"NOT (COALESCE\((\S+\.)?" + re.escape(none_of(column, values).partition("(")[2]) + ")",
                 account.sql,
             ):
                 of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
                 yield from _left_out(account, of_the_voids, of_all, which)
-            elif any(column is found for *_, found in mends.void_columns(account.tree, account.schema)):
+            elif any(column is each.column for each in void_columns(account.tree, account.schema)):
                 without = account.tree.copy()
-                list(mends.without_voids(without, account.schema))
+                list(without_voids(without, account.schema))
                 yield from _counted(account, which, without)
 
 
-def _transfers(account: Account) -> Iterator[str]:
-    """They count, since a user may well mean all that went out."""
+def _transfers_and_refunds(account: Account) -> Iterator[str]:
+    """They count, since a user may well mean all that went out, and what was left of the sales."""
     if not account.plain or account.rows[1:] or not account.plain.find(exp.Sum):
         return
     for column in account.tables[0].columns:
-        if column.transfers and column.name not in names_in([account.plain]):
+        if (values := column.transfers or column.refunds) and column.name not in names_in([account.plain]):
             without = account.plain.copy()
-            keep_only(without, [*conditions_of(without), expression(mends.none_of(column, column.transfers))])
-            yield from _counted(account, f"where {in_words(column.name)} is {' or '.join(column.transfers)}", without)
+            keep_only(without, [*conditions_of(without), expression(none_of(column, values))])
+            yield from _counted(account, f"where {in_words(column.name)} is {' or '.join(values)}", without)
 
 
 def _zeros(account: Account) -> Iterator[str]:
@@ -103,6 +106,19 @@ def _zeros(account: Account) -> Iterator[str]:
         without = account.plain.copy()
         keep_only(without, [*conditions_of(without), expression(f"{in_quotes(column.name)} != 0")])
         yield from _counted(account, f"where {in_words(column.name)} is 0", without)
+
+
+def _weighted(account: Account) -> Iterator[str]:
+    """An average of rates counts a short shift as much as a long one."""
+    result = only_result(account.plain) if account.plain and not account.rows[1:] else None
+    price = account.schema.column(result.this) if isinstance(result, exp.Avg) else None
+    if account.plain and price and price.times:
+        each, count = in_quotes(price.name), in_quotes(price.times)
+        mean = f"sum({each} * {count}) * 1.0 / sum({count} * ({each} IS NOT NULL))"
+        figures = _figures(account.first(written(reading.rows_behind(account.plain, mean))))
+        if figures and figures != _figures(account.rows[0]):
+            account.also += figures
+            yield f"Weighted by {in_words(price.times)} it is {figures[0]}."
 
 
 def _money_the_other_way(account: Account) -> Iterator[str]:
@@ -138,8 +154,9 @@ def _by_status(account: Account) -> Iterator[str]:
 def remarks(account: Account) -> list[str]:
     return [
         *_voids(account),
-        *_transfers(account),
+        *_transfers_and_refunds(account),
         *_zeros(account),
+        *_weighted(account),
         *_money_the_other_way(account),
         *_by_status(account),
     ]

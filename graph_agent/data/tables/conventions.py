@@ -150,11 +150,12 @@ def _mark_statuses(sample: Sample) -> None:
 
 def _mark_refunds(sample: Sample) -> None:
     """Where they have no minus, a total would add them to the sales."""
-    if sample.amounts and all(min(sample.filled(column)) >= 0 for column in sample.amounts):
-        for column in sample.of_kind("text"):
-            kinds = set(map(str, sample.filled(column)))
-            if len(kinds) <= FEW and any(map(A_SALE.fullmatch, kinds)):
-                column.voids += sorted(filter(A_REFUND.fullmatch, kinds))
+    figures = [column for column in sample.columns if column.role in ("amount", "signed")]
+    have_a_minus = any(min(sample.filled(column)) < 0 for column in figures)
+    for column in sample.of_kind("text") if figures else ():
+        kinds = set(map(str, sample.filled(column)))
+        if len(kinds) <= FEW and any(map(A_SALE.fullmatch, kinds)):
+            (column.refunds if have_a_minus else column.voids).extend(sorted(filter(A_REFUND.fullmatch, kinds)))
 
 
 def _mark_transfers(sample: Sample) -> None:

@@ -123,17 +123,18 @@ def _is_less(whole: float, fee: float, net: float) -> bool:
 def _mark_net(sample: Sample) -> bool:
     """Whether one amount is another less a small third, as what a platform pays is the price less its fee."""
     for whole, fee, net in permutations(sample.amounts[: FEW // 2 + 2], 3):
+        if net.after:
+            continue
         rows = [row for row in zip(*(sample.cells[c.name] for c in (whole, fee, net)), strict=True) if all(row)]
         proved = sum(_is_less(a, b, c) or (a < 0 < b and _is_less(-a, b, -c)) for a, b, c in rows)  # or a refund
         if proved >= max(5, 0.9 * len(rows)):
-            net.about, whole.about = f"{whole.name} less {fee.name}", f"{net.name} plus {fee.name}"
+            net.about, whole.about = f"{whole.name} less {fee.name}", whole.about or f"{net.name} plus {fee.name}"
             net.after, fee.has_its_minus = fee.name, 2 * sum(part < 0 for _, part, _ in rows) > len(rows)
             net.taken_from, net.is_before_tax = whole.name, bool(re.search(rf"\b({ADDED_TAX})\b", in_words(fee.name)))
             _mark_balance(sample, [cell or 0 for cell in sample.cells[net.name]])
             for column in (column for column in (whole, fee, net) if min(sample.filled(column)) < 0):
                 column.role = "signed"
-            return True
-    return False
+    return any(column.after for column in sample.columns)
 
 
 def _is_a_difference(sample: Sample, column: Column) -> bool:

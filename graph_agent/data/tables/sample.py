@@ -58,6 +58,7 @@ class Column:
     is_a_status: bool = False  # it says how far each row has got, as booked or done
     voids: list[Any] = field(default_factory=list)  # values that mark a row as something that did not happen
     transfers: list[Any] = field(default_factory=list)  # or as money that stayed the user's own
+    refunds: list[Any] = field(default_factory=list)  # or as a sale taken back, with a minus
 
     @property
     def has_gaps(self) -> bool:
