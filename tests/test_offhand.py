@@ -171,3 +171,123 @@ def test_guess_that_ends_in_giving_up_is_no_answer(question, reply, is_asked_aga
     model = stubborn(reply)
     Agent(model, workspace=folder(tmp_path, TRIPS)).ask(question)
     assert (len(model.requests) > 1) == is_asked_again
+
+
+STOCK = "Date,State,Cost\n" + "".join(
+    f"2026-0{n // 3 + 3}-{n + 13},{state},{2**n}\n"
+    for n, state in enumerate(["sold", "listed", "in the loft", "sold", "listed", "void", "sold"])
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("What did the things cost that haven't sold?", 22),
+        ("What did the things cost that are listed and not sold?", 18),
+        ("What did the things cost that are on offer?", 18),
+    ],
+)
+def test_what_is_denied_leaves_all_the_other_values(question, value, tmp_path):
+    sql, desk = "SELECT sum(cost) FROM t WHERE state = 'listed'", folder(tmp_path, {"t.csv": STOCK})
+    assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
+
+
+@pytest.mark.parametrize(("which", "status"), [("best", "invalid"), ("dearest", "invalid"), ("latest", "ok")])
+def test_last_month_is_not_the_best(which, status, tmp_path):
+    sql, desk = "SELECT max(month) FROM t", folder(tmp_path, {"t.csv": STOCK})
+    assert ask(f"What was my {which} month?", block(sql), "May.", workspace=desk).trace[0]["status"] == status
+
+
+@pytest.mark.parametrize(("which", "value"), [("best position", 2), ("worst position", 31), ("best score", 31)])
+def test_best_position_is_the_lowest(which, value, tmp_path):
+    desk = folder(tmp_path, {"t.csv": "Race,Position,Score\nFell,2,2\nRoad,31,31\nTrail,9,9\n"})
+    sql = f"SELECT max({which.split()[1]}) FROM t"
+    assert ask(f"What was my {which}?", block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
+
+
+JOBS = "Start,Tech,Hrs,Labour,Amount,Status\n" + "".join(
+    f"2026-0{3 + (n > 2)}-{n + 13} {[9, 14, 18][n % 3]:02}:00,"
+    f"{['Hemi', 'Dario'][n % 2]},{n % 4 + 1},{(n % 4 + 1) * 90},"
+    f"{2**n},{['Closed', 'Closed', 'Estimate', 'Closed', 'No Show', 'Closed', 'Closed', 'Closed'][n]}\n"
+    for n in range(8)
+)
+AMOUNT = "SELECT sum(amount) FROM jobs"
+BY_MONTH = "SELECT month FROM jobs GROUP BY 1 ORDER BY sum(amount) DESC LIMIT 1"
+OF_THE_ROWS = "SELECT 100.0 * sum(CASE WHEN tech = 'Dario' THEN 1 ELSE 0 END) / count(*) FROM jobs"
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("What are the quotes worth?", AMOUNT, 4),
+        ("What did jobs come to, leaving out the quotes?", AMOUNT, 251),
+        ("What did I lose when people didn't turn up for jobs?", AMOUNT, 16),
+        ("What did Hemi's labour come to?", "SELECT sum(hrs * labour) FROM jobs WHERE tech = 'Hemi'", 360),
+        ("What is the amount times the hours of jobs?", "SELECT sum(hrs * amount) FROM jobs", 805),
+        ("Slowest month for jobs?", BY_MONTH, "2026-03"),
+        ("Which month had the lowest amount?", BY_MONTH, "2026-03"),
+        ("Which month had the highest amount for the cheapest jobs?", BY_MONTH, "2026-04"),
+        ("Which month had at least 3 jobs?", BY_MONTH, "2026-04"),
+        ("What share of turnover is from Dario's jobs?", OF_THE_ROWS, pytest.approx(100 * 170 / 235)),
+        ("What share of jobs are Dario's?", OF_THE_ROWS, pytest.approx(100 * 4 / 6)),
+    ],
+)
+def test_query_on_jobs_is_held_to_its_question(question, sql, value, tmp_path):
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"jobs.csv": JOBS}))
+    assert result.table["rows"] == [[value]]
+
+
+@pytest.mark.parametrize(
+    ("question", "words", "is_told"),
+    [
+        ("How many evening jobs?", "time(start) BETWEEN '17:00' AND '24:00'", True),
+        ("Good evening, how many jobs?", "time(start)", False),
+        ("How many jobs, apart from mornings?", "time(start)", False),
+        ("Quote me the amount of my jobs.", "status = 'Estimate'", False),
+        ("What is the no-show fee for jobs?", "status = 'No Show'", False),
+    ],
+)
+def test_model_is_told_what_the_question_names(question, words, is_told, tmp_path):
+    model = stubborn("No idea.")
+    Agent(model, workspace=folder(tmp_path, {"jobs.csv": JOBS})).ask(question)
+    assert (words in model.requests[0][-1].text) == is_told
+
+
+COSTS = "Kind,Jan,Feb,Mar,Apr\nGas,10,20,60,\nOrganist,1,2,6,\nFlowers,5,5,5,\nCleaning,100,100,100,\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "value"),
+    [
+        ("What is gas in an average month?", "SELECT avg(jan) FROM costs WHERE kind = 'Gas'", 30),
+        ("What did gas cost?", "SELECT sum(jan) FROM costs WHERE kind = 'Gas'", 90),
+        ("What did gas cost last month?", "SELECT sum(mar) FROM costs WHERE kind = 'Gas'", 60),
+        ("Average cost in January?", "SELECT avg(jan) FROM costs", 29),
+        ("total costs in March?", "SELECT sum(mar) FROM costs WHERE kind = 'Cleaning'", 171),
+    ],
+)
+def test_first_column_of_months_does_not_stand_for_the_year(question, sql, value, tmp_path):
+    result = ask(question, block(sql), "Done.", workspace=folder(tmp_path, {"costs.csv": COSTS}))
+    assert result.table["rows"] == [[value]]
+
+
+BANK = "Date,Payee,Amount\n" + "".join(
+    f"2026-03-{n + 13},{payee},{amount}\n"
+    for n, (payee, amount) in enumerate([("PUREGYM", -40.25), ("STRIPE", 310.15), ("TESCO", -12.55)] * 2)
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "is_shown"),
+    [("How much has Stripe paid out to me?", False), ("What has Stripe paid me, less what I spent?", True)],
+)
+def test_what_went_out_is_not_shown_for_what_was_paid_to_me(question, is_shown, tmp_path):
+    model = stubborn("No idea.")
+    Agent(model, workspace=folder(tmp_path, {"bank.csv": BANK})).ask(question)
+    assert ("money_out," in model.requests[0][-1].text) == is_shown
+
+
+@pytest.mark.parametrize(("thing", "is_warned_of"), [("gym", False), ("vet", True)])
+def test_end_of_a_run_together_name_is_in_the_table(thing, is_warned_of, tmp_path):
+    sql, desk = "SELECT sum(money_out) FROM bank", folder(tmp_path, {"bank.csv": BANK})
+    assert bool(ask(f"What did I spend at the {thing}?", block(sql), "105.6.", workspace=desk).notes) == is_warned_of

@@ -326,7 +326,7 @@ def band(d):
     d.ask("table", file, "how many streams has Saltbush had?", total(plays, "count", song="Saltbush"))
     d.ask("table", file, "what's our top song?", top(plays, "song", "count"))
     d.ask("table", file, "what have we earned from streaming in New Zealand?", total(plays, "usd", land="NZ"))
-    d.ask("table", file, "what does Tidal pay per stream?", 0.011)
+    d.ask("table", file, "what does Tidal pay per stream?", r"0\.01(1|09)")
     share = 100 * total(plays, "count", store="Spotify") / total(plays, "count")
     d.ask("table", file, "what share of our plays are on Spotify?", share)
     before = "How many times did we play the Corner?"

@@ -47,7 +47,7 @@ def _shared(table: Profile, shown: list[Profile]) -> list[str]:
 
 def _may_be_a_fact_in_the_notes(question: str, views: list[View]) -> bool:
     """It asks for no total, and the notes come next. From a table that lacks it, a model adds up something else."""
-    are_notes_next = any(view.passages and not view.tables for view in views[1:2])
+    are_notes_next = not views[0].term and any(view.passages and not view.tables for view in views[1:2])
     return are_notes_next and bool(A_FACT.match(question)) and not COUNTS.search(question)
 
 

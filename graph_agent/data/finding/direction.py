@@ -14,10 +14,12 @@ IN, OUT = 1, -1
 ASKED = {
     IN: r"takings|turnover|revenue|sales|income|earn\w*|(brings?|brought|c[ao]me|coming) in"
     r"|(did|have) (I|we) (taken?|ma[kd]e)( in| each| per| last| this| so far|\W*$)",
-    OUT: r"(I|we) spen[dt]|spending|expenses|outgoings|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
+    OUT: r"(I|we) (spen[dt]|paying)|spending|expenses|outgoings|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
     r"|left (my|our|the) (bank|account)",
 }
-RECEIVED = re.compile(r"\b(pa(id|y) (me|us|in(to)? (my|our))|(I|we) (actually )?receiv\w+)\b", re.IGNORECASE)
+RECEIVED = re.compile(
+    r"\b(pa(id|y) (((out )?to )?(me|us)|in(to)? (my|our))|(I|we) (actually )?receiv\w+)\b", re.IGNORECASE
+)
 NO_MONEY = re.compile(r"\b(how (many|long)|time|hours)\b", re.IGNORECASE)  # that is spent too
 TITLES = {
     IN: r"sales?|sold|till|takings|revenue|earnings|income|payouts?|bookings",

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from graph_agent.data.finding.direction import RECEIVED
 from graph_agent.data.finding.general_words import ASIDES, OF_ANY_TABLE
 from graph_agent.data.finding.stance import Stance, stance_on
+from graph_agent.data.finding.states import states_meant
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import ADDED_TAX, FEW, Column
@@ -33,10 +35,8 @@ SPENDING = re.compile(
 RECEIVING = re.compile(
     r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in|pa(y|id) off)", re.I
 )
+BOTH_WAYS = re.compile(rf"{SPENDING.pattern}|\b(net|minus|less|after|than|back|owe\w*|and|or)\b", re.IGNORECASE)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
-UNPAID = re.compile(r"\b((?<!\bI )(?<!\bwe )still owes?|owes? (me|us)|owed|owing|outstanding|unpaid)\b", re.I)
-BESIDE_THE_PAID = re.compile(r"\b(paid|received|billed|invoiced) (and|or|vs|versus|against)\b", re.IGNORECASE)
-AWAITED = re.compile(r"(?i)^(invoiced|billed|sent|open|(un|not )paid|(over|past )?due|outstanding|owing|awaiting\b.*)$")
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
 COMMON = stems("payment paid total money cost spend month year week day time number only most monthly weekly daily")
@@ -49,7 +49,6 @@ BOUGHT = re.compile(
     r"(?=$| (in|so|this|last|since|during|altogether|overall)\b)"
 )
 A_YEAR = re.compile(rf"(?i)\b(?:in|during|since|until|before|after|of|{times.MONTH}) (\d{{4}})\b")
-SIDES_OF_A_TRADE = {"buy": r"buy\w*|bought|purchas\w+|spen[dt]", "sell": r"sell\w*|sold|sales?"}
 KINDS = 30  # with no more values than this, one word of the question may stand for one
 
 
@@ -109,6 +108,8 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
     if (owed := table.column("still_owed")) and owed.part_of and COLLECTING.search(question):
         is_compared = re.search(rf"{ASKED_FOR['still_owed']}|{CHARGING}", question, re.IGNORECASE)
         return [] if is_compared else [owed.part_of]
+    if RECEIVED.search(question) and table.column("money_in") and not BOTH_WAYS.search(question):
+        return ["money_out"]
     balances = [] if may_ask_for_a_balance(question) else [c.name for c in table.columns if c.role == "balance"]
     return ["money_in", *balances] if is_about_spending(question) else []
 
@@ -135,7 +136,7 @@ def _has_the_root(value: str, word: str, stem: str) -> bool:
     if has_a_short_form(value, word) or (trade and f"{trade[1]}ing" in spelling(value).lower().split()):
         return True
     if len(stem) <= 3 and word.lower() == f"{stem}e":
-        return word.lower() in value.lower()
+        return f" {word.lower()}" in f" {spelling(value).lower()}"
     pairs = (sorted((stem, other), key=len) for other in stems(value))
     return any(short == long or (len(short) >= 5 and long.startswith(short)) for short, long in pairs)
 
@@ -260,29 +261,6 @@ def _stance_at(question: str, place: range) -> Stance:
     return stance_on(question, first.start(), last.end())
 
 
-def _not_yet_paid(question: str, table: Profile) -> list[Named]:
-    """Where a status says Paid, what is owed has one of the others."""
-    said = UNPAID.search(question)
-    is_asked = said and stance_on(question, *said.span()) == "asked" and not BESIDE_THE_PAID.search(question)
-    if not is_asked or table.column("still_owed"):
-        return []
-    for column in (column for column in table.columns if column.is_a_status):
-        others = [value for value in column.values if value.lower() != "paid" and value not in column.voids]
-        if "paid" in map(str.lower, column.values) and all(map(AWAITED.search, others)):
-            return [Named(f"{quoted(table.name)}.{quoted(column.name)}", value) for value in others]
-    return []
-
-
-def _bought_or_sold(question: str, table: Profile) -> list[Named]:
-    """Where one column has both, as a broker's export does."""
-    asked = [side for side, words in SIDES_OF_A_TRADE.items() if re.search(rf"(?i)\b({words})\b", question)]
-    for column in table.columns if len(asked) == 1 else ():
-        having = {side: [v for v in column.values[:FEW] if side in v.lower().split()] for side in SIDES_OF_A_TRADE}
-        if all(having.values()) and len(column.values) <= FEW:
-            return [Named(f"{quoted(table.name)}.{quoted(column.name)}", value) for value in having[asked[0]]]
-    return []
-
-
 def named_values(question: str, tables: list[Profile]) -> list[Named]:
     """In the question's order. A small model puts every one into its query."""
     mentions = sorted(_mentions(spelling(question), tables), key=lambda mention: mention[0].start)
@@ -294,5 +272,8 @@ def named_values(question: str, tables: list[Profile]) -> list[Named]:
             comparisons.append(named._replace(operator="!=" if named.operator == "=" else "NOT LIKE"))
         elif stance == "asked" or (stance == "set against" and named.column in asked):
             comparisons.append(named)
-    implied = [each for t in tables[:1] for find in (_not_yet_paid, _bought_or_sold) for each in find(question, t)]
-    return list(dict.fromkeys([*comparisons, *(each for each in implied if each.column not in asked)]))
+    for table in tables[:1]:
+        for column, values, operator in states_meant(question, table):
+            name = f"{quoted(table.name)}.{quoted(column.name)}"
+            comparisons += [Named(name, value, operator) for value in values if name not in asked]
+    return list(dict.fromkeys(comparisons))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from graph_agent.data.finding.mentions import Named
 from graph_agent.data.finding.period_words import PERIOD, YEAR
 from graph_agent.data.finding.spans import DAY, Calendar, Period, Span
+from graph_agent.data.finding.stance import stance_on
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
@@ -16,6 +17,7 @@ from graph_agent.parsing.words import stems
 AS_A_TIME = "".join(
     rf"(?<!\b{word} )" for word in ("in", "of", "during", "since", "until", "last", "this", r"\d", r"\d\d")
 )
+PARTS_OF_THE_DAY = [("morning", "04:00", "12:00"), ("afternoon", "12:00", "17:00"), ("evening", "17:00", "24:00")]
 FIRST_NAME = re.compile(rf"{AS_A_TIME}\b(jan|april|may|june?|august)\b(?!,? \d)", re.IGNORECASE)
 
 
@@ -116,7 +118,7 @@ def named_periods(
 
 
 def named_hours(question: str, table: Profile) -> list[Named]:
-    """After 8pm, where the table's dates have their times."""
+    """After 8pm or in the evening, where the table's dates have their times."""
     day = next((column for column in table.columns if column.has_times), None)
     if not day:
         return []
@@ -124,6 +126,11 @@ def named_hours(question: str, table: Profile) -> list[Named]:
     for word, clock in re.findall(rf"(after|before) ({times.CLOCK}|noon|midday)", question.lower()):
         hours, minutes = divmod(int(times.read_clock(times.NAMED_CLOCKS.get(clock, clock))), 60)
         named.append(Named(f"time({quoted(day.name)})", f"{hours:02}:{minutes:02}", ">=" if word == "after" else "<"))
+    for part, start, end in PARTS_OF_THE_DAY if not named else ():
+        said = re.search(rf"(?i)(?<!good )(?<!this )\b{part}s?\b", question)
+        is_a_value = any(part in value.lower() for column in table.columns for value in column.values)
+        if said and not is_a_value and stance_on(question, *said.span()) == "asked":
+            named.append(Named(f"time({quoted(day.name)})", start, "BETWEEN", end))
     return named
 
 

@@ -12,6 +12,7 @@ from graph_agent.data.finding import direction
 from graph_agent.data.finding.meaning import Meaning, Texts
 from graph_agent.data.finding.mentions import Nearness, schema_words
 from graph_agent.data.finding.periods import named_month_columns, named_periods
+from graph_agent.data.finding.states import did_not_happen
 from graph_agent.data.names import in_words, spelled_out
 from graph_agent.data.tables.meters import ODOMETER
 from graph_agent.data.tables.profile import Profile
@@ -25,6 +26,7 @@ INDEX_SECONDS = 20  # what is left is read with the next question
 CANDIDATES = 30
 VERY_NEAR = 0.6  # in meaning
 SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
+HAS_THE_STATE = 4  # what it gains by having rows that were cancelled, say, for a question on those
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
@@ -152,6 +154,7 @@ class Question:
         periods = {value for c in table.columns if c.role == "period" or c.name == "month" for value in c.values}
         has_the_period = any(each.value in periods for each in named_periods(self.text, table, datetime.date.today()))
         has_the_period |= bool(named_month_columns(self.text, table))
+        has_the_state = any(did_not_happen(self.text, table))
         score = (
             weights.table
             + weights.table_meaning * near
@@ -161,6 +164,7 @@ class Question:
             + weights.has_the_period * has_the_period
             + weights.question_counts * self.counts
             + SAME_DIRECTION * self._fit_of_its_money(table)
+            + HAS_THE_STATE * has_the_state
         )
         added = added_words(table)
         if nearness is None:

@@ -43,8 +43,9 @@ SET_AGAINST = _any_of(
     rf"\bless {OWNED}@(?!.*\bthan\b)",
     r"@(?: \w+)? (?:is|are|was|were) (?:taken (?:off|out|away)|deducted|subtracted)\b",
 )
+DENIAL = rf"(?:{NOT}|\bto (?:be|get)|\bnon)(?:(?: I| we| they)? (?:been|yet|get|got|be|ever|\w+ly)){{0,3}}[ -]"
 UNCLEAR = _any_of(
-    rf"(?:{NOT}|\bto (?:be|get)|\bnon)(?:(?: I| we| they)? (?:been|yet|get|got|be|ever|\w+ly)){{0,3}}[ -]@",
+    f"{DENIAL}@",
     rf"\b(?:including|such as|even|outside) {OWNED}(?:\w+ (?:and|or) )?@",
     rf"\b(?:counting|with) {OWNED}@ (?:too|as well)\b|@ included{END}",
     rf"[,(] ?(?:and )?{OWNED}@(?: \w+)? (?:too|as well){END}",
@@ -61,6 +62,10 @@ IDIOM = _any_of(
     r"@running@ (?:total|balance|cost)|@standard@ deviation",
     r"\b(?:my|our) @(?:shop|store)@(?! sales)",  # which is all of the till's rows
 )
+
+
+def is_denied(value: str, question: str) -> bool:
+    return bool(re.search(rf"{DENIAL}{re.escape(value)}\b", question, re.IGNORECASE))
 
 
 def stance_on(question: str, start: int, stop: int) -> Stance:

@@ -75,6 +75,7 @@ def strangers(things: list[str], tables: Sequence[Profile], nearness: Mapping[st
         for word in things
         if not any(_is_among(stem, known) for stem in stems(word))
         and not has_a_short_form(values, word)
+        and not re.search(rf"[A-Z]{{3}}{re.escape(word.upper())}\b", values)  # a bank runs names together: PUREGYM
         and not any(max(each[word.lower()].values()) >= NEAR for each in near)
     ]
 

@@ -106,7 +106,7 @@ def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: P
         title = set()
     outcome = (title | stems(f"{before} {rate['purpose'] or ''}")) - known - LIGHT_WORDS
     unit = re.sub(r"^(mile|km)$", r"\1 mileage", (rate["unit"] or "").partition(" ")[0])
-    priced = set() if "%" in rate[0] else stems(f"{before} {unit}")
+    priced = set() if "%" in rate[0] and len(asked & stems(before)) < 2 else stems(f"{before} {unit}")
     return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
 
 

@@ -22,7 +22,7 @@ from graph_agent.data.sql.asked_measure import (
     what_is_counted,
     without_names,
 )
-from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
+from graph_agent.data.sql.asked_rows import A_SHARE, A_TIME, as_conditions, is_a_period
 from graph_agent.data.sql.groups import groups_called
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -36,7 +36,7 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.billing import PRICE, QUANTITY
+from graph_agent.data.tables.billing import A_LINE_TOTAL, PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
@@ -59,6 +59,11 @@ PER_UNIT = re.compile(
 A_LENGTH = re.compile(
     r"\b(over|under|than|within|at least|at most|took|last(s|ed|ing)|after|once|twice|half) an? (?!average|typical)\w+"
     r"|\ban? (day|month) (that|when)\b"
+)
+A_MONTH = re.compile(r"\b(((an? )?(average|typical)|a|per) month|monthly|(th(e|is)|whole|a) year)\b")
+A_SHARE_OF_MONEY = re.compile(
+    r"\b(percent\w*|share|proportion|fraction) of (all )?(my |our |the )?(total )?"
+    r"(income|revenue|turnover|takings|earnings|spend(ing)?|giving|money|pay)\b"
 )
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
@@ -147,6 +152,22 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
     yield "a share is of all the rows"
 
 
+def _share_of_money(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A share of income is not one of the rows."""
+    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
+    if not A_SHARE_OF_MONEY.search(question.text.lower()) or len(amounts) != 1 or not select.find(exp.Div):
+        return
+    totals, amount = aggregates(select), column_named(amounts[0].name)
+    ones = [branch.args["true"] for branch in select.find_all(exp.If)]
+    counts_rows = all(isinstance(total.this, exp.Star | exp.Case) for total in totals)
+    if totals and counts_rows and all(one.name == "1" for one in ones) and not select.find(exp.Avg):
+        for one in ones:
+            one.replace(amount.copy())
+        for total in totals:
+            total.replace(exp.Sum(this=amount.copy() if isinstance(total.this, exp.Star) else total.this))
+        yield f"the question asks for a share of {amounts[0].name}, not of the rows"
+
+
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
     if not COMPARED.search(A_THRESHOLD.sub("", question.text.lower())):
@@ -184,16 +205,29 @@ def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Where each month is a column, a sum is of just those that were asked for."""
     asked, months, result = named_month_columns(question.text, table), month_columns(table), only_result(select)
+    used = names_in([result]) if result else set()
+    if (
+        result
+        and len(used) == 1
+        and used <= months.keys()
+        and not asked
+        and not A_TIME.search(A_MONTH.sub("", question.whole))
+    ):
+        asked = [*months]  # the model took the first for all
+    is_a_mean = isinstance(result, exp.Avg) and "month" in question.whole
     is_a_sum = result and all(
-        isinstance(n, exp.Sum | exp.Add | exp.Paren | exp.Column | exp.Identifier) for n in result.walk()
+        isinstance(n, exp.Sum | exp.Add | exp.Paren | exp.Column | exp.Identifier)
+        for n in (result.this if is_a_mean else result).walk()
     )
-    if not (asked and result and is_a_sum) or not names_in([result]) <= {*months, "total"}:
+    if not (asked and result and is_a_sum) or not used <= {*months, "total"}:
         return
     tests = [test for test in conditions_of(select) if "month" not in names_in([test]) or table.column("month")]
-    if names_in([result]) != set(asked) or tests != conditions_of(select):
-        result.replace(expression(f"sum({' + '.join(f'coalesce({quoted(name)}, 0)' for name in asked)})"))
+    if used != set(asked) or tests != conditions_of(select):
+        total = f"sum({' + '.join(f'coalesce({quoted(name)}, 0)' for name in asked)})"
+        filled = " + ".join(f"(count({quoted(name)}) > 0)" for name in asked)
+        result.replace(expression(f"{total} * 1.0 / ({filled})" if is_a_mean else total))
         keep_only(select, tests)
-        yield f"the question names {', '.join(asked)}"
+        yield f"the question is about {', '.join(asked)}"
 
 
 def _has_names(column: Column) -> bool:
@@ -204,7 +238,8 @@ def _label_to_rank(select: exp.Expr, table: Profile, asked: re.Match[str]) -> Co
     """One whose values recur: the column that the question names, or else the model's, or for "who" that of people."""
     labels = [c for c in table.columns if c.kind == "text" and c.is_shown and 2 * len(c.values) < (table.rows or 10**6)]
     group, kind = select.args.get("group"), stems(asked["kind"] or "")
-    own = [c for c in labels if c.name.lower() in names_in([*select.expressions, *filter(None, [group])])]
+    bare = [result for result in select.expressions if not result.find(exp.Predicate)]  # and not what it picks rows by
+    own = [c for c in labels if c.name.lower() in names_in([*bare, *filter(None, [group])])]
     if not asked["kind"]:
         labels = own or [column for column in labels if PEOPLE.search(in_words(column.name))]
     elif " of " not in asked[0] and (kind & stems(in_words(table.name)) or RECORDS.search(asked["kind"])):
@@ -362,6 +397,7 @@ def is_finished_by_code(select: exp.Expr, table: Profile, schema: Schema, questi
 
 FIGURE_FITS = (
     _share,
+    _share_of_money,
     _per_unit,
     _each_period,
     _most_in_all,

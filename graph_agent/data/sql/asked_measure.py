@@ -24,7 +24,7 @@ from graph_agent.data.sql.syntax import (
 )
 from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import FEW, PIECES, Column
+from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -43,11 +43,12 @@ IN_MONEY = re.compile(
 )
 HOW_OFTEN = re.compile(r"\bhow (often|many times)\b(?!.*\b(different|chang|switch))")
 DAYS = re.compile(r"\bhow (many days|long)\b")
-A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether)\b|\btotal\b")
+A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether|cost (me|us))\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
 PAID = re.compile(r"\b(billed|invoiced|charged|paid|spen[dt]|earn\w*)\b")
 TAKEN = re.compile(
-    r"\b(sales|takings|net|vat|tips?|paid|received|spen[dt]|bill(ed)?|income|commission|payouts?|fares?)\b|\w value$"
+    rf"\b(sales|takings|net|subtotal|{ADDED_TAX}|tips?|paid|received|spen[dt]|bill(ed)?|income|commission|payouts?"
+    r"|fares?)\b|\w value$"
 )
 USED_UP = re.compile(
     r"\b(consumption|usage|used|generat\w+|output|rain(fall)?|steps|distance|hours|miles|km|kwh|yield)\b"
@@ -66,6 +67,7 @@ AN_END = re.compile(
 # The words for the gross, for the net, and for their difference.
 OF_A_TAX = (WITH_TAX, WITHOUT_TAX, ANY_TAX)
 OF_A_FEE = ("before", "after|net of|less|minus", "fee|commission|cut|charge")
+A_STANDING = re.compile(r"\b(?:(?P<best>best|top|highest)|worst) (?P<noun>position|rank|ranking|placing|finish)\b")
 TAKEN_OFF = re.compile(
     r"\b(?:after|minus|net of) (?P<after>[^?.]*)"
     r"|\bonce (?P<once>[^?.]*) (?:comes? (?:out|off)|(?:is|are) (?:paid|deducted|taken (?:off|out)))"
@@ -234,6 +236,22 @@ def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Quest
         yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
 
 
+def _best_place(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """The best is the lowest number."""
+    result, asked = only_result(select), A_STANDING.search(question.text.lower())
+    column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
+    right = exp.Min if asked and asked["best"] else exp.Max
+    if (
+        result
+        and asked
+        and column
+        and stems(asked["noun"]) & stems(in_words(column.name))
+        and not isinstance(result, right)
+    ):
+        result.replace(right(this=result.this))
+        yield f"the best {asked['noun']} is the lowest"
+
+
 def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The table's arithmetic tells which column is before its fee, and which after."""
     for net in (column for column in table.columns if column.taken_from):
@@ -290,5 +308,6 @@ MEASURE_FITS = (
     _how_much,
     _how_long,
     _which_end,
+    _best_place,
     _median,
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from graph_agent.data.names import in_quotes
-from graph_agent.data.sql.asked_measure import AN_EXTREME
+from graph_agent.data.sql.asked_measure import AN_EXTREME, without_names
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
     Schema,
@@ -25,6 +25,9 @@ from graph_agent.data.tables.profile import Profile
 PLACES = {"second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4, "fifth": 5, "5th": 5}
 A_PLACE = re.compile(
     rf"(?<!and )(?<!or )(?<!, )\b({'|'.join(PLACES)})[- ](\w{{3,}}est|best|worst|most|least)\b(?!,| and| or)"
+)
+THE_LOWEST = re.compile(
+    r"\b((?<!at )least|fewest|lowest|smallest|cheapest|(slowest|quietest)(?= (week)?day| week| month| quarter))\b"
 )
 ENDS = {"longest": "max", "biggest": "max", "shortest": "min"}
 A_GAP = re.compile(
@@ -79,4 +82,19 @@ def _in_its_place(select: exp.Expr, table: Profile, schema: Schema, question: Qu
         yield f"the question asks only for the {asked[1]}"
 
 
-ORDER_FITS = (_of_the_first_rows, _between_rows, _in_its_place)
+def _from_the_low_end(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A model's habit is DESC."""
+    said, order = without_names(question.text.lower(), select, table), select.args.get("order")
+    if not (order and select.args.get("limit") and THE_LOWEST.search(said)) or AN_EXTREME.search(
+        THE_LOWEST.sub("", said)
+    ):
+        return
+    key, aliases = order.expressions[0], {result.alias: result.unalias() for result in select.expressions}
+    total = aliases.get(key.this.name, key.this) if isinstance(key.this, exp.Column) else key.this
+    column = schema.column(total.this) if isinstance(total, exp.Sum) else None
+    if key.args.get("desc") and (isinstance(total, exp.Count) or (column and column.role == "amount")):
+        key.replace(exp.Ordered(this=key.this, nulls_first=False))
+        yield "the question asks for the lowest"
+
+
+ORDER_FITS = (_from_the_low_end, _of_the_first_rows, _between_rows, _in_its_place)

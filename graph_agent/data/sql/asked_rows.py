@@ -11,6 +11,7 @@ from graph_agent.data.finding.general_words import OF_ANY_TABLE
 from graph_agent.data.finding.mentions import Named, named_values, schema_words, table_words
 from graph_agent.data.finding.period_words import PERIOD
 from graph_agent.data.finding.periods import named_periods
+from graph_agent.data.finding.stance import is_denied
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
@@ -28,6 +29,7 @@ from graph_agent.data.sql.syntax import (
     written,
 )
 from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.sample import FEW
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -54,7 +56,7 @@ IS_IT_THE_BEST = re.compile(r"^\W*(is|was|are|were) (my|our|the) (\w{3,}est|best
 SEVERAL = 4  # of fewer values, such as paid and due, a question may imply one
 PAYING = stems("spend spent cost")
 A_PAYMENT = re.compile(r"(?i)\b(expen|debit|purchase|pay|sale|spend|out|withdraw|bill|charge|buy|order)")
-IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the)\b")
+IN_ENGLISH = re.compile(r"\b(how|what|which|who|when|did|the|my|our|average)\b")
 
 
 def is_a_period(test: exp.Expr, table: Profile) -> bool:
@@ -118,7 +120,8 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     named = [each.value for each in named_values(f"{question.before} {question.text}", [table])]
     left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE - stems(" ".join(named))
     said = " ".join([question.whole, question.told, question.winner, *named])
-    for test in conditions_of(select) if left <= PAYING and IN_ENGLISH.search(question.whole) else ():
+    is_a_question = IN_ENGLISH.search(question.whole) or "total" in question.whole
+    for test in conditions_of(select) if left <= PAYING and is_a_question else ():
         column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None
         is_a_kind = column and column.kind == "text" and not column.role and len(column.values) >= SEVERAL
         if not (column and is_a_kind) or (left and (column.is_a_status or A_PAYMENT.search(test.expression.name))):
@@ -156,6 +159,19 @@ def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Ques
             if schema.column(test.this) is column and is_narrower and test.expression.name.lower() != f"%{words}%":
                 test.replace(as_conditions([named])[0])
                 yield f"the question fits other values of {named.name} too"
+
+
+def _all_but_the_denied(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """What has not sold is all the rest, and a model picks one of those."""
+    for test in (test for test in conditions_of(select) if isinstance(test, exp.EQ) and test.expression.is_string):
+        column, picked = schema.column(test.this), test.expression.name
+        values = column.values if column and column.has_all_values and len(column.values) <= FEW else []
+        denied = [value for value in values if is_denied(value, question.text)]
+        if column and len(denied) == 1 and picked != denied[0] and not stems(picked) & stems(question.whole):
+            rest = [value for value in values if value not in (*denied, *column.voids)]
+            if picked in rest and rest[1:]:
+                test.replace(test.this.isin(*rest))
+                yield f"the question asks for all that are not {denied[0]}"
 
 
 def unqualified(node: exp.Expr) -> exp.Expr:
@@ -238,6 +254,7 @@ ROW_FITS = (
     _asked_period,
     _left_out,
     _wider_name,
+    _all_but_the_denied,
     _unasked_kind,
     _best_of_one,
     _carried_over,

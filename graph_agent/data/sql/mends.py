@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from itertools import permutations
 
 from sqlglot import exp
 
@@ -180,6 +181,16 @@ def _fee_taken_wrongly(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         elif net and fee and fee.has_its_minus:
             minus.replace(exp.Add(this=minus.this, expression=minus.expression))
             yield f"{fee.name} is negative, so taking it off would add it"
+
+
+def _multiplied_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for product in list(tree.find_all(exp.Mul)):
+        for one, other in permutations(product.unnest_operands()):
+            whole, quantity = schema.column(one), schema.column(other)
+            if whole and quantity and whole.for_all == quantity.name:
+                product.replace(one)
+                yield f"{whole.name} is already for all of a row's {quantity.name}"
+                break
 
 
 def _picks_rows(node: exp.Expr) -> bool:
@@ -377,6 +388,7 @@ SURE: tuple[Mend, ...] = (
     _total_over_one_row,
     _whole_division,
     _fee_taken_wrongly,
+    _multiplied_twice,
     _empty_amounts,
     _stand_ins,
     _both_at_once,

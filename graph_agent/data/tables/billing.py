@@ -81,7 +81,24 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
     others = (column for column in numbers if column is not quantity and not column.times)
     if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
-        yield Column("amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount")
+        yield Column(
+            "amount", sql=sql, about=f"{quantity.name} times {price.name}", role="amount", for_all=quantity.name
+        )
+
+
+def mark_line_totals(sample: Sample) -> None:
+    """A column that has its quantity in it already: it has more values than what it comes to for one."""
+    amounts = sample.amounts[:FEW]
+    for quantity, column in permutations(amounts, 2):
+        if QUANTITY.search(in_words(quantity.name)) and not column.times:
+            rows = [row for row in zip(sample.cells[column.name], sample.cells[quantity.name], strict=True) if all(row)]
+            for_one = {round(cell / count, 2) for cell, count in rows}
+            prices = (sample.cells[each.name] for each in sample.columns if each.times == quantity.name)
+            is_a_product = any(for_one <= set(cells) for cells in prices)
+            if len({count for _, count in rows}) > 1 and (
+                is_a_product or 2 * len(for_one) <= len({cell for cell, _ in rows})
+            ):
+                column.for_all = quantity.name
 
 
 def _is_a_round_rate(parts: list[float], wholes: list[float]) -> bool:

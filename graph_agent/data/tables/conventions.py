@@ -9,7 +9,7 @@ from itertools import pairwise, permutations, product
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
-from graph_agent.data.tables.billing import line_totals, other_side_of_tax, still_owed
+from graph_agent.data.tables.billing import line_totals, mark_line_totals, other_side_of_tax, still_owed
 from graph_agent.data.tables.layout import filled_down, hide_side_summary
 from graph_agent.data.tables.measures import hours_in, measure_columns
 from graph_agent.data.tables.meters import RUNNING, use_columns
@@ -201,6 +201,7 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
         added += _payee(sample)
     measures = list(measure_columns(sample))
     added += [*line_totals(sample, [*measures, *laid_out]), *still_owed(sample), *other_side_of_tax(sample)]
+    mark_line_totals(sample)
     added += [*_spans(sample), *measures, *_row_totals(sample)]
     if is_a_file:
         added += [*record_columns(sample), *filled_down(sample), *repeats(sample)]

@@ -41,6 +41,7 @@ class Column:
     is_before_tax: bool = False  # that fee is a tax on top of it
     has_its_minus: bool = False  # a fee that is written as a negative number
     times: str = ""  # the quantity, where this is the price of one
+    for_all: str = ""  # the quantity, where this is what all of it comes to
     made_of: str = ""  # the column of a record's lines that adds up to this one
     read_as: str = ""  # the added column that has its value in every row
     doubt: str = ""  # for a query that uses it
