@@ -18,13 +18,14 @@ import practices
 import qualified
 import sidelines
 import small_firms
+import trades
 import workshops
 from desk import Desk
 
 ROOT = Path(__file__).parents[2]
 TASKS = ROOT / "benchmarks/tasks/desks"
 MODULES = [businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, qualified]
-MODULES += [offhand, sidelines, small_firms, workshops]
+MODULES += [offhand, sidelines, small_firms, trades, workshops]
 
 
 def main() -> None:
