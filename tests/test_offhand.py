@@ -192,10 +192,13 @@ def test_what_is_denied_leaves_all_the_other_values(question, value, tmp_path):
     assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
 
 
-@pytest.mark.parametrize(("which", "status"), [("best", "invalid"), ("dearest", "invalid"), ("latest", "ok")])
-def test_last_month_is_not_the_best(which, status, tmp_path):
+@pytest.mark.parametrize(
+    ("which", "row"),
+    [("worst", ["2026-03", 7]), ("best", ["2026-05", 64]), ("quietest", ["2026-05", 1]), ("latest", ["2026-05"])],
+)
+def test_best_month_goes_by_its_total_and_not_by_the_calendar(which, row, tmp_path):
     sql, desk = "SELECT max(month) FROM t", folder(tmp_path, {"t.csv": STOCK})
-    assert ask(f"What was my {which} month?", block(sql), "May.", workspace=desk).trace[0]["status"] == status
+    assert ask(f"What was my {which} month?", block(sql), "Done.", workspace=desk).table["rows"] == [row]
 
 
 @pytest.mark.parametrize(("which", "value"), [("best position", 2), ("worst position", 31), ("best score", 31)])
@@ -212,6 +215,7 @@ JOBS = "Start,Tech,Hrs,Labour,Amount,Status\n" + "".join(
     for n in range(8)
 )
 AMOUNT = "SELECT sum(amount) FROM jobs"
+COUNT = "SELECT count(*) FROM jobs"
 BY_MONTH = "SELECT month FROM jobs GROUP BY 1 ORDER BY sum(amount) DESC LIMIT 1"
 OF_THE_ROWS = "SELECT 100.0 * sum(CASE WHEN tech = 'Dario' THEN 1 ELSE 0 END) / count(*) FROM jobs"
 
@@ -229,6 +233,8 @@ OF_THE_ROWS = "SELECT 100.0 * sum(CASE WHEN tech = 'Dario' THEN 1 ELSE 0 END) / 
         ("Which month had the highest amount for the cheapest jobs?", BY_MONTH, "2026-04"),
         ("Which month had at least 3 jobs?", BY_MONTH, "2026-04"),
         ("What share of turnover is from Dario's jobs?", OF_THE_ROWS, pytest.approx(100 * 170 / 235)),
+        ("What is Hemi's no-show rate?", f"{COUNT} WHERE tech = 'Hemi' AND status = 'No Show'", 25),
+        ("How many no-shows has Hemi had?", f"{COUNT} WHERE tech = 'Hemi' AND status = 'No Show'", 1),
         ("What share of jobs are Dario's?", OF_THE_ROWS, pytest.approx(100 * 4 / 6)),
     ],
 )

@@ -100,7 +100,7 @@ def removals(d):
     packed = 100 * len([r for r in done if r["packing"]]) / len(done)
     d.ask("table", book, "what percent of customers pay for packing?", packed)
     d.ask("table", book, "how many bad reviews, under 3 stars?", len(having(done, stars=2)))
-    d.ask("table", book, "busiest month?", month_named(top(done, "month"), 2025))
+    d.ask("table", book, "best month for move fees?", month_named(top(done, "month", "price"), 2025))
     d.ask("table", book, "what did the two Lutons earn in move fees?", total(done, "price", van=("Luton 1", "Luton 2")))
     d.ask(
         "table",

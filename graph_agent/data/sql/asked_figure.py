@@ -65,6 +65,8 @@ A_SHARE_OF_MONEY = re.compile(
     r"\b(percent\w*|share|proportion|fraction) of (all )?(my |our |the )?(total )?"
     r"(income|revenue|turnover|takings|earnings|spend(ing)?|giving|money|pay)\b"
 )
+BEST_PERIOD = re.compile(r"\b(best|worst|busiest|quietest) (month|quarter|year)\b")
+A_RATE_OF_ROWS = re.compile(r"\b(show|cancell?ation|bounce|refund|return|rejection|failure|success|pass) rate\b")
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
@@ -118,6 +120,8 @@ def _is_a_sound_share(select: exp.Expr, schema: Schema, question: Question) -> b
 def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr | None:
     """In "what share of A was B" and "B is what share of A", B. Failing such a value, the model's own condition."""
     whole, *rest = VERB.split(question.text, maxsplit=1)
+    if rate := A_RATE_OF_ROWS.search(question.text.lower()):
+        whole, rest = question.text[rate.end() :], [question.text[: rate.end()]]
     if (asked := A_SHARE.search(question.text.lower())) and asked.start() >= len(whole) > 0:
         whole, rest = question.text[asked.end() :], [question.text[: asked.start()]]
     if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
@@ -131,7 +135,8 @@ def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr |
 def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A WHERE for the part takes the rest of the whole away."""
     totals = aggregates(select)
-    if not A_SHARE.search(question.text.lower()) or _is_a_sound_share(select, schema, question):
+    is_a_rate = A_RATE_OF_ROWS.search(question.text.lower()) and isinstance(only_result(select), exp.Count)
+    if not (is_a_rate or A_SHARE.search(question.text.lower())) or _is_a_sound_share(select, schema, question):
         return
     amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
     is_one_measure = len(amounts) == 1 or (totals and all(isinstance(total, exp.Count) for total in totals))
@@ -152,12 +157,17 @@ def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question)
     yield "a share is of all the rows"
 
 
+def _main_amount(table: Profile) -> Column | None:
+    """What a row comes to, where only one column may say that."""
+    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
+    return amounts[0] if len(amounts) == 1 else None
+
+
 def _share_of_money(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A share of income is not one of the rows."""
-    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
-    if not A_SHARE_OF_MONEY.search(question.text.lower()) or len(amounts) != 1 or not select.find(exp.Div):
+    if not (A_SHARE_OF_MONEY.search(question.text.lower()) and select.find(exp.Div) and (money := _main_amount(table))):
         return
-    totals, amount = aggregates(select), column_named(amounts[0].name)
+    totals, amount = aggregates(select), column_named(money.name)
     ones = [branch.args["true"] for branch in select.find_all(exp.If)]
     counts_rows = all(isinstance(total.this, exp.Star | exp.Case) for total in totals)
     if totals and counts_rows and all(one.name == "1" for one in ones) and not select.find(exp.Avg):
@@ -165,7 +175,7 @@ def _share_of_money(select: exp.Expr, table: Profile, schema: Schema, question: 
             one.replace(amount.copy())
         for total in totals:
             total.replace(exp.Sum(this=amount.copy() if isinstance(total.this, exp.Star) else total.this))
-        yield f"the question asks for a share of {amounts[0].name}, not of the rows"
+        yield f"the question asks for a share of {money.name}, not of the rows"
 
 
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -338,6 +348,19 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         yield f"the best {unit} is that with the highest total, not the highest row"
 
 
+def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """max(month) goes by the calendar."""
+    end, asked = only_result(select), BEST_PERIOD.search(question.text.lower())
+    period = schema.column(end.this) if isinstance(end, exp.Max | exp.Min) else None
+    if not (asked and period and period.role == "period"):
+        return
+    amount = _main_amount(table)
+    total = f"sum({in_quotes(amount.name)})" if amount and asked[1] in ("best", "worst") else "count(*)"
+    order = "DESC" if asked[1] in ("best", "busiest") else "ASC"
+    _reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    yield f"the {asked[0]} is not the last or the first"
+
+
 def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Money per hour or per mile is one total over another."""
     asked, result = PER_UNIT.search(_as_to_rates(select, table, question)), only_result(select)
@@ -400,6 +423,7 @@ FIGURE_FITS = (
     _share_of_money,
     _per_unit,
     _each_period,
+    _last_for_the_best,
     _most_in_all,
     _latest_balance,
     *MEASURE_FITS,

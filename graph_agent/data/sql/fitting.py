@@ -18,7 +18,7 @@ from graph_agent.data.sql.asked_totals import TOTAL_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.slips import without_slips
-from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, only_result, parse, written
+from graph_agent.data.sql.syntax import MAX_CHARACTERS, Schema, aggregates, parse, written
 from graph_agent.data.sql.truth import words_as_truth
 from graph_agent.data.sql.voids import void_columns, without_voids
 from graph_agent.data.tables.profile import Profile
@@ -27,7 +27,6 @@ from graph_agent.errors import Senseless
 
 FITS = (*ROW_FITS, *FIGURE_FITS)
 LAST_FITS = (*COUNT_FITS, *TOTAL_FITS, *ORDER_FITS)  # each may leave a subquery, which the other mends pass by
-THE_BEST = r"best|worst|top|(?!lat|earli|old|new)\w{3,}est"
 EVERY_ROW = re.compile(
     r"\b(cancel|void|refund|bounc|declin|quot|fail|booked|placed|scheduled|if (every|all\b|nobody|no one|none))"
     r"|\binclud\w+ (all|any|every|those|(the )?ones)"
@@ -82,19 +81,6 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
         )
 
 
-def _refuse_the_last_for_the_best(tree: exp.Expr, schema: Schema, question: Question) -> None:
-    """Only the model can say what makes a month the best."""
-    end = only_result(tree) if is_plain(tree) else None
-    column = schema.column(end.this) if isinstance(end, exp.Max | exp.Min) else None
-    if (
-        end
-        and column
-        and column.role == "period"
-        and re.search(rf"\b({THE_BEST}) {column.name}", question.text.lower())
-    ):
-        raise Senseless(f"{written(end)} goes by the calendar. Group by {column.name}, and order by a total.")
-
-
 def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[str]:
     known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
     tables = list(tree.find_all(exp.Table))
@@ -143,7 +129,6 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
         yield from _unknown_qualifiers(tree, schema)
-        _refuse_the_last_for_the_best(tree, schema, question)
         yield from (whole := [*percent_change(tree, schema, question)])
         for table in schema.tables(tree).values() if is_plain(tree) and not whole else ():
             for fit in FITS:
