@@ -297,3 +297,21 @@ def test_what_went_out_is_not_shown_for_what_was_paid_to_me(question, is_shown, 
 def test_end_of_a_run_together_name_is_in_the_table(thing, is_warned_of, tmp_path):
     sql, desk = "SELECT sum(money_out) FROM bank", folder(tmp_path, {"bank.csv": BANK})
     assert bool(ask(f"What did I spend at the {thing}?", block(sql), "105.6.", workspace=desk).notes) == is_warned_of
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "value"),
+    [
+        ("tech = 'Dario'", "What's that as a share of the total?", 100 * 170 / 235),
+        ("tech = 'Dario' AND month = '2026-04'", "what percentage is that?", 100 * 168 / 232),
+        ("month = '2026-04'", "as a percentage?", 100 * 232 / 235),
+        ("tech = 'Dario'", "What's that as a share of 1000?", 17),
+    ],
+)
+def test_share_of_the_last_figure_is_of_its_own_whole(first, then, value, tmp_path):
+    own = block("SELECT 100.0 * sum(amount) / 1000 FROM jobs WHERE tech = 'Dario'")
+    model = stubborn(block(f"{AMOUNT} WHERE {first}"), "Done.", own, "Done.")
+    with Agent(model, workspace=folder(tmp_path, {"jobs.csv": JOBS})) as agent:
+        names = " in ".join(name for name, sign in (("Dario", "tech"), ("April", "month")) if sign in first)
+        thread = agent.ask(f"What is the amount of jobs for {names}?").thread
+        assert agent.ask(then, thread=thread).table["rows"] == [[pytest.approx(value)]]

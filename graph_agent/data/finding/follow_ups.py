@@ -17,6 +17,7 @@ STARTS = [
     r"(?:just|without|except|exclud|includ|apart from|not counting|leav|ignor)(?!.*\b(?:how|what|which|who|when)\b)",
     r"(?:in|for|by|per|since|at|on|from)(?: \w+){1,3}\W*$",
     # It has no subject of its own.
+    r"as an? (?:share|percent\w*|%)",
     r"(?:the |on )?average(?: \w+)?\W*$",
     r"(?:what|which|when)(?:['’]s| is| was) the (?:most|least|\w{3,}est|first|last) one\b(?! (?:of|time|day|month))",
     r"how many (?:were|are|have|had)\b(?! (?:I|we|there)\b)",

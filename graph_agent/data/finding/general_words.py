@@ -19,5 +19,5 @@ OF_ANY_TABLE = stems(
 ASIDES = set(
     "moment present minute now past current prior following recent annual yearly monthly weekly daily general rough "  # noqa: SIM905
     "guess ballpark glance quick exact grand combined final full main own worst remaining business spreadsheet export "
-    "account csv log report true view pocket".split()
+    "account csv log report true view pocket good bad poor".split()
 )

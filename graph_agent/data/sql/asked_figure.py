@@ -19,10 +19,11 @@ from graph_agent.data.sql.asked_measure import (
     RECORDS,
     TAKEN,
     USED_UP,
-    what_is_counted,
+    main_amount,
     without_names,
 )
-from graph_agent.data.sql.asked_rows import A_SHARE, A_TIME, as_conditions, is_a_period
+from graph_agent.data.sql.asked_rows import A_TIME, as_conditions, is_a_period
+from graph_agent.data.sql.asked_share import share, share_of_money
 from graph_agent.data.sql.groups import groups_called
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -36,7 +37,7 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.billing import A_LINE_TOTAL, PRICE, QUANTITY
+from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH
@@ -61,12 +62,7 @@ A_LENGTH = re.compile(
     r"|\ban? (day|month) (that|when)\b"
 )
 A_MONTH = re.compile(r"\b(((an? )?(average|typical)|a|per) month|monthly|(th(e|is)|whole|a) year)\b")
-A_SHARE_OF_MONEY = re.compile(
-    r"\b(percent\w*|share|proportion|fraction) of (all )?(my |our |the )?(total )?"
-    r"(income|revenue|turnover|takings|earnings|spend(ing)?|giving|money|pay)\b"
-)
 BEST_PERIOD = re.compile(r"\b(best|worst|busiest|quietest) (month|quarter|year)\b")
-A_RATE_OF_ROWS = re.compile(r"\b(show|cancell?ation|bounce|refund|return|rejection|failure|success|pass) rate\b")
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
@@ -74,7 +70,6 @@ COMPARED = re.compile(
     r"\b(more|less|fewer|(high|low|bigg|larg|small|bett|cheap)er)\b.*\b(or|than)\b|\b(differen\w+|compar\w+|versus|vs)\b"
     rf"|\bhow much \w+er\b.*\bthan\b|\b(ahead of|gap)\b|{HOW_IT_MOVED}"
 )
-VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
 # The most of an amount, or the most often. Not the most expensive, nor the most in one go.
 THE_MOST = re.compile(
     r"^\W*(?:who|whose|whom|(?:which|what)(?: of)?(?: my| our| the)?(?: kind of| type of)? (?P<kind>\w+))\b"
@@ -99,83 +94,6 @@ def _reshape(select: exp.Expr, sql: str) -> None:
     new = expression(sql)
     for part in ("expressions", "group", "order", "limit", "having"):
         select.set(part, new.args.get(part))
-
-
-def _is_a_sound_share(select: exp.Expr, schema: Schema, question: Question) -> bool:
-    """It divides one total by another that can differ from it, or by a number that the user gave."""
-    given = re.findall(r"\d+(?:\.\d+)?", question.text.replace(",", ""))
-
-    def counts_every_row(total: exp.Expr) -> bool:
-        column = schema.column(total.this)
-        return isinstance(total, exp.Count) and (not column or not column.has_gaps) and not total.find(exp.Case)
-
-    for division in select.find_all(exp.Div):
-        totals = set(aggregates(division))
-        is_of_a_given = division.expression.is_number and division.expression.name.removesuffix(".0") in given
-        if is_of_a_given or division.find(exp.Filter) or (len(totals) > 1 and not all(map(counts_every_row, totals))):
-            return True
-    return False
-
-
-def _part_of(select: exp.Expr, table: Profile, question: Question) -> exp.Expr | None:
-    """In "what share of A was B" and "B is what share of A", B. Failing such a value, the model's own condition."""
-    whole, *rest = VERB.split(question.text, maxsplit=1)
-    if rate := A_RATE_OF_ROWS.search(question.text.lower()):
-        whole, rest = question.text[rate.end() :], [question.text[: rate.end()]]
-    if (asked := A_SHARE.search(question.text.lower())) and asked.start() >= len(whole) > 0:
-        whole, rest = question.text[asked.end() :], [question.text[: asked.start()]]
-    if named := as_conditions(named_values(f"so {''.join(rest)}", [table])):
-        return named[-1]
-    conditions = [*conditions_of(select), *(branch.this for branch in select.find_all(exp.If))]
-    of_the_whole = names_in(as_conditions(named_values(whole, [table])))
-    others = [test for test in conditions if not names_in([test]) & {*of_the_whole, "month", "quarter", "year"}]
-    return others[0] if len(others) == 1 else None
-
-
-def _share(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """A WHERE for the part takes the rest of the whole away."""
-    totals = aggregates(select)
-    is_a_rate = A_RATE_OF_ROWS.search(question.text.lower()) and isinstance(only_result(select), exp.Count)
-    if not (is_a_rate or A_SHARE.search(question.text.lower())) or _is_a_sound_share(select, schema, question):
-        return
-    amounts = {total.this for total in totals if isinstance(total, exp.Sum) and isinstance(total.this, exp.Column)}
-    is_one_measure = len(amounts) == 1 or (totals and all(isinstance(total, exp.Count) for total in totals))
-    part = _part_of(select, table, question)
-    if not part or not is_one_measure or re.search("percent|pct|share", written(next(iter(amounts), part))):
-        return
-    if (group := select.args.get("group")) and names_in([group]) != names_in([part]):
-        return
-    for clause in ("group", "order", "limit"):
-        select.set(clause, None)
-    counted = what_is_counted(select, table, question.whole) or expression("count(*)")
-    whole = exp.Sum(this=amounts.pop()) if amounts else counted
-    of_the_part = exp.Filter(this=whole.copy(), expression=exp.Where(this=part.copy()))
-    select.set("expressions", [expression(f"100.0 * {written(of_the_part)} / {written(whole)} AS percent")])
-    others = [test for test in conditions_of(select) if not names_in([test]) & names_in([part])]
-    named = as_conditions(named_values(question.text, [table]))
-    keep_only(select, others + [test for test in named if not names_in([test]) & names_in([*others, part])])
-    yield "a share is of all the rows"
-
-
-def _main_amount(table: Profile) -> Column | None:
-    """What a row comes to, where only one column may say that."""
-    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
-    return amounts[0] if len(amounts) == 1 else None
-
-
-def _share_of_money(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """A share of income is not one of the rows."""
-    if not (A_SHARE_OF_MONEY.search(question.text.lower()) and select.find(exp.Div) and (money := _main_amount(table))):
-        return
-    totals, amount = aggregates(select), column_named(money.name)
-    ones = [branch.args["true"] for branch in select.find_all(exp.If)]
-    counts_rows = all(isinstance(total.this, exp.Star | exp.Case) for total in totals)
-    if totals and counts_rows and all(one.name == "1" for one in ones) and not select.find(exp.Avg):
-        for one in ones:
-            one.replace(amount.copy())
-        for total in totals:
-            total.replace(exp.Sum(this=amount.copy() if isinstance(total.this, exp.Star) else total.this))
-        yield f"the question asks for a share of {money.name}, not of the rows"
 
 
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -354,7 +272,7 @@ def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, questio
     period = schema.column(end.this) if isinstance(end, exp.Max | exp.Min) else None
     if not (asked and period and period.role == "period"):
         return
-    amount = _main_amount(table)
+    amount = main_amount(table)
     total = f"sum({in_quotes(amount.name)})" if amount and asked[1] in ("best", "worst") else "count(*)"
     order = "DESC" if asked[1] in ("best", "busiest") else "ASC"
     _reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
@@ -415,12 +333,12 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
 
 def is_finished_by_code(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> bool:
     """Whether one part of a share or of a comparison is enough to write the whole."""
-    return any([*fit(select.copy(), table, schema, question)] for fit in (_share, _two_compared))
+    return any([*fit(select.copy(), table, schema, question)] for fit in (share, _two_compared))
 
 
 FIGURE_FITS = (
-    _share,
-    _share_of_money,
+    share,
+    share_of_money,
     _per_unit,
     _each_period,
     _last_for_the_best,

@@ -22,7 +22,7 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.billing import PRICE, QUANTITY
+from graph_agent.data.tables.billing import A_LINE_TOTAL, PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column
 from graph_agent.parsing.times import MONTH
@@ -84,6 +84,12 @@ def without_names(question: str, select: exp.Expr, table: Profile) -> str:
         if len(words := spelling(name).lower().split()) > 1 and words[0] in question:  # else no pattern is compiled
             question = re.sub(r"\b" + r"\W+".join(words), "…", question)
     return question
+
+
+def main_amount(table: Profile) -> Column | None:
+    """What a row comes to, where only one column may say that."""
+    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
+    return amounts[0] if len(amounts) == 1 else None
 
 
 def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:

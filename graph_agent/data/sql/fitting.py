@@ -14,6 +14,7 @@ from graph_agent.data.sql.asked_counts import COUNT_FITS
 from graph_agent.data.sql.asked_figure import FIGURE_FITS, is_finished_by_code
 from graph_agent.data.sql.asked_order import ORDER_FITS
 from graph_agent.data.sql.asked_rows import ROW_FITS
+from graph_agent.data.sql.asked_share import share_of_the_last
 from graph_agent.data.sql.asked_totals import TOTAL_FITS
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
@@ -160,6 +161,8 @@ def mended(sql: str, profiles: Sequence[Profile], question: Question | None = No
         return Mended(sql, [])
     named, faults = without_slips(sql, profiles)
     tree, schema = parse(named), Schema(profiles)
+    if question and (share := share_of_the_last(schema, question)):
+        return Mended(written(share), ["the question asks for the last figure as a share"])
     try:
         tree = (question and _first_of_several(named, schema, question)) or tree
         faults += _faults(tree, schema, question) if tree else ()
