@@ -315,3 +315,19 @@ def test_share_of_the_last_figure_is_of_its_own_whole(first, then, value, tmp_pa
         names = " in ".join(name for name, sign in (("Dario", "tech"), ("April", "month")) if sign in first)
         thread = agent.ask(f"What is the amount of jobs for {names}?").thread
         assert agent.ask(then, thread=thread).table["rows"] == [[pytest.approx(value)]]
+
+
+@pytest.mark.parametrize(
+    ("question", "condition", "value", "remark"),
+    [
+        ("What of the other jobs?", "status != 'Booked'", 235, "leaves out 2 rows"),
+        ("Jobs, leaving out the quotes?", "status != 'Estimate'", 251, "status is No Show. Without them it is 235."),
+        ("What of the jobs?", "status NOT IN ('Estimate', 'No Show')", 235, ""),
+        ("What of the jobs?", "status IN ('Closed', 'No Show')", 251, ""),
+    ],
+)
+def test_denying_one_status_lets_no_cancelled_row_through_unsaid(question, condition, value, remark, tmp_path):
+    sql, desk = f"{AMOUNT} WHERE {condition}", folder(tmp_path, {"jobs.csv": JOBS})
+    result = ask(question, block(sql), "Done.", workspace=desk)
+    assert result.table["rows"] == [[value]]
+    assert remark in result.answer if remark else result.answer == "Done."

@@ -40,6 +40,7 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
+from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -63,6 +64,7 @@ A_LENGTH = re.compile(
 )
 A_MONTH = re.compile(r"\b(((an? )?(average|typical)|a|per) month|monthly|(th(e|is)|whole|a) year)\b")
 BEST_PERIOD = re.compile(r"\b(best|worst|busiest|quietest) (month|quarter|year)\b")
+OF_A_TOTAL = (exp.Sum, exp.Add, exp.Paren, exp.Column, exp.Identifier)
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
 WHOSE = re.compile(r"(?:^|\band |[,?] )(?:\w+ )?(who|whose|whom|which|when|where)\b")
@@ -133,21 +135,13 @@ def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Where each month is a column, a sum is of just those that were asked for."""
     asked, months, result = named_month_columns(question.text, table), month_columns(table), only_result(select)
-    used = names_in([result]) if result else set()
-    if (
-        result
-        and len(used) == 1
-        and used <= months.keys()
-        and not asked
-        and not A_TIME.search(A_MONTH.sub("", question.whole))
-    ):
+    if not result:
+        return
+    used, is_a_mean = names_in([result]), isinstance(result, exp.Avg) and "month" in question.whole
+    if len(used) == 1 and used <= months.keys() and not asked and not A_TIME.search(A_MONTH.sub("", question.whole)):
         asked = [*months]  # the model took the first for all
-    is_a_mean = isinstance(result, exp.Avg) and "month" in question.whole
-    is_a_sum = result and all(
-        isinstance(n, exp.Sum | exp.Add | exp.Paren | exp.Column | exp.Identifier)
-        for n in (result.this if is_a_mean else result).walk()
-    )
-    if not (asked and result and is_a_sum) or not used <= {*months, "total"}:
+    is_a_sum = all(isinstance(node, OF_A_TOTAL) for node in (result.this if is_a_mean else result).walk())
+    if not (asked and is_a_sum) or not used <= {*months, "total"}:
         return
     tests = [test for test in conditions_of(select) if "month" not in names_in([test]) or table.column("month")]
     if used != set(asked) or tests != conditions_of(select):
@@ -272,8 +266,11 @@ def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, questio
     period = schema.column(end.this) if isinstance(end, exp.Max | exp.Min) else None
     if not (asked and period and period.role == "period"):
         return
-    amount = main_amount(table)
-    total = f"sum({in_quotes(amount.name)})" if amount and asked[1] in ("best", "worst") else "count(*)"
+    total = "count(*)"
+    if asked[1] in ("best", "worst"):
+        if not (amount := main_amount(table)):
+            raise Senseless(f"{period.name} is ranked by the calendar. Group by it, and order by a total.")
+        total = f"sum({in_quotes(amount.name)})"
     order = "DESC" if asked[1] in ("best", "busiest") else "ASC"
     _reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
     yield f"the {asked[0]} is not the last or the first"

@@ -24,6 +24,7 @@ from graph_agent.data.sql.syntax import (
     written,
 )
 from graph_agent.data.sql.voids import none_of, void_columns, void_values, without_voids
+from graph_agent.data.tables.sample import Column
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
 NEVER_ZERO = re.compile(r"\b(rating|stars|pulse|heart|hr|weight|height|age|price|salary|mpg|speed|pace|cadence)\b")
@@ -66,25 +67,26 @@ def _counted(account: Account, which: str, without: exp.Expr) -> Iterator[str]:
                 )
 
 
+def _where(column: Column, values: list[Any]) -> str:
+    return f"where {in_words(column.name)} is {' or '.join(map(str, values))}"
+
+
 def _voids(account: Account) -> Iterator[str]:
     """Cancelled rows are never counted, or left out, in silence."""
     if not account.tree:
         return
-    for table in account.tables:
-        for column in table.columns:
-            if not (values := void_values(account.tree, column)):
-                continue
-            which = f"where {in_words(column.name)} is {' or '.join(map(str, values))}"
-            if left_out := re.search(
-                r"NOT (COALESCE\((\S+\.)?" + re.escape(none_of(column, values).partition("(")[2]) + ")",
-                account.sql,
-            ):
-                of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
-                yield from _left_out(account, of_the_voids, of_all, which)
-            elif any(column is each.column for each in void_columns(account.tree, account.schema)):
-                without = account.tree.copy()
-                list(without_voids(without, account.schema))
-                yield from _counted(account, which, without)
+    counted = {each.column.name: each.values for each in void_columns(account.tree, account.schema)}
+    for column in (column for table in account.tables for column in table.columns):
+        if not (values := void_values(account.tree, column)):
+            continue
+        ours = re.escape(none_of(column, values).partition("(")[2])
+        if left_out := re.search(rf"NOT (COALESCE\((\S+\.)?{ours})", account.sql):
+            of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
+            yield from _left_out(account, of_the_voids, of_all, _where(column, values))
+        elif column.name in counted:
+            without = account.tree.copy()
+            list(without_voids(without, account.schema))
+            yield from _counted(account, _where(column, counted[column.name]), without)
 
 
 def _transfers_and_refunds(account: Account) -> Iterator[str]:
@@ -95,7 +97,7 @@ def _transfers_and_refunds(account: Account) -> Iterator[str]:
         if (values := column.transfers or column.refunds) and column.name not in names_in([account.plain]):
             without = account.plain.copy()
             keep_only(without, [*conditions_of(without), expression(none_of(column, values))])
-            yield from _counted(account, f"where {in_words(column.name)} is {' or '.join(values)}", without)
+            yield from _counted(account, _where(column, values), without)
 
 
 def _zeros(account: Account) -> Iterator[str]:
@@ -105,7 +107,7 @@ def _zeros(account: Account) -> Iterator[str]:
     if account.plain and column and NEVER_ZERO.search(in_words(column.name)):
         without = account.plain.copy()
         keep_only(without, [*conditions_of(without), expression(f"{in_quotes(column.name)} != 0")])
-        yield from _counted(account, f"where {in_words(column.name)} is 0", without)
+        yield from _counted(account, _where(column, [0]), without)
 
 
 def _weighted(account: Account) -> Iterator[str]:

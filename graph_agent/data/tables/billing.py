@@ -86,19 +86,20 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
         )
 
 
+def _has_it_in(sample: Sample, column: Column, quantity: Column) -> bool:
+    """What it comes to for one is a price in the table, or has far fewer values than it has."""
+    rows = [row for row in zip(sample.cells[column.name], sample.cells[quantity.name], strict=True) if all(row)]
+    for_one = {round(cell / count, 2) for cell, count in rows}
+    if len({count for _, count in rows}) < 2 or min(map(abs, for_one)) < 0.1:  # which rounding would make few
+        return False
+    prices = (sample.cells[each.name] for each in sample.columns if each.times == quantity.name)
+    return any(for_one <= set(cells) for cells in prices) or 2 * len(for_one) <= len({cell for cell, _ in rows})
+
+
 def mark_line_totals(sample: Sample) -> None:
-    """A column that has its quantity in it already: it has more values than what it comes to for one."""
-    amounts = sample.amounts[:FEW]
-    for quantity, column in permutations(amounts, 2):
-        if QUANTITY.search(in_words(quantity.name)) and not column.times:
-            rows = [row for row in zip(sample.cells[column.name], sample.cells[quantity.name], strict=True) if all(row)]
-            for_one = {round(cell / count, 2) for cell, count in rows}
-            prices = (sample.cells[each.name] for each in sample.columns if each.times == quantity.name)
-            is_a_product = any(for_one <= set(cells) for cells in prices)
-            if len({count for _, count in rows}) > 1 and (
-                is_a_product or 2 * len(for_one) <= len({cell for cell, _ in rows})
-            ):
-                column.for_all = quantity.name
+    for quantity, column in permutations(sample.amounts[:FEW], 2):
+        if QUANTITY.search(in_words(quantity.name)) and not column.times and _has_it_in(sample, column, quantity):
+            column.for_all = quantity.name
 
 
 def _is_a_round_rate(parts: list[float], wholes: list[float]) -> bool:
