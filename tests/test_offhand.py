@@ -66,6 +66,20 @@ def test_costs_that_the_question_takes_off_are_taken_off(question, sql, value, t
 
 
 @pytest.mark.parametrize(
+    ("question", "column", "value"),
+    [
+        ("What was my pay after tax?", "take_home", 1390),
+        ("What was my pay after tax?", "basic", 1700),
+        ("How many hours after tax?", "hours", 75),
+        ("What was my pay after ?", "basic", 2100),
+    ],
+)
+def test_nothing_is_taken_off_what_is_net_or_no_money(question, column, value, tmp_path):
+    desk = folder(tmp_path, {"t.csv": "Hours,Basic,Tax,Take home\n35,1000,190,660\n40,1100,210,730\n"})
+    assert ask(question, block(f"SELECT sum({column}) FROM t"), "Done.", workspace=desk).table["rows"] == [[value]]
+
+
+@pytest.mark.parametrize(
     ("sql", "value"),
     [
         ("SELECT max(place) - min(place) FROM gigs", 39),

@@ -68,6 +68,7 @@ AN_END = re.compile(
 OF_A_TAX = (WITH_TAX, WITHOUT_TAX, ANY_TAX)
 OF_A_FEE = ("before", "after|net of|less|minus", "fee|commission|cut|charge")
 A_STANDING = re.compile(r"\b(?:(?P<best>best|top|highest)|worst) (?P<noun>position|rank|ranking|placing|finish)\b")
+NET = re.compile(r"\b(net|take home|after|payout|profit|paid|received)\b")
 TAKEN_OFF = re.compile(
     r"\b(?:after|minus|net of) (?P<after>[^?.]*)"
     r"|\bonce (?P<once>[^?.]*) (?:comes? (?:out|off)|(?:is|are) (?:paid|deducted|taken (?:off|out)))"
@@ -277,16 +278,23 @@ def _asks_for_any(test: exp.Expr) -> bool:
     return isinstance(test, exp.GT) and test.expression.name == "0"
 
 
+def _may_be_gross(column: Column) -> bool:
+    """Money with no minus, from which nothing is known or said to have been taken."""
+    words = in_words(column.name)
+    is_no_money = QUANTITY.search(words) or USED_UP.search(words)
+    return column.role == "amount" and column.highest > 0 and not (column.after or is_no_money or NET.search(words))
+
+
 def _less_its_costs(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Asked for takings after fuel, a model totals the takings, often of only the rows that have some fuel."""
     result, taken_off = only_result(select), TAKEN_OFF.search(question.text.lower())
     whole = schema.column(result.this) if isinstance(result, exp.Sum) else None
-    if not (result and taken_off and whole and whole.role == "amount" and not whole.after):
+    if not (taken_off and whole and _may_be_gross(whole)):
         return
-    others = [c for c in table.columns if c.role == "amount" and c is not whole and not c.sql and not c.taken_from]
+    others = [c for c in table.columns if _may_be_gross(c) and c is not whole and not c.sql]
     having = {test.this.name: test for test in conditions_of(select) if _asks_for_any(test)}
-    said = stems(taken_off["after"] or taken_off["once"])
-    named = [column for column in others if stems(in_words(column.name)) <= said]
+    said = stems(taken_off["once"] or taken_off["after"] or "")
+    named = [column for column in others if set() < stems(in_words(column.name)) <= said]
     costs = [c for c in others if c in named or c.name in having]
     if any(stems(in_words(c.name)) & said for c in costs) and not stems(in_words(whole.name)) & said:
         terms = [f"sum({in_quotes(whole.name)})", *(f"coalesce(sum({in_quotes(c.name)}), 0)" for c in costs)]
