@@ -128,8 +128,9 @@ def named_hours(question: str, table: Profile) -> list[Named]:
         named.append(Named(f"time({quoted(day.name)})", f"{hours:02}:{minutes:02}", ">=" if word == "after" else "<"))
     for part, start, end in PARTS_OF_THE_DAY if not named else ():
         said = re.search(rf"(?i)(?<!good )(?<!this )\b{part}s?\b", question)
-        is_a_value = any(part in value.lower() for column in table.columns for value in column.values)
-        if said and not is_a_value and stance_on(question, *said.span()) == "asked":
+        if not said or stance_on(question, *said.span()) != "asked":
+            continue
+        if not any(part in value.lower() for column in table.columns for value in column.values):
             named.append(Named(f"time({quoted(day.name)})", start, "BETWEEN", end))
     return named
 

@@ -37,12 +37,13 @@ SIDES_OF_A_TRADE = {"buy": r"buy\w*|bought|purchas\w+|spen[dt]", "sell": r"sell\
 
 def did_not_happen(question: str, table: Profile) -> Iterator[State]:
     """Also where the question has the table's own word, which may be one that says little, as in no show."""
-    for words in ALIKE:
+    columns = [column for column in table.columns if column.voids]
+    for words in ALIKE if columns else ():
         said = words.search(question)
         if not said or said[0].lower() in VERBS or A_RULE.match(question[said.end() :]):
             continue
         operator = {"asked": "=", "left out": "!="}.get(stance_on(question, *said.span()))
-        for column in table.columns:
+        for column in columns:
             if operator and (values := [each for each in column.voids if words.search(spelling(str(each)))]):
                 yield State(column, values, operator)
 

@@ -24,7 +24,7 @@ UNITS = {"kg": "kilo", "km": "kilometre", "mi": "mile", "g": "gram", "l": "litre
 LONGEST_QUESTION = 300
 AN_OPPOSITE = re.compile(r"un|non|in(?=compl|activ|valid)")
 # Each of these is near any other word about money.
-PAYING = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
+MONEY_WORDS = stems("pay paid spend spent owe owed earn income bill billed cost sell sold buy bought")
 ARTICLE = r"an?(?!(?: \w+){1,2} of\b)"  # in "a breakdown of my sales", the thing comes after the "of"
 OWNER = r"(?!(?:who|what|that|it|there|how|where)['’]s)\w+['’]s"
 NEXT_WORD = r"(?= ([^\W\d]{3,}))"
@@ -85,7 +85,7 @@ def words_to_place(question: str) -> list[str]:
     spoken, words = question[:LONGEST_QUESTION].lower(), []
     for word in re.finditer(r"[^\W\d_]{3,}", spoken):
         is_asked = stance_on(spoken, *word.span()) == "asked"
-        if stems(word[0]) - OF_ANY_TABLE - PAYING and is_asked and not AN_OPPOSITE.match(word[0]):
+        if stems(word[0]) - OF_ANY_TABLE - MONEY_WORDS and is_asked and not AN_OPPOSITE.match(word[0]):
             words.append(word[0])
     return words
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 
+from graph_agent.data.finding.direction import holds_both_ways
 from graph_agent.data.finding.mentions import may_ask_for_a_balance, named_values
 from graph_agent.data.finding.period_words import HOW_IT_MOVED
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
@@ -320,7 +321,7 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
         return
     day = next((column for column in table.columns if column.kind == "date"), None)
     amounts = [in_quotes(column.name) for column in table.columns if column.role == "amount" and column.is_shown]
-    if table.column("money_out") and table.column("money_in"):
+    if holds_both_ways(table):
         amounts = ["coalesce(money_out, money_in)"]
     if day and len(amounts) == 1 and all("'" in written(test) for test in labels):
         _reshape(select, f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")

@@ -247,14 +247,10 @@ def _best_place(select: exp.Expr, table: Profile, schema: Schema, question: Ques
     """The best is the lowest number."""
     result, asked = only_result(select), A_STANDING.search(question.text.lower())
     column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
-    right = exp.Min if asked and asked["best"] else exp.Max
-    if (
-        result
-        and asked
-        and column
-        and stems(asked["noun"]) & stems(in_words(column.name))
-        and not isinstance(result, right)
-    ):
+    if not (result and asked and column and stems(asked["noun"]) & stems(in_words(column.name))):
+        return
+    right = exp.Min if asked["best"] else exp.Max
+    if not isinstance(result, right):
         result.replace(right(this=result.this))
         yield f"the best {asked['noun']} is the lowest"
 

@@ -85,9 +85,8 @@ def _in_its_place(select: exp.Expr, table: Profile, schema: Schema, question: Qu
 def _from_the_low_end(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model's habit is DESC."""
     said, order = without_names(question.text.lower(), select, table), select.args.get("order")
-    if not (order and select.args.get("limit") and THE_LOWEST.search(said)) or AN_EXTREME.search(
-        THE_LOWEST.sub("", said)
-    ):
+    is_only_the_lowest = THE_LOWEST.search(said) and not AN_EXTREME.search(THE_LOWEST.sub("", said))
+    if not (order and select.args.get("limit") and is_only_the_lowest):
         return
     key, aliases = order.expressions[0], {result.alias: result.unalias() for result in select.expressions}
     total = aliases.get(key.this.name, key.this) if isinstance(key.this, exp.Column) else key.this

@@ -117,11 +117,12 @@ def _asked_period(select: exp.Expr, table: Profile, schema: Schema, question: Qu
 
 def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """One kind among several is picked, where each word of the question is a heading, another value or how to count."""
+    if not conditions_of(select) or not (IN_ENGLISH.search(question.whole) or "total" in question.whole):
+        return
     named = [each.value for each in named_values(f"{question.before} {question.text}", [table])]
     left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE - stems(" ".join(named))
     said = " ".join([question.whole, question.told, question.winner, *named])
-    is_a_question = IN_ENGLISH.search(question.whole) or "total" in question.whole
-    for test in conditions_of(select) if left <= PAYING and is_a_question else ():
+    for test in conditions_of(select) if left <= PAYING else ():
         column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None
         is_a_kind = column and column.kind == "text" and not column.role and len(column.values) >= SEVERAL
         if not (column and is_a_kind) or (left and (column.is_a_status or A_PAYMENT.search(test.expression.name))):

@@ -159,10 +159,11 @@ def mended(sql: str, profiles: Sequence[Profile], question: Question | None = No
     """Without its sure faults. With its `question`, it is ours to finish too."""
     if len(sql) > MAX_CHARACTERS:
         return Mended(sql, [])
-    named, faults = without_slips(sql, profiles)
-    tree, schema = parse(named), Schema(profiles)
+    schema = Schema(profiles)
     if question and (share := share_of_the_last(schema, question)):
         return Mended(written(share), ["the question asks for the last figure as a share"])
+    named, faults = without_slips(sql, profiles)
+    tree = parse(named)
     try:
         tree = (question and _first_of_several(named, schema, question)) or tree
         faults += _faults(tree, schema, question) if tree else ()

@@ -28,7 +28,7 @@ from graph_agent.parsing.words import has_a_short_form
 DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H"}
 TIME_UNIT = re.compile(r"(second|minute|hour|day|week|month|quarter|year)s?|dd", re.IGNORECASE)
 FROM_DAYS = {"second": "* 86400", "minute": "* 1440", "hour": "* 24", "day": "", "dd": "", "week": "/ 7"}
-A_PLACE = re.compile(r"\d+(st|nd|rd|th)( \(\w+\))?$")
+AN_ORDINAL = re.compile(r"\d+(st|nd|rd|th)( \(\w+\))?$")
 MAX_COMPLETIONS = 12
 NOT_SUMMABLE = {"reading": "is a running reading", "amount": "is repeated in each row of a record"}
 
@@ -229,7 +229,7 @@ def _places_as_text(tree: exp.Expr, schema: Schema) -> Iterator[str]:
         is_compared = isinstance(node.parent, exp.GT | exp.GTE | exp.LT | exp.LTE) and node.parent.expression.is_number
         is_ranked = is_compared or isinstance(node.parent, exp.Min | exp.Max | exp.Ordered)
         column = schema.column(node) if is_ranked else None
-        if column and column.values and all(map(A_PLACE.match, column.values)):
+        if column and column.values and all(map(AN_ORDINAL.match, column.values)):
             node.replace(expression(f"CAST({written(node)} AS INTEGER)"))
             yield f"{column.name} is text, in which 7th comes after 40th"
 

@@ -67,6 +67,12 @@ def _counted(account: Account, which: str, without: exp.Expr) -> Iterator[str]:
                 )
 
 
+def _narrowed(select: exp.Expr, condition: str) -> exp.Expr:
+    narrowed = select.copy()
+    keep_only(narrowed, [*conditions_of(narrowed), expression(condition)])
+    return narrowed
+
+
 def _where(column: Column, values: list[Any]) -> str:
     return f"where {in_words(column.name)} is {' or '.join(map(str, values))}"
 
@@ -95,9 +101,7 @@ def _transfers_and_refunds(account: Account) -> Iterator[str]:
         return
     for column in account.tables[0].columns:
         if (values := column.transfers or column.refunds) and column.name not in names_in([account.plain]):
-            without = account.plain.copy()
-            keep_only(without, [*conditions_of(without), expression(none_of(column, values))])
-            yield from _counted(account, _where(column, values), without)
+            yield from _counted(account, _where(column, values), _narrowed(account.plain, none_of(column, values)))
 
 
 def _zeros(account: Account) -> Iterator[str]:
@@ -105,9 +109,7 @@ def _zeros(account: Account) -> Iterator[str]:
     result = only_result(account.plain) if account.plain and not account.rows[1:] else None
     column = account.schema.column(result.this) if isinstance(result, exp.Avg) else None
     if account.plain and column and NEVER_ZERO.search(in_words(column.name)):
-        without = account.plain.copy()
-        keep_only(without, [*conditions_of(without), expression(f"{in_quotes(column.name)} != 0")])
-        yield from _counted(account, _where(column, [0]), without)
+        yield from _counted(account, _where(column, [0]), _narrowed(account.plain, f"{in_quotes(column.name)} != 0"))
 
 
 def _weighted(account: Account) -> Iterator[str]:
