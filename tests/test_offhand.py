@@ -345,3 +345,13 @@ def test_denying_one_status_lets_no_cancelled_row_through_unsaid(question, condi
     result = ask(question, block(sql), "Done.", workspace=desk)
     assert result.table["rows"] == [[value]]
     assert remark in result.answer if remark else result.answer == "Done."
+
+
+def test_two_tables_with_a_status_each_are_told_of_by_their_own_values(tmp_path):
+    parts = "Tech,Price,Status\nHemi,1,Sent\nDario,2,Sent\nHemi,4,Void\n"
+    sql = "SELECT sum(price) FROM jobs JOIN parts ON jobs.tech = parts.tech"
+    result = ask(
+        "All, cancelled too?", block(sql), "Done.", workspace=folder(tmp_path, {"jobs.csv": JOBS, "parts.csv": parts})
+    )
+    assert "status is Estimate or No Show" in result.answer
+    assert "status is Void" in result.answer

@@ -81,7 +81,7 @@ def _voids(account: Account) -> Iterator[str]:
     """Cancelled rows are never counted, or left out, in silence."""
     if not account.tree:
         return
-    counted = {each.column.name: each.values for each in void_columns(account.tree, account.schema)}
+    counted = list(void_columns(account.tree, account.schema))
     for column in (column for table in account.tables for column in table.columns):
         if not (values := void_values(account.tree, column)):
             continue
@@ -89,10 +89,10 @@ def _voids(account: Account) -> Iterator[str]:
         if left_out := re.search(rf"NOT (COALESCE\((\S+\.)?{ours})", account.sql):
             of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
             yield from _left_out(account, of_the_voids, of_all, _where(column, values))
-        elif column.name in counted:
+        elif let_through := next((each.values for each in counted if each.column is column), None):
             without = account.tree.copy()
             list(without_voids(without, account.schema))
-            yield from _counted(account, _where(column, counted[column.name]), without)
+            yield from _counted(account, _where(column, let_through), without)
 
 
 def _transfers_and_refunds(account: Account) -> Iterator[str]:
