@@ -388,11 +388,16 @@ def nothing_called(things: list[str], query: Result, found_before: str) -> str:
     return " ".join([lack, "The nearest is this, which may be something else.", *nearest])
 
 
-def nothing_on(thing: str, nearest: Passage | None) -> str:
-    if not nearest:
-        return f"I found nothing on {thing}."
-    headings = shortened(", ".join(nearest["headings"]), LISTED_CHARACTERS)
-    return f"I found nothing on {thing}. The nearest table is {nearest['label']}, which has: {headings}."
+def nothing_on(thing: str, shown: Sequence[Passage]) -> str:
+    """Without a `thing` that the model missed, it names the documents that were read."""
+    said = f"I found nothing on {thing or 'that'}"
+    documents = dict.fromkeys(name for passage in shown for name in passage["sources"])
+    if documents and not thing:
+        said += f" in {shortened(', '.join(documents), LISTED_CHARACTERS)}"
+    if not (table := next((passage for passage in shown if "headings" in passage), None)):
+        return f"{said}."
+    headings = shortened(", ".join(table["headings"]), LISTED_CHARACTERS)
+    return f"{said}. The nearest table is {table['label']}, which has: {headings}."
 
 
 def only_the_nearest(passage: Passage) -> str:

@@ -176,7 +176,7 @@ class Passage(TypedDict):
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
     page: NotRequired[int]  # of a PDF
-    nearest: NotRequired[str]  # a line of it that is very near the question in meaning
+    nearest: NotRequired[str]  # where it is the likeliest source, its line that is nearest in meaning
     table: NotRequired[str]  # the first that it describes
     label: NotRequired[str]  # that table as the user knows it, such as by its file
     headings: NotRequired[list[str]]  # its own columns, in words

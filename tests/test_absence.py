@@ -54,6 +54,26 @@ def test_notes_are_tried_however_the_model_says_that_the_table_lacks_it(reply, t
     assert result.answer == "Pia Engel did."
 
 
+@pytest.mark.parametrize("reply", ["Your files do not say.", "The table has no information about who is in charge."])
+def test_code_says_where_it_looked_in_place_of_a_bare_refusal(reply, tmp_path):
+    result, _ = answer(tmp_path, "Who is the director of the show?", reply, reply, reply)
+    assert (
+        result.answer
+        == "I found nothing on that. The nearest table is props.csv, which has: date, show, bought by, amount."
+    )
+
+
+def test_documents_that_were_read_in_vain_are_named(tmp_path):
+    desk = folder(tmp_path, {"terms.txt": "The deposit is 900."})
+    result = Agent(ScriptedModel([prompts.NOT_THERE]), workspace=desk).ask("What interest does my deposit earn?")
+    assert result.answer == "I found nothing on that in terms.txt."
+
+
+def test_refusal_that_comes_with_an_answer_is_kept(tmp_path):
+    reply = "Martin Charnin directed it first. That is not in the table."
+    assert answer(tmp_path, "Who first directed the show?", reply, reply, reply)[0].answer == reply
+
+
 def test_no_table_is_named_that_the_model_was_not_shown(tmp_path):
     desk = folder(tmp_path, {"terms.txt": "The deposit is 900."})
     result = Agent(ScriptedModel(["The table has no column for interest."]), workspace=desk).ask(
@@ -89,12 +109,27 @@ def test_model_that_read_only_the_note_for_a_figure_is_sent_to_the_table(questio
     ("reply", "is_quoted"),
     [("Your files do not say.", True), ("Could you rephrase that?", True), ("No GP is stated but Dr Oak.", False)],
 )
-def test_line_that_is_very_near_is_shown_when_the_model_finds_nothing(reply, is_quoted, ollama, tmp_path):
+def test_nearest_line_is_shown_when_the_model_finds_nothing(reply, is_quoted, ollama, tmp_path):
     ollama.models["all-minilm"] = ["embedding"]
     ollama.script(reply)
     desk = folder(tmp_path, {"note.txt": "The bins go out on Monday.\nOur GP is Dr Oak."})
     with Agent("tiny:1b", workspace=desk) as agent:
         assert agent.ask("Who is my doctor?").answer.endswith('note.txt: "Our GP is Dr Oak."') == is_quoted
+
+
+@pytest.mark.parametrize(
+    ("question", "starts"),
+    [
+        ("Who is my doctor?", "I found nothing in just those words"),
+        ("How much did the show Annie cost?", "I found nothing on"),
+    ],
+)
+def test_line_is_quoted_only_where_its_note_is_the_likeliest_source(question, starts, ollama, tmp_path):
+    ollama.models["all-minilm"] = ["embedding"]
+    ollama.script(*[LACKS_IT] * 3)
+    desk = folder(tmp_path, {"note.txt": "Our GP is Dr Oak, who saw the show.", "props.csv": SPEND})
+    with Agent("tiny:1b", workspace=desk) as agent:
+        assert agent.ask(question).answer.startswith(starts)
 
 
 @pytest.mark.parametrize(("question", "is_warned_of"), [("How much have I spent?", True), (DIRECTOR, False)])

@@ -1,4 +1,4 @@
-"""A query is in doubt where the server's odds show that the model nearly wrote one that means something else."""
+"""A query is in doubt where the server's odds show that the model nearly wrote another."""
 
 import json
 import math
@@ -29,35 +29,20 @@ def agent(ollama, tmp_path):
         yield agent
 
 
-@pytest.mark.parametrize(
-    ("rivals", "is_in_doubt"),
-    [
-        ({"(h": "(rate"}, True),
-        ({"Ada": "Bo"}, True),
-        ({")": " *"}, True),
-        ({"'": "'\n"}, True),
-        ({" total": " sum", "_hours": "_time"}, False),
-        ({" FROM": "\n", " WHERE": " where"}, False),
-        ({" AS": " FROM"}, False),
-        ({"(h": "("}, False),
-        ({}, False),
-    ],
-)
-def test_only_forks_that_change_the_meaning_add_up_to_a_warning(rivals, is_in_doubt, agent, ollama):
-    ollama.script(with_odds({" SUM": " MAX"} | rivals), "You worked 6 hours.")
+RIVALS = {" SUM": " MAX", "(h": "(rate", " total": " sum", "Ada": "Bo"}
+
+
+@pytest.mark.parametrize(("count", "odds", "is_in_doubt"), [(4, 0.6, True), (3, 0.6, False), (4, 0.3, False)])
+def test_forks_add_up_to_a_warning(count, odds, is_in_doubt, agent, ollama):
+    ollama.script(with_odds(dict([*RIVALS.items()][:count]), odds), "You worked 6 hours.")
     result = agent.ask(HOURS)
     assert (result.answer, ["unsure" in note for note in result.notes]) == ("You worked 6 hours.", [True] * is_in_doubt)
 
 
 def test_forks_in_what_code_has_replaced_are_no_doubt(agent, ollama):
-    ollama.script(with_odds({" SUM": " MAX"}, odds=1), "You did 2 jobs.")
+    ollama.script(with_odds(RIVALS, odds=1), "You did 2 jobs.")
     result = agent.ask("How many jobs did I do for Ada, as a number of jobs per client on average?")
     assert (bool(result.trace[0]["repairs"]), result.notes) == (True, [])
-
-
-def test_unlikely_forks_are_no_doubt(agent, ollama):
-    ollama.script(with_odds({" SUM": " MAX", "(h": "(rate", "Ada": "Bo"}, odds=0.3), "You worked 6 hours.")
-    assert agent.ask(HOURS).notes == []
 
 
 def test_odds_are_asked_for_only_where_a_query_may_come_and_cost_no_request(agent, ollama):

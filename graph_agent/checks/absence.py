@@ -26,12 +26,17 @@ GIVES_UP = re.compile(
     re.IGNORECASE,
 )
 FOR_A_FIGURE = re.compile(r"\b(how (much|many|far)|total|average|value|worth)\b", re.IGNORECASE)
+OF_THE_TABLE = re.compile(r"[^.\n]{0,200}\btable\b[^.\n]{0,200}\.?")
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
 
 
-def tables_shown(turn: Turn) -> list[Passage]:
+def _shown(turn: Turn) -> list[Passage]:
     """In this view and in those before it."""
-    return [passage for passage in turn.found if "table" in passage and passage.get("view", 0) <= turn.view]
+    return [passage for passage in turn.found if passage.get("view", 0) <= turn.view]
+
+
+def tables_shown(turn: Turn) -> list[Passage]:
+    return [passage for passage in _shown(turn) if "table" in passage]
 
 
 def missed_column(turn: Turn) -> str:
@@ -63,8 +68,13 @@ def may_be_there(turn: Turn) -> bool:
 
 
 def _nothing(turn: Turn) -> Say:
-    doubt = MAY_BE_THERE if may_be_there(turn) else ""
-    return Say(first_nothing(turn) or prompts.COULD_NOT_QUERY, is_final=True, doubt=doubt)
+    """What was looked for in the likeliest source. A model misses a line or a column that has other words."""
+    has_failed = not missed_column(turn) and any("written" in r and r["status"] != "ok" for r in turn.results)
+    of_a_query = first_nothing(turn) or (prompts.COULD_NOT_QUERY if has_failed else "")
+    nearest = next((prompts.only_the_nearest(passage) for passage in turn.found if "nearest" in passage), "")
+    said = nearest or of_a_query or prompts.nothing_on(missed_column(turn), _shown(turn))
+    is_in_doubt = may_be_there(turn) if of_a_query else _passed_over_a_table(turn)
+    return Say(said, is_final=True, doubt=MAY_BE_THERE if is_in_doubt else "")
 
 
 def first_nothing(turn: Turn) -> str:
@@ -107,12 +117,12 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     return bool(table.get("named") or is_a_follow_up(turn.question))
 
 
-def _no_such_column(turn: Turn) -> Say | None:
-    """The user is told what the table does have, since the model may not have known a column by its name."""
-    missed = missed_column(turn)
-    table = next((table for table in tables_shown(turn) if "headings" in table), None)
-    doubt = MAY_BE_THERE if _passed_over_a_table(turn) else ""
-    return Say(prompts.nothing_on(missed, table), is_final=True, doubt=doubt) if missed else None
+def _has_nothing_to_add(turn: Turn, text: str) -> bool:
+    """It may answer all the same ("The rent does not include water"), or tell of its own calls."""
+    if first_nothing(turn) or _gives_no_reason(turn, text):
+        return True
+    is_bare = not turn.own_results and bool(OF_THE_TABLE.fullmatch(text) or GIVES_UP.search(text))
+    return not turn.sources_of(text) and (is_bare or bool(missed_column(turn)))
 
 
 @watching(_is_sure_to_be_replaced)
@@ -133,10 +143,4 @@ def nothing_found(turn: Turn, text: str) -> TryAgain | Say | SendBack | None:
         return SendBack(prompts.WRITE_THE_QUERY, "the table was not queried")
     if turn.has_another_view and not asks_for_advice(turn.question):
         return TryAgain("what was shown does not say")
-    has_failed = any("written" in result and result["status"] != "ok" for result in turn.results)
-    if first_nothing(turn) or (has_failed and _gives_no_reason(turn, text)):
-        return _nothing(turn)
-    nearest = next((passage for passage in turn.found if "nearest" in passage), None)
-    if nearest and (GIVES_UP.search(text) or _gives_no_reason(turn, text)):
-        return Say(prompts.only_the_nearest(nearest), is_final=True)
-    return None if turn.sources_of(text) else _no_such_column(turn)  # "The rent does not include water" is an answer
+    return _nothing(turn) if _has_nothing_to_add(turn, text) else None

@@ -24,7 +24,7 @@ from graph_agent.parsing.words import stems
 NOT_PROSE = TABLE_ENDINGS + LOGS
 INDEX_SECONDS = 20  # what is left is read with the next question
 CANDIDATES = 30
-VERY_NEAR = 0.6  # in meaning
+WORTH_QUOTING = 0.15  # in meaning, as a cat is to a clause on keeping animals
 SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
 HAS_THE_STATE = 4  # what it gains by having rows that were cancelled, say, for a question on those
 EMBEDDED_VALUES = 25  # of each column
@@ -74,7 +74,7 @@ class Ranked(NamedTuple):
     source: Profile | Hit
     nearness: float  # in meaning, from about 0 to 1
     share: float  # of the question's words
-    line: str = ""  # of a passage, if one is very near
+    line: str = ""  # of a passage: the nearest in meaning
 
 
 def called(column: Column) -> list[str]:
@@ -175,7 +175,7 @@ class Question:
         """`texts` are the whole of it and then its sentences, each with its `nearness`."""
         near, share = _best(nearness), self.share_in(_stems(f"{hit.name} {hit.text}"))
         weights = WORDS_ALONE if near is None else WITH_MEANING
-        line = texts[1 + nearness[1:].argmax()] if (_best(nearness, 1) or 0) >= VERY_NEAR else ""
+        line = texts[1 + nearness[1:].argmax()] if (_best(nearness, 1) or 0) >= WORTH_QUOTING else ""
         score = weights.passage_meaning * (near or 0) + weights.passage_words * share
         score += weights.question_counts * self.is_for_a_note
         return Ranked(score, hit, near or 0, share, line)

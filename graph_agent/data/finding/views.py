@@ -177,7 +177,7 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
     if is_advice:
         return [View()]
     if notes and notes[0].nearness >= FAINTLY_RELATED:
-        near = View(passages=_passages(notes, NEAR, PASSAGE_CHARACTERS))
+        near = View(passages=_passages(notes, NEAR, PASSAGE_CHARACTERS), line=ranked[0].line)
         table = [View(_tables(question, tables))] if tables else []
         is_for_a_table = tables and tables[0].nearness >= FAINTLY_RELATED and COUNTS.search(question)
         return [near, *table, View()] if is_for_a_table else [near, View(), *table]
