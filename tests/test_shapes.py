@@ -164,9 +164,16 @@ def test_readings_of_one_day_are_not_added_up(tmp_path):
     assert ask("How many days was my pulse over 100?", block(sql), "1.", workspace=desk).table["rows"] == [[1]]
 
 
-def test_amount_compared_with_a_word_is_refused(desk):
-    result = ask("How many were sold?", block("SELECT count(*) FROM sales WHERE amount = 'Y'"), "0.", workspace=desk)
-    assert "amount holds numbers" in result.trace[0]["output"]
+@pytest.mark.parametrize("word", ["Y", "Size 2"])
+def test_amount_compared_with_a_word_is_refused(word, desk):
+    sql = f"SELECT count(*) FROM sales WHERE amount = '{word}'"
+    assert "amount holds numbers" in ask("How many were sold?", block(sql), "0.", workspace=desk).trace[0]["output"]
+
+
+@pytest.mark.parametrize(("value", "count"), [("Elm", 3), ("100", 2)])
+def test_word_compared_with_an_amount_goes_to_the_column_that_has_it(value, count, desk):
+    sql = f"SELECT count(*) FROM sales WHERE amount = '{value}'"
+    assert ask("How many were like so?", block(sql), "Some.", workspace=desk).table["rows"] == [[count]]
 
 
 @pytest.mark.parametrize(("whole", "is_warned_of"), [("the sales", True), ("my target of 6", False)])

@@ -67,10 +67,6 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
     for node in tree.find_all(exp.Column):
         if (use := _used_as_a_number(node)) and (column := schema.column(node)) and _holds_only_words(column):
             raise Senseless(f"{column.name} is text such as {column.values[0]!r}, so {written(use)} means nothing.")
-    for test in tree.find_all(exp.EQ):
-        column, value = schema.column(test.this), test.expression
-        if column and column.role == "amount" and value.is_string and value.name.isalpha():
-            raise Senseless(f"{column.name} holds numbers, so it is never {value.name!r}.")
     for function in tree.find_all(exp.TsOrDsToTimestamp, exp.Date):
         column = schema.column(function.this)
         if column and column.kind == "text" and column.values and not re.match(r"\d{4}-|\d\d:", column.values[0]):
@@ -141,6 +137,10 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     if question:
         for mend in mends.LIKELY:
             yield from mend(tree, schema)
+    for test in tree.find_all(exp.EQ):  # unless a mend has found the word in another column
+        if mends.is_a_word_for_a_number(test, schema):
+            raise Senseless(f"{test.this.name} holds numbers, so it is never {test.expression.name!r}.")
+    if question:
         for fit in LAST_FITS:
             for table in schema.tables(tree).values() if is_plain(tree) else ():
                 yield from fit(tree, table, schema, question)

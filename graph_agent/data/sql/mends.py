@@ -275,13 +275,21 @@ def _finds_some(like: exp.Like, column: Column) -> bool:
     return "%" in pattern and any(fnmatchcase(value.lower(), pattern.replace("%", "*")) for value in column.values)
 
 
+def is_a_word_for_a_number(test: exp.Expr, schema: Schema) -> bool:
+    column, value = schema.column(test.this), test.expression
+    is_a_word = isinstance(test, exp.EQ) and value.is_string and value.name[:1].isalpha()
+    return bool(is_a_word and column and column.role == "amount")
+
+
 def _inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for test in list(tree.find_all(exp.EQ, exp.NEQ, exp.In, exp.Like)):
         table, column = schema.home(test.this), schema.column(test.this)
         if isinstance(test, exp.Like) and (test.args.get("negate") or not column or _finds_some(test, column)):
             continue
         given = test.expressions if isinstance(test, exp.In) else [test.expression]
-        if not (table and column and column.has_all_values and all(isinstance(v, exp.Literal) for v in given)):
+        if not (table and column and all(isinstance(value, exp.Literal) for value in given)):
+            continue
+        if not (column.has_all_values or is_a_word_for_a_number(test, schema)):
             continue
         wanted = [value.name.strip("%") if isinstance(test, exp.Like) else value.name for value in given]
         homes = [column, *(other for other in table.columns if other.has_all_values and other.is_shown)]
