@@ -7,6 +7,10 @@ from rig import ask, folder, stubborn
 from test_queries import block
 
 from graph_agent import Agent
+from graph_agent.data.documents.index import Hit
+from graph_agent.data.finding.ranking import Ranked
+from graph_agent.data.finding.views import views_for
+from graph_agent.data.tables.profile import Profile
 
 ITEMS = ["Ramen Bowl with Chopstick Rest", "Large Serving Bowl in Green", "Mug", "Vase", "Rest for a bowl of soup"]
 KINDS = ["Online", "Market", "Shop", "Sale"]
@@ -89,3 +93,33 @@ def test_note_on_someone_else_is_not_shown_beside_the_table(whose, is_shown, tmp
 )
 def test_notes_come_first_for_a_fact_that_the_table_lacks(question, shown, tmp_path):
     assert first_shown(tmp_path, question, "A shelf at the studio is 165 a month.") == shown
+
+
+def tables_shown(root, question, files):
+    model = stubborn("Your files do not say.")
+    Agent(model, workspace=folder(root, files), attempts=3).ask(question)
+    shown = (re.findall(r"CREATE TABLE (\w+)", request[-1].text) for request in model.requests)
+    return [*dict.fromkeys(" ".join(names) for names in shown if names)]
+
+
+def amounts(rows):
+    return "Day,Amount\n" + "".join(f"2025-03-{n % 28 + 1:02},{n * 7 % 31}\n" for n in range(rows))
+
+
+@pytest.mark.parametrize(
+    ("question", "order"),
+    [("What is my total amount?", ["stall", "fair"]), ("What is my total amount at the fair?", ["fair"])],
+)
+def test_tables_that_fit_alike_come_one_at_a_time_and_the_longer_first(question, order, tmp_path):
+    shown = tables_shown(tmp_path, question, {"fair.csv": amounts(8), "stall.csv": amounts(80)})
+    assert shown[: len(order)] == order
+
+
+@pytest.mark.parametrize(
+    ("question", "lead", "has_the_note"),
+    [("How many mugs went?", 1, False), ("How many mugs went?", -1, True), ("Do mugs go?", 1, True)],
+)
+def test_table_that_leads_comes_alone_for_a_total(question, lead, has_the_note):
+    table, note = Ranked(10 + lead, Profile("studio"), 0.5, 1), Ranked(10, Hit("terms.txt", 1, "Mugs go."), 0.5, 1)
+    first = views_for(question, [table, note] if lead > 0 else [note, table])[0]
+    assert (len(first.tables), bool(first.passages)) == (1, has_the_note)

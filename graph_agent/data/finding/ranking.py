@@ -1,6 +1,7 @@
 """Tables and passages on one scale, by meaning and by words. One point more is about three times as likely."""
 
 import datetime
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -27,6 +28,8 @@ CANDIDATES = 30
 WORTH_QUOTING = 0.15  # in meaning, as a cat is to a clause on keeping animals
 SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
 HAS_THE_STATE = 4  # what it gains by having rows that were cancelled, say, for a question on those
+TEN_TIMES_THE_ROWS = 0.75  # what a file gains by that, up to LONG rows. Most questions are on a folder's main list
+USUAL, LONG = 100, 300
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
@@ -86,10 +89,6 @@ def called(column: Column) -> list[str]:
     return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
 
 
-def added_words(table: Profile) -> set[str]:
-    return stems(" ".join(text for column in table.columns for text in called(column)))
-
-
 def _title(file: str) -> str:
     return in_words(re.sub(r"[-/()\d]+", " ", str(PurePosixPath(file).with_suffix("")))).strip()
 
@@ -131,6 +130,11 @@ def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None
     return float(nearness[start:end].max()) if nearness is not None and len(nearness[start:end]) else None
 
 
+def _for_its_size(table: Profile) -> float:
+    rows = LONG if table.rows is None else min(max(table.rows, 1), LONG)
+    return TEN_TIMES_THE_ROWS * math.log10(rows / USUAL) if table.files else 0
+
+
 class Question:
     def __init__(self, text: str) -> None:
         self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction.direction_asked(text)
@@ -165,8 +169,9 @@ class Question:
             + weights.question_counts * self.counts
             + SAME_DIRECTION * self._fit_of_its_money(table)
             + HAS_THE_STATE * has_the_state
+            + _for_its_size(table)
         )
-        added = added_words(table)
+        added = stems(" ".join(text for column in table.columns for text in called(column)))
         if nearness is None:
             score += self.share_in(added) * weights.heading_words / 2
         return Ranked(score, table, near, self.share_in(headings | values | added))

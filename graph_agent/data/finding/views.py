@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
-from graph_agent.data.finding.mentions import named_values, schema_words, table_words
+from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.periods import month_columns
-from graph_agent.data.finding.ranking import COUNTS, Ranked, added_words
+from graph_agent.data.finding.ranking import COUNTS, Ranked
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import stems
@@ -111,13 +111,6 @@ def _is_related(each: Ranked, *, is_advice: bool) -> bool:
     return has_words or each.share >= 0.5 or each.nearness >= PLAINLY_RELATED or each.score >= SURE
 
 
-def _adding_a_word(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
-    """The passages that are plainly about a word of the question which the tables lack, such as a budget."""
-    lacking = stems(question) - {word for table in tables for word in table_words(table) | added_words(table)}
-    near = (each for each in notes[:2] if each.nearness >= PLAINLY_RELATED)
-    return [each for each in near if isinstance(each.source, Hit) and lacking & stems(each.source.text)]
-
-
 def _of_the_same_name(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
     """Asked about someone whom the table has, a model also answers from a document on someone else."""
     values = stems(" ".join(each.value for each in named_values(question, tables)))
@@ -139,17 +132,15 @@ def is_a_report(table: Profile) -> bool:
 
 
 def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], notes: list[Ranked]) -> list[View]:
+    """Whatever else it is shown draws a small model off. So one table comes at a time, and alone for a total."""
     more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
     best, top = _tables(question, tables), ranked[0].score
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
-    rival = _tables(question, others)[:1] if other >= table - CLOSE / 2 else []
-    if note < top - CLOSE:
-        beside = _passages(_adding_a_word(question, best, notes), CLOSE, PASSAGE_CHARACTERS)
-    else:
-        fitting = _of_the_same_name(question, best, notes) if table >= top - CLOSE else notes
-        beside = _passages(fitting, NEAR, PASSAGE_CHARACTERS) if fitting and fitting[0].score >= note - NEAR else []
-    first = View([*best, *rival] if table >= top - CLOSE else (), beside or ())
+    fitting = _of_the_same_name(question, best, notes) if table >= top - CLOSE else notes
+    has_a_note = fitting and fitting[0].score >= note - NEAR and note >= top - (0 if COUNTS.search(question) else CLOSE)
+    beside = _passages(fitting, NEAR, PASSAGE_CHARACTERS) if has_a_note else ()
+    first = View(best if table >= top - CLOSE else (), beside)
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]
