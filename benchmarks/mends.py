@@ -1,6 +1,6 @@
 """What each mend to a query wins and loses, on queries that a model once wrote. It takes no model.
 
-python -m benchmarks.mends [--misses]
+python -m benchmarks.mends [--which]
 """
 
 import json
@@ -106,7 +106,7 @@ def main() -> None:
     print(f"Of {len(every)} queries, {as_written} give the answer as written, and {right} once mended.")
     print(f"{'mend':24}wins  same  loses")
     for mend, (wins, same, loses) in effects.items():
-        named = " ".join(loses) if "--misses" in sys.argv else ""
+        named = " ".join([*wins, *(f"-{each}" for each in loses)]) if "--which" in sys.argv else ""
         print(f"{mend.__name__.lstrip('_'):24}{len(wins):4}{len(same):6}{len(loses):7} {named}")
 
 
