@@ -138,3 +138,13 @@ def test_refusal_is_doubted_where_the_table_lacks_nothing_that_is_named(question
     ollama.script("The table has no column for outlay.")
     with Agent("tiny:1b", workspace=folder(tmp_path, {"props.csv": SPEND})) as agent:
         assert warned(agent.ask(question)) == is_warned_of
+
+
+@pytest.mark.parametrize(
+    ("then", "is_counted"), [("How many purchases was that?", True), ("How many of those were returns?", False)]
+)
+def test_rows_behind_the_last_answer_need_no_column_to_be_counted(then, is_counted, tmp_path):
+    spent, count = (block(f"SELECT {what} FROM props WHERE show = 'Annie'") for what in ("sum(amount)", "count(*)"))
+    model = ScriptedModel([spent, "It cost 55.", "The table has no column for their number.", count, "It was 2."])
+    agent = Agent(model, workspace=folder(tmp_path, {"props.csv": SPEND}))
+    assert (agent.ask(then, agent.ask("What did Annie cost?").thread).answer == "It was 2.") == is_counted

@@ -27,6 +27,7 @@ GIVES_UP = re.compile(
 )
 FOR_A_FIGURE = re.compile(r"\b(how (much|many|far)|total|average|value|worth)\b", re.IGNORECASE)
 OF_THE_TABLE = re.compile(r"[^.\n]{0,200}\btable\b[^.\n]{0,200}\.?")
+A_COUNT_OF_THE_LAST = re.compile(r"\bhow many( \w+){1,2} (is|was|are|were) (that|those)\W*$", re.IGNORECASE)
 NO_COLUMN = re.compile(r"\b(?:no|not have an?) columns? for ((?:[^.\n]|\.(?=\w)){1,80})", re.IGNORECASE)
 
 
@@ -106,6 +107,8 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
     """The table has the column that the model misses. Or it gave no reason, and the question points at the table."""
     if not (table := next((passage for passage in turn.passages if "table" in passage), None)):
         return False
+    if A_COUNT_OF_THE_LAST.search(turn.question):  # rows need no column to be counted
+        return True
     if missed := NO_COLUMN.search(text):
         thing = re.sub(r"^(the )?(number|amount|total) of |(?<=s) \w+ed$", "", missed[1])  # of lunches cooked
         return stems(thing) <= stems(" ".join([*table.get("headings", []), *table.get("named", [])]))
