@@ -197,3 +197,10 @@ def test_never_keeps_the_condition_of_the_question_before(tmp_path):
     with Agent(stubborn(first, "2.", second, "Done."), workspace=desk) as agent:
         thread = agent.ask("How many shops sold in the North?").thread
         assert agent.ask("And which shops never sold tea there?", thread=thread).table["rows"] == [["Elm"]]
+
+
+@pytest.mark.parametrize(("then", "value"), [("Elm?", 100), ("Amounts?", 200)])
+def test_bare_name_keeps_the_other_conditions_of_the_question_before(then, value, desk):
+    oak, elm = (f"SELECT sum(amount) FROM sales WHERE shop = '{shop}'" for shop in ("Oak", "Elm"))
+    agent = Agent(stubborn(block(f"{oak} AND month = '2026-03'"), "100.", block(elm), "Done."), workspace=desk)
+    assert agent.ask(then, agent.ask("What did Oak take in March?").thread).table["rows"] == [[value]]
