@@ -69,6 +69,14 @@ def test_documents_that_were_read_in_vain_are_named(tmp_path):
     assert result.answer == "I found nothing on that in terms.txt."
 
 
+def test_no_in_the_questions_own_words_is_an_answer(tmp_path):
+    desk, reply = (
+        folder(tmp_path, {"lease.txt": "Water is billed on top of the rent."}),
+        "The rent does not include water.",
+    )
+    assert Agent(ScriptedModel([reply]), workspace=desk).ask("Does my rent include water?").answer == reply
+
+
 def test_refusal_that_comes_with_an_answer_is_kept(tmp_path):
     reply = "Martin Charnin directed it first. That is not in the table."
     assert answer(tmp_path, "Who first directed the show?", reply, reply, reply)[0].answer == reply

@@ -122,7 +122,8 @@ def _gave_up_too_soon(turn: Turn, text: str) -> bool:
 
 def _has_nothing_to_add(turn: Turn, text: str) -> bool:
     """It may answer all the same ("The rent does not include water"), or tell of its own calls."""
-    if first_nothing(turn) or _gives_no_reason(turn, text):
+    is_a_plain_no = stems(text) <= stems(turn.question)
+    if first_nothing(turn) or (_gives_no_reason(turn, text) and not is_a_plain_no):
         return True
     is_bare = not turn.own_results and bool(OF_THE_TABLE.fullmatch(text) or GIVES_UP.search(text))
     return not turn.sources_of(text) and (is_bare or bool(missed_column(turn)))

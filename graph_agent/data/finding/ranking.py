@@ -28,8 +28,8 @@ CANDIDATES = 30
 WORTH_QUOTING = 0.15  # in meaning, as a cat is to a clause on keeping animals
 SAME_DIRECTION = 3  # what a table gains if its money goes the way that is asked about, and loses if it does not
 HAS_THE_STATE = 4  # what it gains by having rows that were cancelled, say, for a question on those
-TEN_TIMES_THE_ROWS = 0.75  # what a file gains by that, up to LONG rows. Most questions are on a folder's main list
-USUAL, LONG = 100, 300
+TEN_TIMES_THE_ROWS = 0.75  # what a file gains by that, up to MANY_ROWS. Most questions are on a folder's main list
+USUAL_ROWS, MANY_ROWS = 100, 300
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
 COUNTS = re.compile(
@@ -131,8 +131,8 @@ def _best(nearness: Any, start: int = 0, end: int | None = None) -> float | None
 
 
 def _for_its_size(table: Profile) -> float:
-    rows = LONG if table.rows is None else min(max(table.rows, 1), LONG)
-    return TEN_TIMES_THE_ROWS * math.log10(rows / USUAL) if table.files else 0
+    rows = MANY_ROWS if table.rows is None else min(max(table.rows, 1), MANY_ROWS)
+    return TEN_TIMES_THE_ROWS * math.log10(rows / USUAL_ROWS) if table.files else 0
 
 
 class Question:

@@ -138,7 +138,8 @@ def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], 
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
     fitting = _of_the_same_name(question, best, notes) if table >= top - CLOSE else notes
-    has_a_note = fitting and fitting[0].score >= note - NEAR and note >= top - (0 if COUNTS.search(question) else CLOSE)
+    is_a_note_close = note >= top - (0 if COUNTS.search(question) else CLOSE)
+    has_a_note = is_a_note_close and fitting and fitting[0].score >= note - NEAR
     beside = _passages(fitting, NEAR, PASSAGE_CHARACTERS) if has_a_note else ()
     first = View(best if table >= top - CLOSE else (), beside)
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
