@@ -70,10 +70,11 @@ def may_be_there(turn: Turn) -> bool:
 
 def _nothing(turn: Turn) -> Say:
     """What was looked for in the likeliest source. A model misses a line or a column that has other words."""
-    has_failed = not missed_column(turn) and any("written" in r and r["status"] != "ok" for r in turn.results)
+    missed = missed_column(turn)
+    has_failed = not missed and any("written" in r and r["status"] != "ok" for r in turn.results)
     of_a_query = first_nothing(turn) or (prompts.COULD_NOT_QUERY if has_failed else "")
     nearest = next((prompts.only_the_nearest(passage) for passage in turn.found if "nearest" in passage), "")
-    said = nearest or of_a_query or prompts.nothing_on(missed_column(turn), _shown(turn))
+    said = nearest or of_a_query or prompts.nothing_on(missed, _shown(turn))
     is_in_doubt = may_be_there(turn) if of_a_query else _passed_over_a_table(turn)
     return Say(said, is_final=True, doubt=MAY_BE_THERE if is_in_doubt else "")
 

@@ -120,6 +120,11 @@ def _of_the_same_name(question: str, tables: list[Profile], notes: list[Ranked])
     return [each for each in notes if each.source.name in having]
 
 
+def _beside(question: str, tables: list[Profile], notes: list[Ranked]) -> Sequence[Hit]:
+    fitting = _of_the_same_name(question, tables, notes) if tables else notes
+    return _passages(fitting, NEAR, PASSAGE_CHARACTERS) if fitting and fitting[0].score >= notes[0].score - NEAR else ()
+
+
 def is_a_report(table: Profile) -> bool:
     """A few named figures, by year or each after a colon. Their ranges say nothing, so it is better read."""
     own = [column for column in table.columns if not column.sql]
@@ -137,11 +142,9 @@ def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], 
     best, top = _tables(question, tables), ranked[0].score
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
-    fitting = _of_the_same_name(question, best, notes) if table >= top - CLOSE else notes
+    shown = best if table >= top - CLOSE else ()
     is_a_note_close = note >= top - (0 if COUNTS.search(question) else CLOSE)
-    has_a_note = is_a_note_close and fitting and fitting[0].score >= note - NEAR
-    beside = _passages(fitting, NEAR, PASSAGE_CHARACTERS) if has_a_note else ()
-    first = View(best if table >= top - CLOSE else (), beside)
+    first = View(shown, _beside(question, [*shown], notes) if is_a_note_close else ())
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
     rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]

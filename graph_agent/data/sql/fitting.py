@@ -78,6 +78,13 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
         )
 
 
+def _refuse_words_for_numbers(tree: exp.Expr, schema: Schema) -> None:
+    """After the mends, which may find the word in another column."""
+    for test in tree.find_all(exp.EQ):
+        if mends.is_a_word_for_a_number(test, schema):
+            raise Senseless(f"{test.this.name} holds numbers, so it is never {test.expression.name!r}.")
+
+
 def _to_the_table_shown(tree: exp.Expr, schema: Schema, shown: str) -> Iterator[str]:
     known = {*schema.profiles, *(cte.alias.lower() for cte in tree.find_all(exp.CTE))}
     tables = list(tree.find_all(exp.Table))
@@ -134,12 +141,9 @@ def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterat
     _refuse_nonsense(tree, schema)
     for mend in mends.SURE:
         yield from mend(tree, schema)
-    if question:
-        for mend in mends.LIKELY:
-            yield from mend(tree, schema)
-    for test in tree.find_all(exp.EQ):  # unless a mend has found the word in another column
-        if mends.is_a_word_for_a_number(test, schema):
-            raise Senseless(f"{test.this.name} holds numbers, so it is never {test.expression.name!r}.")
+    for mend in mends.LIKELY if question else ():
+        yield from mend(tree, schema)
+    _refuse_words_for_numbers(tree, schema)
     if question:
         for fit in LAST_FITS:
             for table in schema.tables(tree).values() if is_plain(tree) else ():
