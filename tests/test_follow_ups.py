@@ -30,6 +30,9 @@ from graph_agent.testing import ScriptedModel
         "What did those orders come to?",
         "How many times did we go?",
         "What was the average amount?",
+        "Which month was the highest?",
+        "How many lamps sold that month?",
+        "What's the best seller there?",
     ],
 )
 def test_follow_up_is_told_by_a_word_that_points_back(question):
@@ -54,6 +57,9 @@ def test_follow_up_is_told_by_a_word_that_points_back(question):
         "Excluding rent, what did I spend?",
         "How many times did we go swimming?",
         "How much money came in last month?",
+        "How many red lamps are there?",
+        "Which month was the wettest?",
+        "Which lamps sold on the same day as the desk?",
     ],
 )
 def test_question_with_its_own_subject_is_none(question):

@@ -1,5 +1,7 @@
 """Writes the made-up folders and their task files. They are model-written, and code works out each answer.
 
+The long contracts and handbooks in twelve of the folders are not written here, and are left as they are.
+
 uv run --group test benchmarks/desks/make.py
 """
 

@@ -29,17 +29,15 @@ BREAKDOWN = re.compile(
 TOGETHER = re.compile(r"\b(total|(al)?together|combined|in all|between them)\b", re.IGNORECASE)
 
 
-def _is_only_a_value(turn: Turn) -> bool:
-    """A bare name asks the last question again, of that one."""
-    named = " ".join(value for passage in turn.passages for value in passage.get("named", []))
-    return set() < stems(turn.question) <= stems(named)
-
-
 def _question(turn: Turn) -> Question:
     table = next((passage["table"] for passage in turn.passages if "table" in passage), "")
+    named = " ".join(value for passage in turn.passages for value in passage.get("named", []))
     earlier = list(islice(turn.earlier_turns(), 2)) if is_a_follow_up(turn.question) else []
-    last = earlier[0].last_query if earlier and (goes_on(turn.question) or _is_only_a_value(turn)) else None
+    is_only_a_value = set() < stems(turn.question) <= stems(named)  # it asks the last question again, of that one
+    last = earlier[0].last_query if earlier and (goes_on(turn.question) or is_only_a_value) else None
     before = " ".join(each.question[-500:] for each in earlier)
+    if last and table.lower() not in last["args"]["sql"].lower():  # it has moved on, with only the values that it names
+        last, before = None, named
     sql, rows = (last["args"]["sql"], last["data"]["rows"]) if last else ("", [])
     winner = next((cell for cell in rows[0] if isinstance(cell, str)), "") if len(rows) == 1 else ""
     return Question(turn.question[-500:], table, before, sql, " ".join(turn.told), winner)

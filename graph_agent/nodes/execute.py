@@ -55,7 +55,9 @@ def _asked(turn: Turn) -> Asked:
     sources = earlier[0].sources_of(answer) if earlier else []
     queries = [result["args"]["sql"] for each in earlier[:1] for result in each.queries if result["status"] == "ok"]
     is_personal, is_advice = asks_about_own_things(question) or "</input>" in turn.question, asks_for_advice(question)
-    return Asked(question, before, sources, is_personal, is_advice, "".join(queries[-1:]))
+    return Asked(
+        question, before, sources, is_personal, is_advice, "".join(queries[-1:]), answer[:LOOKED_UP_CHARACTERS]
+    )
 
 
 def _look_up(turn: Turn) -> list[Passage]:

@@ -38,6 +38,7 @@ class Asked(NamedTuple):
     is_personal: bool = False  # it speaks of the user's own things
     is_advice: bool = False
     query: str = ""  # behind the latest answer
+    answer: str = ""
 
 
 class Approval(NamedTuple):

@@ -1,6 +1,7 @@
 """The look at the user's data that comes before the model's first reply."""
 
 import datetime
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,9 +12,10 @@ from graph_agent import prompts
 from graph_agent.data.documents.index import LOGS, Hit, Index
 from graph_agent.data.documents.text import encoding_doubts
 from graph_agent.data.finding import mentions, periods
-from graph_agent.data.finding.follow_ups import is_a_follow_up
+from graph_agent.data.finding.follow_ups import has_its_own_subject, is_a_follow_up, pointed_at
+from graph_agent.data.finding.leaning import leaning_to_rows
 from graph_agent.data.finding.meaning import Embedder, Meaning
-from graph_agent.data.finding.ranking import COUNTS, Ranked, nearness_of_words, rank
+from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
 from graph_agent.data.finding.views import POSSIBLE, View, is_a_report, version_of, views_for
 from graph_agent.data.names import in_words
@@ -29,7 +31,7 @@ TABLE_CHARACTERS = 3000
 NAMES_CHARACTERS = 400
 REPORT_CHARACTERS = 1200
 SAME_SOURCE = 0.5  # what a source gains by having answered the question before
-A_FACT = re.compile(r"\W*(what|who|when|where)(['’]?s| is| are)\b", re.IGNORECASE)
+MOVES_ON = 2.5  # the lead, by a follow-up's own words, that takes it to another source
 RELATIVE_DATE = re.compile(
     r"\b(today|yesterday|ago|overdue|(this|last|next|past) (\w+ )?(day|week|year|quarter)s?)\b", re.IGNORECASE
 )
@@ -39,16 +41,22 @@ def _follows(asked: Asked) -> bool:
     return bool(asked.before) and is_a_follow_up(asked.question)
 
 
+def _names(each: Ranked) -> set[str]:
+    return {each.source.name, *getattr(each.source, "files", [])}
+
+
+def _values_named(question: str, tables: list[Profile], near: mentions.Nearness) -> list[mentions.Named]:
+    dated = periods.named_periods(question, tables[0], datetime.date.today())
+    labels = [each for each in mentions.named_values(question, tables) if each.name not in {d.name for d in dated}]
+    meant = {each.name: each for each in values_meant(words_to_place(question), tables[0], near)}
+    labels += [each for name, each in meant.items() if name not in {label.name for label in labels}]
+    return [*labels[:6], *dated, *periods.named_hours(question, tables[0])]
+
+
 def _shared(table: Profile, shown: list[Profile]) -> list[str]:
     """The columns that it may be joined on."""
     others = [other for other in shown if other is not table]
     return [c.name for c in table.columns if c.values[1:] and not c.sql and any(o.column(c.name) for o in others)]
-
-
-def _may_be_a_fact_in_the_notes(question: str, views: list[View]) -> bool:
-    """It asks for no total, and the notes come next. From a table that lacks it, a model adds up something else."""
-    are_notes_next = not views[0].term and any(view.passages and not view.tables for view in views[1:2])
-    return are_notes_next and bool(A_FACT.match(question)) and not COUNTS.search(question)
 
 
 class Looking:
@@ -78,16 +86,28 @@ class Looking:
             ranked = rank(text, tables, index, None)
 
         def with_history(each: Ranked) -> Ranked:
-            names = [each.source.name, *getattr(each.source, "files", [])]
+            names = _names(each)
             is_named = any("." in name and name.rpartition("/")[2].lower() in asked.question.lower() for name in names)
-            gain = (POSSIBLE if goes_on else SAME_SOURCE) if set(names) & set(asked.sources) else 0
+            gain = (POSSIBLE if goes_on else SAME_SOURCE) if names & set(asked.sources) else 0
             return each._replace(score=each.score + gain + 2 * POSSIBLE * is_named)
 
         return sorted(map(with_history, ranked), key=lambda each: -each.score)
 
     def views(self, asked: Asked, tables: list[Profile]) -> list[View]:
         is_personal = asked.is_personal or (bool(asked.sources) and _follows(asked))
-        return views_for(asked.question, self.ranked(asked, tables), is_personal=is_personal, is_advice=asked.is_advice)
+        ranked, leaning = self.ranked(asked, tables), 0 if _follows(asked) else leaning_to_rows(asked.question)
+        return views_for(asked.question, ranked, leaning, is_personal=is_personal, is_advice=asked.is_advice)
+
+    def _moves_on(self, asked: Asked, tables: list[Profile]) -> bool:
+        """People begin with "and" on a new subject too."""
+        if not (_follows(asked) and asked.sources and has_its_own_subject(asked.question)):
+            return False
+        leaning = leaning_to_rows(asked.question) or leaning_to_rows(asked.before)
+        last, others = [-math.inf], [-math.inf]
+        for each in self.ranked(Asked(asked.question), tables):
+            score = each.score + (leaning if isinstance(each.source, Profile) else 0)
+            (last if _names(each) & set(asked.sources) else others).append(score)
+        return max(others) - max(last) > MOVES_ON
 
     def _with_a_report_read(self, views: list[View]) -> list[View]:
         """It is first shown as a passage, and as a table only if that gives nothing."""
@@ -116,12 +136,11 @@ class Looking:
             )
             for table in shown
         ]
-        dated = periods.named_periods(question, shown[0], today)
-        labels = [each for each in mentions.named_values(question, shown) if each.name not in {d.name for d in dated}]
-        meant = {each.name: each for each in values_meant(words_to_place(question), shown[0], near)}
-        labels += [each for name, each in meant.items() if name not in {label.name for label in labels}]
-        named = [*labels[:6], *dated, *periods.named_hours(question, shown[0])]
+        named = _values_named(question, shown, near)
         goes_on = _follows(asked) and shown[0].name.lower() in asked.query.lower()
+        if _follows(asked) and not goes_on:
+            brought = _values_named(pointed_at(question, asked.before, asked.answer), shown, {})
+            named += [each for each in brought if each.name not in {own.name for own in named}]
         told = self.database.memory.about(shown, tables) if self.database else []
         text = prompts.tables_to_query(
             prompts.shortened("\n".join(described), TABLE_CHARACTERS),
@@ -176,18 +195,17 @@ class Looking:
 
     def __call__(self, asked: Asked) -> list[Passage]:
         tables, passages = self.tables(), self._logs_to_search(asked.question)
-        views, number = self.views(asked, tables), 0
+        sought = Asked(asked.question, is_personal=True) if self._moves_on(asked, tables) else asked
+        views, number = self.views(sought, tables), 0
         if self.database and self.database.read_closely(table for view in views for table in view.tables):
-            views = self.views(asked, tables := self.tables())
+            views = self.views(sought, tables := self.tables())
         views = self._with_a_report_read(views)
         # What a follow-up counts was settled by the question before it.
-        things = things_in(asked.question, has_meaning=bool(self._meaning) and not _follows(asked))
+        things = things_in(asked.question, has_meaning=bool(self._meaning) and not _follows(sought))
         whole = stems(in_words(self.folder.place.stem)) if self.folder else set()  # in cafe/, the cafe is every row
         things = [word for word in things if stems(word) - whole]
         nearness = self._nearness([*map(str.lower, things), *words_to_place(asked.question)], views)
         lacking = [strangers(things, view.tables, nearness) for view in views]
-        if lacking[0] and _may_be_a_fact_in_the_notes(asked.question, views):
-            views[:2], lacking[:2] = views[1::-1], lacking[1::-1]
         for view, unknown in zip(views, lacking, strict=True):
             if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
                 continue  # it lacks just what the likelier table lacks

@@ -3,6 +3,7 @@
 import re
 
 from graph_agent.data.finding.general_words import OF_ANY_TABLE
+from graph_agent.data.finding.period_words import MONTH, PERIOD
 from graph_agent.parsing.words import content_words, stems
 
 OF_MONEY = stems("money cash came come went takings turnover revenue outgoings take took dollar euro pound")
@@ -11,6 +12,9 @@ AUXILIARY = r"(?: (?:is|was|are|were|do|does|did|has|have|had|will|would|can)|['
 UP_TO_THE_SUBJECT = rf"(?:(?!{AUXILIARY})[^,.?])*(?:{AUXILIARY}|^(?:is|was|are|were|do|does|did|has|have)) "
 # In "does it take", "is it true" and "what time is it", it stands for nothing.
 IT = r"(?<!time is )(?<!day is )it\b(?! (?:take|true|possible|ok|safe|worth)| (?!come)\w+(?: me| us)? to \w|.*, )"
+A_PERIOD = r"(?:day|week|month|quarter|year|period)\b"
+THAT_PERIOD = rf"\b(?:that|the same) {A_PERIOD}"
+THERE = r"(?<!is )(?<!are )(?<!was )(?<!were )(?<!have )(?<!has )\bthere\b"
 STARTS = [
     r"(?:and|but|what about|how about|what if|only|now(?! that)|same|also|which ones?|I mean[t]?)\b",
     r"(?:vs|versus|compared (?:to|with))\b(?!.*\b(?:how|what|which|who|when)\b)",
@@ -20,6 +24,7 @@ STARTS = [
     r"as an? (?:share|percent\w*|%)",
     r"(?:the |on )?average(?: \w+)?\W*$",
     r"(?:what|which|when)(?:['’]s| is| was) the (?:most|least|\w{3,}est|first|last) one\b(?! (?:of|time|day|month))",
+    rf"(?:which|what) {A_PERIOD} (?:was|is) (?:the )?(?:most|least|worst|(?:high|low|bigg|heavi)est)\W*$",
     r"how many (?:were|are|have|had)\b(?! (?:I|we|there)\b)",
     r"(?:which|who|what)(?: was| is| came|['’]s)(?: the)?(?: second| third| next)?"
     r" (?:average|total|second|third|next|most \w+|least(?: \w+)?|\w{3,}est|best|worst)\W*$",
@@ -32,10 +37,17 @@ GOES_ON = re.compile(
     rf"^\W*{OPENER}(?:{'|'.join(STARTS)})"
     rf"|(?:{AUXILIARY}|\b(?:of|in|for|on|to|with|from|than|at|break|split)|^is|^was) that\b"
     r"|\b(?:those|these)\b(?! (?:who|that|which|days)\b)|\b(?:of|in|break|split) (?:them|it)\b"
+    rf"|{THAT_PERIOD}(?! as\b)|\w {THERE}(?:,|\W*$)"
     r"|\b(?:that|(?<!between )them|ones?)\W*$|\b(?:I|we) \w+ there\b|\b(?:of this|the rest) (?:was|is)\b"
     r"|\b(?:do the same|the same for)\b|\bcompare\W*$|\bthe (?:day|week|month|year) (?:before|after)\W*$",
     re.IGNORECASE,
 )
+NARROWS = re.compile(
+    rf"^\W*{OPENER}(?:and |but )?(?:just|only|without|except|exclud|includ|apart from|not counting|leav|ignor|I mean)"
+    rf"|\b(?:that|those|these|of them|of it)\b(?! {A_PERIOD})",
+    re.IGNORECASE,
+)
+A_PRONOUN = re.compile(rf"\b(?:he|she|it|they|him|her|his|its|their|them)\b|{THERE}", re.IGNORECASE)
 
 
 def goes_on(question: str) -> bool:
@@ -46,3 +58,17 @@ def goes_on(question: str) -> bool:
 def is_a_follow_up(question: str) -> bool:
     """Or it says too little to find its source by itself."""
     return goes_on(question) or len(content_words(question)) < 2 or stems(question) <= OF_ANY_TABLE - OF_MONEY
+
+
+def has_its_own_subject(question: str) -> bool:
+    """So it may be for another source. "Just May" and "how much of that was rent?" only narrow the last answer."""
+    subject = stems(re.sub(MONTH, "", question)) - OF_ANY_TABLE - {"go"}
+    return bool(subject) and not NARROWS.search(question[-500:])
+
+
+def pointed_at(question: str, before: str, answer: str) -> str:
+    """What a follow-up on another source takes along: the names for "she" or "there", the period for "that month"."""
+    keeps_the_period = re.search(THAT_PERIOD, question) or not re.search(AUXILIARY, question)  # "What about sales?"
+    names = re.findall(r"\b[A-Z\d]\w*", PERIOD.sub("", f"{before} {answer}")) if A_PRONOUN.search(question) else []
+    periods = [period[0] for period in PERIOD.finditer(before)] if keeps_the_period else []
+    return " ".join(["for", *names, *(f"in {period}" for period in periods[-1:])])

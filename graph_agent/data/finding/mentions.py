@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from graph_agent.data.finding.direction import RECEIVED
+from graph_agent.data.finding.direction import RECEIVED, direction_asked, holds_both_ways
 from graph_agent.data.finding.general_words import ASIDES, OF_ANY_TABLE
 from graph_agent.data.finding.stance import Stance, stance_on
 from graph_agent.data.finding.states import states_meant
@@ -103,6 +103,15 @@ def may_ask_for_a_balance(question: str) -> bool:
     return "balance" in question.lower() or not is_about_spending(question)
 
 
+def _side_without_rows(question: str, table: Profile) -> list[str]:
+    """What a tenant has paid is money in, where the tenant's rows have nothing else."""
+    if not holds_both_ways(table) or BOTH_WAYS.search(question) or direction_asked(question):
+        return []
+    named = [each for each in named_values(question, [table]) if each.operator == "="]
+    sides = [c.name for c in table.columns if any(each.value in c.empty_for.get(each.name, ()) for each in named)]
+    return [] if sides[1:] else sides
+
+
 def columns_beside_the_point(question: str, table: Profile) -> list[str]:
     """A small model works money in or a balance into a query on spending, and takes a charge for a payment."""
     if (owed := table.column("still_owed")) and owed.part_of and COLLECTING.search(question):
@@ -111,7 +120,7 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
     if RECEIVED.search(question) and table.column("money_in") and not BOTH_WAYS.search(question):
         return ["money_out"]
     balances = [] if may_ask_for_a_balance(question) else [c.name for c in table.columns if c.role == "balance"]
-    return ["money_in", *balances] if is_about_spending(question) else []
+    return ["money_in", *balances] if is_about_spending(question) else _side_without_rows(question, table)
 
 
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:

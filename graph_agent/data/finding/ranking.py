@@ -32,17 +32,6 @@ TEN_TIMES_THE_ROWS = 0.75  # what a file gains by that, up to MANY_ROWS. Most qu
 USUAL_ROWS, MANY_ROWS = 100, 300
 EMBEDDED_VALUES = 25  # of each column
 EMBEDDED_TEXTS = 400  # of one source. A longer document is embedded a passage at a time, not a sentence
-COUNTS = re.compile(
-    r"\b(how many|total|altogether|average|most|least|\w{3,}est|best|worst|(my|our) top|percent\w*|share|each|by month"
-    r"|(did|have) (I|we))\b",
-    re.IGNORECASE,
-)
-# What must or may be done, and who or what someone's something is. Rows tell only what happened.
-A_STANDING_FACT = re.compile(
-    r"^(?!.*\b(how much|worth|balance|pay|spend)\b)(?:\W*(what(['’]?s| is) (my|our)|who(['’]?s| is) \w+['’]s)\b"
-    r"|.*\b((have|has|allowed|supposed) to|must|can (I|we)|(how|who|where|when) do (I|we))\b)",
-    re.IGNORECASE,
-)
 # What the columns that we add are called in a question.
 ADDED = {
     "money_out": ["how much did I spend", "payments, purchases and costs"],
@@ -63,13 +52,12 @@ class Weights(NamedTuple):
     heading_words: float
     value_words: float
     has_the_period: float
-    question_counts: float
     passage_meaning: float
     passage_words: float
 
 
-WITH_MEANING = Weights(1, 5, 7.5, 5, 7.5, 3, 3, 13, 2)
-WORDS_ALONE = Weights(0, 0, 0, 10, 9, 3, 3, 0, 9)
+WITH_MEANING = Weights(1, 5, 7.5, 5, 7.5, 3, 13, 2)
+WORDS_ALONE = Weights(0, 0, 0, 10, 9, 3, 0, 9)
 
 
 class Ranked(NamedTuple):
@@ -107,7 +95,7 @@ def _table_texts(table: Profile) -> list[str]:
 
 
 def sentences_of(text: str) -> list[str]:
-    parts = (part.strip(" #*-\t") for part in re.split(r"\n+|(?<=[a-z]{2}[.!?]) +", text))
+    parts = (part.strip(" #*-\t") for part in re.split(r"\n+|(?<=[a-z\d%]{2}[.!?]) +", text))
     return [part for part in parts if len(part.split()) > 2]
 
 
@@ -137,8 +125,7 @@ def _for_its_size(table: Profile) -> float:
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text, self.counts, self.direction = text, bool(COUNTS.search(text)), direction.direction_asked(text)
-        self.is_for_a_note = not self.counts and bool(A_STANDING_FACT.search(text[-500:]))
+        self.text, self.direction = text, direction.direction_asked(text)
         self.is_of_both_ways, self.is_of_payments = direction.asks_for_both_ways(text), direction.RECEIVED.search(text)
         self.words = stems(" ".join(word for word in re.findall(r"\w+", text) if word.lower() not in MONTH_NUMBERS))
 
@@ -166,7 +153,6 @@ class Question:
             + weights.heading_words * self.share_in(headings)
             + weights.value_words * self.share_in(values)
             + weights.has_the_period * has_the_period
-            + weights.question_counts * self.counts
             + SAME_DIRECTION * self._fit_of_its_money(table)
             + HAS_THE_STATE * has_the_state
             + _for_its_size(table)
@@ -182,7 +168,6 @@ class Question:
         weights = WORDS_ALONE if near is None else WITH_MEANING
         line = texts[1 + nearness[1:].argmax()] if (_best(nearness, 1) or 0) >= WORTH_QUOTING else ""
         score = weights.passage_meaning * (near or 0) + weights.passage_words * share
-        score += weights.question_counts * self.is_for_a_note
         return Ranked(score, hit, near or 0, share, line)
 
 

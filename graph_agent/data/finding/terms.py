@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.general_words import OF_ANY_TABLE
-from graph_agent.data.finding.mentions import named_values, schema_words
+from graph_agent.data.finding.mentions import COMMON, named_values, schema_words
 from graph_agent.data.finding.ranking import ADDED, Ranked, called, sentences_of
 from graph_agent.data.names import quoted, spelled_out
 from graph_agent.data.tables.profile import Profile
@@ -30,7 +30,7 @@ A_LIMIT = re.compile(
 )
 A_SUM = re.compile(r"(?<![\d,.])(?!20\d\d\b)(\d{1,3}(,\d{3})+|\d{3,})(\.\d+)?")
 SET_AGAINST = re.compile(
-    r"\bhow far\b.*\b(from|over|under|short|off)\b|\b(how much|what)\b.*\b(left|remain\w*)\b(?! to pay)"
+    r"\bhow far\b.*\b(from|over|under|short|off)\b|\b(how much|what)\b.*\b(left|remain\w*|more\b.* need)\b(?! to pay)"
     r"|\b(within|inside|over|under|against|miss|beat|exceed|hit|reach|meet|compared? (to|with)) (\w+ ){0,3}"
     r"(budget|limit|allowance|target|goal|what (I|we) (allowed|budgeted|planned|set aside))\b",
     re.IGNORECASE,
@@ -42,7 +42,7 @@ WHAT_IS_DUE = re.compile(
     re.IGNORECASE,
 )
 TAKEN_IN = re.compile(r"\b(amount|total|sales|price|fee|takings|revenue)\b")
-LIGHT_WORDS = stems("put puts keep want make made take go goes money work need")
+LIGHT_WORDS = stems("put puts keep want make made take go goes work need pay") | COMMON
 NO_AMOUNT = re.compile(
     r"\b(how (many|long|far|often|much of|much \w+ did)|(?<!at my )(?<!at our )rate"
     r"|percent\w*|average|per|each|an? (hour|day|mile|km))\b|%"
@@ -58,28 +58,36 @@ class Term(NamedTuple):
     measure: str = ""  # what a rate is of. A limit has none
 
 
-def _words_for(column: Column) -> set[str]:
+def _words_for(column: Column, table: Profile) -> set[str]:
+    """The use between two readings is in their unit."""
+    names = [column.name, *(each.name for each in table.columns if each.summed_as == column.name)]
     is_a_distance = column.sql and called(column) == ADDED["distance"]
-    return stems(spelled_out(column.name)) | (stems("mile km") if is_a_distance else set())
+    return stems(spelled_out(" ".join(names))) | (stems("mile km") if is_a_distance else set())
+
+
+def _figures(table: Profile) -> dict[str, set[str]]:
+    """Its columns of numbers, each with its words."""
+    numbers = (c for c in table.columns if c.kind in ("whole", "real") and c.role in ("", "amount", "signed"))
+    return {column.name: _words_for(column, table) for column in numbers}
 
 
 def _measure(rate: re.Match[str], question: str, table: Profile) -> str | None:
     """What to total, in SQL or in words. None if the table has nothing of the unit, or has its own column for this."""
     words = rate["unit"].split() if rate["unit"] else [rate.string]  # in "eggs are 30p each", it may be any word
-    numbers = [c for c in table.columns if c.kind in ("whole", "real") and c.role in ("", "amount", "signed")]
-    unit = next((word for word in words if any(stems(word) & _words_for(column) for column in numbers)), "")
-    fitting = [column for column in numbers if stems(unit) & _words_for(column)]
-    if any(stems(question) & _words_for(column) for column in numbers if column not in fitting):
+    figures = _figures(table)
+    unit = next((word for word in words if any(stems(word) & each for each in figures.values())), "")
+    fitting = [name for name, each in figures.items() if stems(unit) & each]
+    if any(stems(question) & each for name, each in figures.items() if name not in fitting):
         return None
     if fitting[1:]:
         return f"the total {unit}" if rate["unit"] else None
     if fitting:
-        return f"SUM({quoted(fitting[0].name)})"
+        return f"SUM({quoted(fitting[0])})"
     labels = (column.name for column in table.columns if column.kind == "text" and not column.sql)
     rows = stems(spelled_out(" ".join([table.name, *labels])))
     if not rate["unit"] or not stems(rate["unit"]) & rows:
         return None
-    money = (f"SUM({quoted(column.name)})" for column in numbers if TAKEN_IN.search(spelled_out(column.name)))
+    money = (f"SUM({quoted(name)})" for name in figures if TAKEN_IN.search(spelled_out(name)))
     return next(money, None) if "%" in rate[0] else "COUNT(*)"
 
 
@@ -106,7 +114,9 @@ def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: P
         title = set()
     outcome = (title | stems(f"{before} {rate['purpose'] or ''}")) - known - LIGHT_WORDS
     unit = re.sub(r"^(mile|km)$", r"\1 mileage", (rate["unit"] or "").partition(" ")[0])
-    priced = set() if "%" in rate[0] and len(asked & stems(before)) < 2 else stems(f"{before} {unit}")
+    priced = set() if "%" in rate[0] and len(asked & stems(before)) < 2 else stems(f"{before} {unit}") - COMMON
+    if len(figures := _figures(table)) == 1:  # a meter has kWh and no money, so a rate is the only way to a cost
+        priced |= schema_words(table).union(*figures.values())
     return bool(asked & outcome or (WHAT_IS_DUE.search(question) and (whose or asked & priced)))
 
 
@@ -116,7 +126,8 @@ def _terms(question: str, hit: Hit, sentence: str, tables: list[Profile]) -> Ite
         if is_a_limit and (stems(question) & stems(sentence) or A_LIMIT.search(question)):
             yield Term(hit, sentence, tables[0])
     elif (rate := A_RATE.search(sentence)) and not NO_AMOUNT.search(question):
-        for table in tables:
+        # What a table has rows for, as a statement has for diesel, is not worked out from another table.
+        for table in [table for table in tables if named_values(question, [table])] or tables:
             measure = _measure(rate, question, table)
             if measure and _asks_for_its_outcome(question, hit, rate, table, _words_of(tables)):
                 yield Term(hit, sentence, table, measure + _in_which_state(rate, table))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graph_agent.data.documents.index import Hit
 from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.periods import month_columns
-from graph_agent.data.finding.ranking import COUNTS, Ranked
+from graph_agent.data.finding.ranking import Ranked
 from graph_agent.data.finding.terms import Term, term_for
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import stems
@@ -18,6 +18,7 @@ CLOSE = 2  # a source this near the best is shown with it
 NEAR = 3  # a passage this near the best passage is too
 POSSIBLE = 7  # and one this near is tried if that has nothing
 SURE = 8  # a source that scores this has to do with the question
+LIKELY = 3.5  # and so has a table that scores this, if the question is worded for rows
 RELATED = 0.3  # in meaning, with a word in common
 PLAINLY_RELATED = 0.45
 FAINTLY_RELATED = 0.25  # the notes are shown, and if they have nothing the model answers from what it knows
@@ -136,22 +137,23 @@ def is_a_report(table: Profile) -> bool:
     return own[0].kind == "text" and not own[0].has_repeats and (are_years or are_captions)
 
 
-def _likeliest_first(question: str, ranked: list[Ranked], tables: list[Ranked], notes: list[Ranked]) -> list[View]:
-    """Whatever else it is shown draws a small model off. So one table comes at a time, and alone for a total."""
-    more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
-    best, top = _tables(question, tables), ranked[0].score
+def _likeliest_first(question: str, leaning: float, tables: list[Ranked], notes: list[Ranked]) -> list[View]:
+    """Whatever else it is shown draws a small model off. So one table comes at a time, and with notes only in doubt."""
+    best = _tables(question, tables)
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
-    shown = best if table >= top - CLOSE else ()
-    is_a_note_close = note >= top - (0 if COUNTS.search(question) else CLOSE)
-    first = View(shown, _beside(question, [*shown], notes) if is_a_note_close else ())
+    lead = table + leaning - note
+    shown = best if lead >= -CLOSE else ()
+    first = View(shown, _beside(question, [*shown], notes) if lead <= CLOSE else ())
+    more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
-    untried = (view for score, view in sorted(later, key=lambda pair: -pair[0]) if score >= top - POSSIBLE)
+    later.sort(key=lambda pair: -pair[0])
+    untried = (view for score, view in later if score >= max(table, note) - POSSIBLE)
     rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]
-    return [first._replace(line=ranked[0].line), *rest]
+    return [first._replace(line=notes[0].line if lead < 0 else ""), *rest]
 
 
-def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False, is_advice: bool = False) -> list[View]:
+def views_for(question: str, ranked: list[Ranked], leaning: float, *, is_personal: bool, is_advice: bool) -> list[View]:
     """A question that seems to have nothing to do with the files is first shown none of them.
 
     If the model then says that the files do not tell, it takes the question to be about them, and they are opened.
@@ -160,20 +162,20 @@ def views_for(question: str, ranked: list[Ranked], *, is_personal: bool = False,
         return [View()]
     tables = [each for each in ranked if isinstance(each.source, Profile)]
     notes = [each for each in ranked if isinstance(each.source, Hit)]
+    is_for_rows = bool(tables) and leaning > CLOSE
     is_all_there_is = len(ranked) == 1 == len(tables) and bool(
-        ranked[0].share or COUNTS.search(question) or ranked[0].nearness >= FAINTLY_RELATED
+        ranked[0].share or is_for_rows or ranked[0].nearness >= FAINTLY_RELATED
     )
-    counts_in_a_table = bool(tables and tables[0].share and COUNTS.search(question)) and not is_advice
-    is_related = counts_in_a_table or any(_is_related(each, is_advice=is_advice) for each in ranked)
+    fits_a_table = is_for_rows and bool(tables[0].share or tables[0].score >= LIKELY) and not is_advice
+    is_related = fits_a_table or any(_is_related(each, is_advice=is_advice) for each in ranked)
     if is_related and (term := term_for(question, _in_force(ranked))):
-        return [View([term.table], [term.passage], term), *_likeliest_first(question, ranked, tables, notes)]
+        return [View([term.table], [term.passage], term), *_likeliest_first(question, leaning, tables, notes)]
     if is_related or ((is_personal or is_all_there_is) and not is_advice):
-        return _likeliest_first(question, ranked, tables, notes)
+        return _likeliest_first(question, leaning, tables, notes)
     if is_advice:
         return [View()]
     if notes and notes[0].nearness >= FAINTLY_RELATED:
         near = View(passages=_passages(notes, NEAR, PASSAGE_CHARACTERS), line=ranked[0].line)
         table = [View(_tables(question, tables))] if tables else []
-        is_for_a_table = tables and tables[0].nearness >= FAINTLY_RELATED and COUNTS.search(question)
-        return [near, *table, View()] if is_for_a_table else [near, View(), *table]
-    return [View(), *_likeliest_first(question, ranked, tables, notes)]
+        return [near, View(), *table]
+    return [View(), *_likeliest_first(question, leaning, tables, notes)]

@@ -299,6 +299,19 @@ def _less_its_costs(select: exp.Expr, table: Profile, schema: Schema, question: 
         yield f"the question takes off {' and '.join(c.name for c in costs)}"
 
 
+def _with_the_rows_taken_off(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """In a ledger, the fees that come off the rent are rows of another kind."""
+    out, is_asked = table.column("money_out"), TAKEN_OFF.search(question.text.lower())
+    takes_it_off = any("money_out" in names_in([minus.expression]) for minus in select.find_all(exp.Sub))
+    for test in conditions_of(select) if is_asked and takes_it_off else ():
+        label = schema.column(test.this) if isinstance(test, exp.EQ) else None
+        if out and label and test.expression.name in (without := out.empty_for.get(label.name, [])):
+            costs = [value for value in label.values if value not in without]
+            if len(costs) == 1:
+                test.replace(test.this.isin(test.expression.name, *costs))
+                yield f"what is taken off is in the rows of {costs[0]}"
+
+
 def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model knows that SQLite has none, and takes the average."""
     asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", without_names(question.text.lower(), select, table)))
@@ -315,6 +328,7 @@ MEASURE_FITS = (
     _how_often,
     _net_or_gross,
     _less_its_costs,
+    _with_the_rows_taken_off,
     _how_much,
     _how_long,
     _which_end,

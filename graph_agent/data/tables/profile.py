@@ -168,6 +168,13 @@ def _filled_when(amounts: Sequence[Any], labels: dict[str, list[Any]]) -> str:
     return ""
 
 
+def _without(amounts: Sequence[Any], labels: Sequence[Any]) -> list[str]:
+    """The labels that recur, and never beside an amount."""
+    having = {label for label, amount in zip(labels, amounts, strict=True) if amount is not None}
+    commonest = Counter(label for label in labels if isinstance(label, str)).most_common(MAX_VALUES)
+    return [label for label, count in commonest if count > 1 and label not in having]
+
+
 def _own_columns(db: sqlite3.Connection, name: str) -> list[Column]:
     links = {
         column: f"REFERENCES {quoted(table)}" + (f"({quoted(key)})" if key else "")
@@ -217,4 +224,6 @@ def profile_of(
     for column in (column for column in columns if column.role == "amount" and column.has_gaps):
         labels = {c.name: cells[c.name] for c in columns if c.values and c.is_shown and c.role != "period"}
         column.about += _filled_when(cells[column.name], labels)
+        if is_whole and column.name in ("money_in", "money_out"):
+            column.empty_for = {name: _without(cells[column.name], each) for name, each in labels.items()}
     return Profile(name, [*files], count if is_whole else None, columns, keys=keys, is_read_closely=closely)

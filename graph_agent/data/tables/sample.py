@@ -50,6 +50,7 @@ class Column:
     currency: str = ""  # the column that says which it is in, where the rows differ in that
     part_of: str = ""  # the date that a month is taken from, or the charge that an amount is still owed on
     months: list[str] = field(default_factory=list)  # of its dates, in order, as 2026-03
+    empty_for: dict[str, list[str]] = field(default_factory=dict)  # by column, the values whose rows never have it
     has_times: bool = False  # of day, after its dates
     share_filled: float = 1
     values: list[str] = field(default_factory=list)  # the commonest first
