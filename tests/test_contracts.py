@@ -42,6 +42,7 @@ def shown_last(root, *questions, replies=("Done.",), files=FILES):
         ("How many guests can we bring?", -1),
         ("How long have I got to appeal?", -1),
         ("What's my member number?", -1),
+        ("What was the toll in the old agreement?", -1),
     ],
 )
 def test_what_happened_leans_to_the_rows_and_what_holds_to_the_notes(question, sign):
@@ -55,6 +56,7 @@ def test_what_happened_leans_to_the_rows_and_what_holds_to_the_notes(question, s
         ("What has the agent fee come to?", True, False),
         ("When do I have to pay the agent fee?", False, True),
         ("The agent fee?", True, True),
+        ("What does South pay for mooring?", True, False),
     ],
 )
 def test_grammar_chooses_between_sources_on_one_subject(question, has_the_table, has_the_notes, tmp_path):
@@ -136,3 +138,26 @@ BANK = "Date,Payee,Amount\n2026-03-01,Trust grant,500\n2026-03-02,Shop,-20\n2026
 )
 def test_rate_is_applied_only_where_no_table_has_the_amount(question, files, is_paired, tmp_path):
     assert ("First write the query" in shown_last(tmp_path, question, files=files)) == is_paired
+
+
+@pytest.mark.parametrize(
+    ("order", "reply", "is_totalled"),
+    [("", "90 and 70.", True), ("", "90, 70 and 40.", False), (" ORDER BY cost DESC", "90 and 70.", False)],
+)
+def test_list_that_stops_short_comes_with_its_total(order, reply, is_totalled, tmp_path):
+    sql = block(f"SELECT firm, cost FROM dredging{order}")
+    result = ask("What were the dredging bills?", sql, reply, workspace=folder(tmp_path, FILES))
+    assert result.answer == reply + " Together, the 3 rows come to 200." * is_totalled
+
+
+@pytest.mark.parametrize(("question", "rows"), [("What came in each month?", 3), ("List what came in, by month", 12)])
+def test_rows_of_each_month_are_added_up(question, rows, tmp_path):
+    result = ask(question, block("SELECT month, money_in FROM ledger"), "There.", workspace=folder(tmp_path, FILES))
+    assert len(result.table["rows"]) == rows
+
+
+@pytest.mark.parametrize(("heading", "total"), [("Deal stage", 30), ("Parcel", 70)])
+def test_lost_deal_is_no_sale(heading, total, tmp_path):
+    desk = folder(tmp_path, {"t.csv": f"{heading},Value\nSent,10\nSent,20\nLost,40\n"})
+    result = ask("What is the total value?", block("SELECT sum(value) FROM t"), "There.", workspace=desk)
+    assert result.table["rows"] == [[total]]

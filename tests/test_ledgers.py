@@ -198,7 +198,8 @@ def test_query_on_a_column_named_like_a_keyword_is_mended_and_read(heading, tmp_
 )
 def test_total_that_was_asked_for_is_added_to_its_parts(question, reply, is_added, desk):
     sql = "SELECT pet, sum(fee) FROM visits WHERE pet IN ('Pip', 'Taco') GROUP BY pet"
-    assert ask(question, block(sql), reply, workspace=desk).answer == reply + " Together that is 85." * is_added
+    added = " Together, the 2 rows come to 85." * is_added
+    assert ask(question, block(sql), reply, workspace=desk).answer == reply + added
 
 
 @pytest.mark.parametrize("copied", ["", " AND NOT COALESCE(status, '') IN ('Missed')"])

@@ -103,7 +103,7 @@ def test_past_due_is_unpaid(tmp_path):
 )
 def test_by_before_two_names_asks_for_no_breakdown(question, is_totalled, tmp_path):
     sql = "SELECT venue, sum(takings) FROM gigs WHERE venue IN ('Barn', 'Hall') GROUP BY 1"
-    assert ("Together that is 1500" in on(tmp_path, question, sql, "800 and 700.").answer) == is_totalled
+    assert ("rows come to 1500" in on(tmp_path, question, sql, "800 and 700.").answer) == is_totalled
 
 
 @pytest.mark.parametrize(

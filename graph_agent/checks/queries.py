@@ -6,7 +6,7 @@ from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answer
-from graph_agent.checks.doubts import WHICH, shape_of_query
+from graph_agent.checks.doubts import WHICH, shape_of_query, states
 from graph_agent.checks.terms import term_left_by
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.follow_ups import goes_on, is_a_follow_up
@@ -119,6 +119,12 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | Note | None:
     return SendBack(prompts.WRITE_THE_QUERY, "the answer rests on no query", otherwise=note)
 
 
+def _lists_only_some(text: str, query: Result) -> bool:
+    """Of a list of amounts, it gives several and stops."""
+    amounts = {row[-1] for row in query["data"]["rows"]}
+    return 1 < sum(states(text, amount) for amount in amounts if isinstance(amount, int | float)) < len(amounts)
+
+
 def _with_their_total(text: str, query: Result) -> Say | None:
     rows = query["data"]["rows"]
     if any(isinstance(cell, int | float) for row in rows for cell in row[:-1]):  # either may be the one that is meant
@@ -131,7 +137,7 @@ def _with_their_total(text: str, query: Result) -> Say | None:
     )
     if not total or any(vouches(Evidence("tool", total), figure, either_sign=True) for figure in find_figures(text)):
         return None
-    return Say(f"{text} Together that is {total}.")
+    return Say(f"{text} Together, the {len(amounts)} rows come to {total}.")
 
 
 def _with_the_other_names(text: str, query: Result) -> Say | None:
@@ -152,7 +158,8 @@ def unstated_rows(turn: Turn, text: str) -> Say | None:
     if WHICH.search(turn.question) and not shape.is_ordered and (whole := _with_the_other_names(text, query)):
         return whole
     if not BREAKDOWN.search(turn.question):
-        return _with_their_total(text, query) if TOGETHER.search(turn.question) else None
+        is_for_all = TOGETHER.search(turn.question) or (not shape.is_ordered and _lists_only_some(text, query))
+        return _with_their_total(text, query) if is_for_all else None
     if not shape.is_grouped:
         return None
     data = query["data"]

@@ -18,6 +18,7 @@ ADDS_UP = (
 RANKS = r"most|least|(?!inter|inv|req|harv)\w{3,}est|best|worst|top"
 MUST_OR_MAY = r"can(?! you)|could(?! you)|must|may I|should|needs? to|allowed|supposed|meant to|(have|has|got) to|if"
 AS_A_RULE = r"(?<!I )(?<!we )do|does"
+A_DOCUMENT = r"(the|my|our)( \w+)? (policy|agreement|contract|lease|handbook|notes|terms)"
 WHOSE_WHAT = (
     rf"^(?!.*\b(how much|balance|pay|{ADDS_UP}|{RANKS})\b)\W*"
     r"(what(['’]?s| is) (my|our)|who(['’]?s| is)|(how|who|where|when) do)"
@@ -34,6 +35,7 @@ CUES = [
         (AS_A_RULE, -2),
         (WHOSE_WHAT, -4.5),
         (MUST_OR_MAY, -5.5),
+        (A_DOCUMENT, -5.5),
     ]
 ]
 FURTHEST = 7  # past this, a file that the question names would lose to a table that it does not

@@ -112,17 +112,13 @@ def _is_related(each: Ranked, *, is_advice: bool) -> bool:
     return has_words or each.share >= 0.5 or each.nearness >= PLAINLY_RELATED or each.score >= SURE
 
 
-def _of_the_same_name(question: str, tables: list[Profile], notes: list[Ranked]) -> list[Ranked]:
+def _beside(question: str, tables: list[Profile], notes: list[Ranked]) -> Sequence[Hit]:
     """Asked about someone whom the table has, a model also answers from a document on someone else."""
-    values = stems(" ".join(each.value for each in named_values(question, tables)))
-    names = values & stems(" ".join(re.findall(r"(?<=\w )[A-Z][a-z]+", question)))
+    capitals = stems(" ".join(re.findall(r"(?<=\w )[A-Z][a-z]+", question)))
+    names = stems(" ".join(each.value for each in named_values(question, tables))) & capitals
     hits = (each.source for each in notes if isinstance(each.source, Hit))
     having = {hit.name for hit in hits if not names or names & stems(f"{hit.name} {hit.text}")}
-    return [each for each in notes if each.source.name in having]
-
-
-def _beside(question: str, tables: list[Profile], notes: list[Ranked]) -> Sequence[Hit]:
-    fitting = _of_the_same_name(question, tables, notes) if tables else notes
+    fitting = [each for each in notes if each.source.name in having]
     return _passages(fitting, NEAR, PASSAGE_CHARACTERS) if fitting and fitting[0].score >= notes[0].score - NEAR else ()
 
 
@@ -143,14 +139,14 @@ def _likeliest_first(question: str, leaning: float, tables: list[Ranked], notes:
     others = [each for each in tables if each.source not in best]
     table, note, other = (each[0].score if each else float("-inf") for each in (tables, notes, others))
     lead = table + leaning - note
-    shown = best if lead >= -CLOSE else ()
-    first = View(shown, _beside(question, [*shown], notes) if lead <= CLOSE else ())
+    passages = _beside(question, best if lead >= -CLOSE * 2 else [], notes) if lead <= CLOSE else ()
+    first = View(best if lead >= -CLOSE or not passages else (), passages)
     more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     later.sort(key=lambda pair: -pair[0])
     untried = (view for score, view in later if score >= max(table, note) - POSSIBLE)
     rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]
-    return [first._replace(line=notes[0].line if lead < 0 else ""), *rest]
+    return [first._replace(line=notes[0].line if passages and lead < 0 else ""), *rest]
 
 
 def views_for(question: str, ranked: list[Ranked], leaning: float, *, is_personal: bool, is_advice: bool) -> list[View]:

@@ -64,6 +64,7 @@ A_LENGTH = re.compile(
     r"|\ban? (day|month) (that|when)\b"
 )
 A_MONTH = re.compile(r"\b(((an? )?(average|typical)|a|per) month|monthly|(th(e|is)|whole|a) year)\b")
+EACH_MONTH = re.compile(r"^(?!.*\b(list|every \w+ in|\w{3,}est)\b).*\b(each|by|per|every) month\b")
 BEST_PERIOD = re.compile(r"\b(best|worst|busiest|quietest) (month|quarter|year)\b")
 OF_A_TOTAL = (exp.Sum, exp.Add, exp.Paren, exp.Column, exp.Identifier)
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
@@ -131,6 +132,19 @@ def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         if (order := select.args.get("order")) and not order.expressions:
             order.pop()
         yield "the question asks for months, not days"
+
+
+def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """Asked what came in each month, a model lists every row with its month."""
+    columns = [schema.column(result.unalias()) for result in select.expressions]
+    is_a_bare_list = not any(select.args.get(part) for part in ("group", "limit", "distinct"))
+    if not (is_a_bare_list and EACH_MONTH.search(question.text.lower()) and len(columns) == 2):
+        return
+    month, amount = columns
+    is_by_month = month and amount and month.name == "month" and _period_to_total(table, "month", amount)
+    if is_by_month and amount and amount.role == "amount" and adds_up(amount):
+        _reshape(select, f"SELECT month, sum({in_quotes(amount.name)}) AS total GROUP BY 1 ORDER BY 1")
+        yield "the question asks for the total of each month"
 
 
 def _months_across(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -345,6 +359,7 @@ FIGURE_FITS = (
     *MEASURE_FITS,
     _two_compared,
     _by_month,
+    _each_month,
     _months_across,
     _steps_of_an_amount,
     _whose,

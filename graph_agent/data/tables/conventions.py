@@ -31,6 +31,7 @@ VOID = re.compile(
 )
 # As a heading over yes and no. A dog that was abandoned, or a part that failed, is still there.
 A_FLAG = re.compile(r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|draft|dna|no show|storniert)\b")
+A_LOST_DEAL = re.compile(r"(closed\W*)?lost")
 A_STATUS = re.compile(r"(?<!marital )(?<!employment )\b(status|stage|attendance|outcome|progress)\b")
 A_STATE = re.compile(r"(?i)completed?|done|pending|in progress|scheduled|delivered|shipped")
 A_SALE = re.compile(r"(?i)sales?|payment|invoice|charge|order|purchase")
@@ -136,6 +137,8 @@ def _mark_voids(sample: Sample) -> None:
         is_a_flag = bool(A_FLAG.search(in_words(column.name)))
         words = {value: str(value).lower() for value in counts}
         voids = [v for v in counts if (words[v] in YES if is_a_flag else VOID.fullmatch(spelling(words[v])))]
+        if in_words(column.name).endswith("stage"):  # a parcel that was lost was still sent
+            voids += [v for v in counts if A_LOST_DEAL.fullmatch(words[v])]
         has_an_opposite = any(word.startswith("pass") for word in words.values())  # a failed exam did happen
         if len(counts) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
             column.voids = voids
