@@ -113,6 +113,16 @@ def test_side_that_the_named_rows_never_have_is_not_described(question, sides, t
     assert [side for side in ("money_in", "money_out") if f"{side},  --" in shown] == sides
 
 
+def test_balance_is_not_described_beside_one_payer(tmp_path):
+    rows = (f"2026-03-{n:02},{'Shop' if n % 2 else 'Trust'},{-10 if n % 2 else 50}," for n in range(1, 13))
+    balances = (100 + 40 * (n // 2) - 10 * (n % 2) for n in range(1, 13))
+    files = {
+        "bank.csv": "Date,Payee,Amount,Balance\n" + "".join(f"{r}{b}\n" for r, b in zip(rows, balances, strict=True))
+    }
+    assert "balance,  --" not in shown_last(tmp_path, "How much has Trust paid?", files=files)
+    assert "balance,  --" in shown_last(tmp_path, "What was the balance when Trust paid?", files=files)
+
+
 @pytest.mark.parametrize(
     ("question", "total"), [("What did mooring make after fees?", 1350), ("What did mooring make?", 1500)]
 )

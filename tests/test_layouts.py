@@ -1,5 +1,7 @@
 """Sheets as people lay them out by hand, and where the same look means something else."""
 
+import datetime
+
 import openpyxl
 import pytest
 from rig import ask, database, folder, run, sent, stubborn
@@ -293,3 +295,20 @@ def test_series_among_a_workbooks_sheets_keeps_its_name(tmp_path):
     workspace = book(tmp_path, ["Flat 1", "Flat 2", "Cottage"], ["Item", "Cost"], ["Paint"])
     entry = run("query_database", {"sql": "SELECT sum(cost) FROM costs_flat"}, workspace=workspace)
     assert entry["data"]["rows"] == [[33]]
+
+
+@pytest.mark.parametrize("form", ["%b", "%B", "%b %Y"])
+def test_total_across_a_year_has_every_month(form, tmp_path):
+    months = ",".join(f"{datetime.date(2026, number, 1):{form}}" for number in range(1, 13))
+    desk = folder(
+        tmp_path, {"costs.csv": f"Item,{months}\nGas,{','.join(str(2**n) for n in range(12))}\nTea{',1' * 12}\n"}
+    )
+    result = run("query_database", {"sql": "SELECT total FROM costs"}, workspace=desk)
+    assert result["data"]["rows"] == [[4095], [12]]
+
+
+@pytest.mark.parametrize(("names", "is_described"), [(["Apr", "May", "Jun"], False), (["Ann", "May", "Bo"], True)])
+def test_sheet_that_only_repeats_the_month_of_its_dates_is_not_described(names, is_described, tmp_path):
+    workspace = book(tmp_path, names, ["Date", "Item", "Cost"], ["2026-05-05", "Paint"])
+    Agent(model := stubborn("No idea."), workspace=workspace).ask("What did paint cost me?")
+    assert ("sheet,  --" in model.requests[0][-1].text) == is_described

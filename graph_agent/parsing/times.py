@@ -21,6 +21,7 @@ MONTHS = [
 ]
 MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split()}
 MONTH = rf"(?:{'|'.join(sorted(MONTH_NUMBERS.keys() - {'may'}))}|(?-i:May)|may(?=,? \d))\b"
+MONTH_LABEL = rf"(?:{MONTH}|may\b)"  # in a heading, or in text that has lost its capitals, may is one too
 DAY = r"[0-3]?\d(?:st|nd|rd|th|er)?(?!\d|[.,:]\d)"
 YEAR = r"(?:\.?,?(?: de)? \d{4}(?!\d))?"
 DATE = (

@@ -119,8 +119,9 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
         return [] if is_compared else [owed.part_of]
     if RECEIVED.search(question) and table.column("money_in") and not BOTH_WAYS.search(question):
         return ["money_out"]
-    balances = [] if may_ask_for_a_balance(question) else [c.name for c in table.columns if c.role == "balance"]
-    return ["money_in", *balances] if is_about_spending(question) else _side_without_rows(question, table)
+    sides = ["money_in"] if is_about_spending(question) else _side_without_rows(question, table)
+    balances = [] if "balance" in question.lower() else [c.name for c in table.columns if c.role == "balance"]
+    return [*sides, *balances] if sides else []
 
 
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:

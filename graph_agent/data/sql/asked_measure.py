@@ -25,7 +25,7 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.billing import A_LINE_TOTAL, PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column
-from graph_agent.parsing.times import MONTH
+from graph_agent.parsing.times import MONTH_LABEL
 from graph_agent.parsing.words import stems
 
 COUNTED = re.compile(
@@ -59,7 +59,7 @@ ONE_BY_ONE = re.compile(
     r"\b(each|every|per|a (day|week|month)|list|show|which|when|amounts|prices?|last time|latest|first)\b"
     r"|\bdid (an?|one)\b|\b(dai|week|month|year)ly\W*$|\bwhat were\b.*\b(payments|transactions|purchases)\b"
 )
-OF_A_PERIOD = rf" (\d|of\b|week|month|quarter|half|year|\w*day|spring|summer|autumn|fall|winter|{MONTH})"
+OF_A_PERIOD = rf" (\d|of\b|week|month|quarter|half|year|\w*day|spring|summer|autumn|fall|winter|{MONTH_LABEL})"
 AN_END = re.compile(
     rf"\b((?P<max>last|most recent(ly)?|latest)|(?P<min>first|earliest))\b(?!{OF_A_PERIOD})"
     r"|\b(?P<unclear>newest|oldest|longest|next|start|beg[iau]n|since|until|before|after)\b"

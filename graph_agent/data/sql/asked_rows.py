@@ -30,11 +30,11 @@ from graph_agent.data.sql.syntax import (
 )
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import FEW
-from graph_agent.parsing.times import MONTH
+from graph_agent.parsing.times import MONTH_LABEL
 from graph_agent.parsing.words import stems
 
 A_TIME = re.compile(
-    rf"\d|{MONTH}|\b(may|last|this|next|past|since|ago|until|before|after|during|now|current|recent|late|early|first|end"
+    rf"\d|{MONTH_LABEL}|\b(last|this|next|past|since|ago|until|before|after|during|now|current|recent|late|early|first|end"
     r"|so far|yet|due|overdue|spring|summer|autumn|fall|winter|christmas|easter|half)|day|week|month|quarter|year"
 )
 # Beside a period that code has read, these make it only a part of what is meant.
@@ -76,7 +76,7 @@ def _lists_both_ends(test: exp.Expr, table: Profile, question: Question) -> bool
     month = table.column("month")
     if not (isinstance(test, exp.In) and month and month.values[2:]):
         return False
-    is_asked = re.search(rf"\d|{MONTH}|\b(first|last|start|end|begin)", question.whole)
+    is_asked = re.search(rf"\d|{MONTH_LABEL}|\b(first|last|start|end|begin)", question.whole)
     return not is_asked and {value.name for value in test.expressions} == {min(month.values), max(month.values)}
 
 
@@ -120,7 +120,7 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     if not conditions_of(select) or not (IN_ENGLISH.search(question.whole) or "total" in question.whole):
         return
     named = [each.value for each in named_values(f"{question.before} {question.text}", [table])]
-    left = stems(re.sub(MONTH, "", question.whole)) - schema_words(table) - OF_ANY_TABLE - stems(" ".join(named))
+    left = stems(re.sub(MONTH_LABEL, "", question.whole)) - schema_words(table) - OF_ANY_TABLE - stems(" ".join(named))
     said = " ".join([question.whole, question.told, question.winner, *named])
     for test in conditions_of(select) if left <= PAYING else ():
         column = schema.column(test.this) if isinstance(test, exp.EQ) and test.expression.is_string else None

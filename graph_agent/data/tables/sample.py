@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from graph_agent.parsing.times import MONTH
+from graph_agent.parsing.times import MONTH_LABEL
 
 Kind = Literal["text", "date", "whole", "real"]
 Role = Literal["", "amount", "signed", "balance", "reading", "period", "span", "key", "place", "row"]
@@ -15,7 +15,7 @@ ADDED_TAX = "vat|gst|hst|sales tax"  # that goes on top of a price, where income
 PIECES = re.compile(r"\b(qty|quantity|units|on hand|in stock|menge|anzahl|aantal)\b")
 # A column's name, in words, where each period has a column.
 PERIOD = re.compile(
-    rf"(week|wk|day|month|q|quarter) ?\d+|(\d\d? )?({MONTH})( ?\d+)?|"
+    rf"(week|wk|day|month|q|quarter) ?\d+|(\d\d? )?({MONTH_LABEL})( ?\d+)?|"
     r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|\d{1,4} \d\d? \d{1,4}( 00 00 00)?",
     re.IGNORECASE,
 )

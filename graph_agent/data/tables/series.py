@@ -8,11 +8,11 @@ from typing import NamedTuple
 from graph_agent.data.names import in_words, literal, quoted, sql_name
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
-from graph_agent.parsing.times import MONTH, MONTH_NUMBERS
+from graph_agent.parsing.times import MONTH_LABEL, MONTH_NUMBERS
 
 MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
 LEAST_SHEETS = 3  # two are often opposites, such as sales and purchases
-A_PERIOD = re.compile(rf"\b({MONTH}|q[1-4]|week|wk|20\d\d)(?![a-z])")
+A_PERIOD = re.compile(rf"\b({MONTH_LABEL}|q[1-4]|week|wk|20\d\d)(?![a-z])")
 NO_PART = re.compile(
     r"(?i)\b(income|expens|in\b|out\b|sales|purchases|budget|actual|plan|summary|total|all\b|old|copy)"
 )
