@@ -114,10 +114,9 @@ def test_side_that_the_named_rows_never_have_is_not_described(question, sides, t
 
 
 def test_balance_is_not_described_beside_one_payer(tmp_path):
-    rows = (f"2026-03-{n:02},{'Shop' if n % 2 else 'Trust'},{-10 if n % 2 else 50}," for n in range(1, 13))
-    balances = (100 + 40 * (n // 2) - 10 * (n % 2) for n in range(1, 13))
     files = {
-        "bank.csv": "Date,Payee,Amount,Balance\n" + "".join(f"{r}{b}\n" for r, b in zip(rows, balances, strict=True))
+        "bank.csv": "Date,Payee,Amount,Balance\n2026-03-01,Trust,500,600\n2026-03-02,Shop,-20.25,579.75\n"
+        "2026-03-03,Shop,-9.50,570.25\n2026-03-04,Trust,400,970.25\n2026-03-05,Shop,-70.15,900.10\n"
     }
     assert "balance,  --" not in shown_last(tmp_path, "How much has Trust paid?", files=files)
     assert "balance,  --" in shown_last(tmp_path, "What was the balance when Trust paid?", files=files)
