@@ -184,6 +184,7 @@ class Passage(TypedDict):
     told: NotRequired[list[str]]  # what the user has said about it
     strangers: NotRequired[list[str]]  # the things that the question names and that table does not have
     by_meaning: NotRequired[bool]  # nor anything near them in meaning
+    has_moved_on: NotRequired[bool]  # a follow-up came here from another source, and brought only what is named
     term: NotRequired[Term]
     view: NotRequired[int]  # the attempt that it is shown in, counted from 0
     notes: NotRequired[list[str]]  # doubts about how its file was read

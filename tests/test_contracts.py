@@ -170,3 +170,27 @@ def test_lost_deal_is_no_sale(heading, total, tmp_path):
     desk = folder(tmp_path, {"t.csv": f"{heading},Value\nSent,10\nSent,20\nLost,40\n"})
     result = ask("What is the total value?", block("SELECT sum(value) FROM t"), "There.", workspace=desk)
     assert result.table["rows"] == [[total]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_replaced"),
+    [
+        ("terms 2023.txt", "terms 2025.md", True),
+        ("terms 2024-25.txt", "terms 2025-26.txt", True),
+        ("terms_OLD.txt", "terms.txt", True),
+        ("terms (superseded).txt", "terms current.txt", True),
+        ("archive/terms 2023.txt", "terms.txt", True),
+        ("terms v9.txt", "terms v10 FINAL.txt", True),
+        ("terms.txt", "terms 2023.txt", False),
+        ("diary 2025-03-01.txt", "diary 2026-03-01.txt", False),
+        ("Old Street terms.txt", "New Street terms.txt", False),
+        ("barn/terms 2023.txt", "loft/terms 2025.txt", False),
+        ("unit 1 terms.txt", "unit 2 terms.txt", False),
+    ],
+)
+def test_older_version_of_a_document_is_marked(first, second, is_replaced, tmp_path):
+    shown = shown_last(
+        tmp_path, "What is the notice?", files={first: "Notice is a week.", second: "Notice is a month."}
+    )
+    marks = (f"{first} (an old one" in shown, f"{second} (the current one" in shown, "(an old one" in shown)
+    assert marks == (is_replaced,) * 3

@@ -36,7 +36,7 @@ def _question(turn: Turn) -> Question:
     is_only_a_value = set() < stems(turn.question) <= stems(named)  # it asks the last question again, of that one
     last = earlier[0].last_query if earlier and (goes_on(turn.question) or is_only_a_value) else None
     before = " ".join(each.question[-500:] for each in earlier)
-    if last and table.lower() not in last["args"]["sql"].lower():  # it has moved on, with only the values that it names
+    if last and any(passage.get("has_moved_on") for passage in turn.passages):
         last, before = None, named
     sql, rows = (last["args"]["sql"], last["data"]["rows"]) if last else ("", [])
     winner = next((cell for cell in rows[0] if isinstance(cell, str)), "") if len(rows) == 1 else ""

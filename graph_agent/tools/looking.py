@@ -1,7 +1,6 @@
 """The look at the user's data that comes before the model's first reply."""
 
 import datetime
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +16,8 @@ from graph_agent.data.finding.leaning import leaning_to_rows
 from graph_agent.data.finding.meaning import Embedder, Meaning
 from graph_agent.data.finding.ranking import Ranked, nearness_of_words, rank
 from graph_agent.data.finding.strangers import strangers, things_in, values_meant, words_to_place
-from graph_agent.data.finding.views import POSSIBLE, View, is_a_report, version_of, views_for
+from graph_agent.data.finding.versions import version_of
+from graph_agent.data.finding.views import POSSIBLE, View, is_a_report, views_for
 from graph_agent.data.names import in_words
 from graph_agent.data.sql.database import Database
 from graph_agent.data.tables.profile import Profile
@@ -99,15 +99,15 @@ class Looking:
         return views_for(asked.question, ranked, leaning, is_personal=is_personal, is_advice=asked.is_advice)
 
     def _moves_on(self, asked: Asked, tables: list[Profile]) -> bool:
-        """People begin with "and" on a new subject too."""
+        """People begin with "and" on a new subject too. In their database, another table is joined to the last."""
         if not (_follows(asked) and asked.sources and has_its_own_subject(asked.question)):
             return False
         leaning = leaning_to_rows(asked.question) or leaning_to_rows(asked.before)
-        last, others = [-math.inf], [-math.inf]
-        for each in self.ranked(Asked(asked.question), tables):
+        last, others = list[float](), list[float]()
+        for each in self.ranked(Asked(asked.question), [table for table in tables if table.files]):
             score = each.score + (leaning if isinstance(each.source, Profile) else 0)
             (last if _names(each) & set(asked.sources) else others).append(score)
-        return max(others) - max(last) > MOVES_ON
+        return bool(last and others) and max(others) - max(last) > MOVES_ON
 
     def _with_a_report_read(self, views: list[View]) -> list[View]:
         """It is first shown as a passage, and as a table only if that gives nothing."""
@@ -138,7 +138,7 @@ class Looking:
         ]
         named = _values_named(question, shown, near)
         goes_on = _follows(asked) and shown[0].name.lower() in asked.query.lower()
-        if _follows(asked) and not goes_on:
+        if has_moved_on := _follows(asked) and not goes_on and bool(shown[0].files):
             brought = _values_named(pointed_at(question, asked.before, asked.answer), shown, {})
             named += [each for each in brought if each.name not in {own.name for own in named}]
         told = self.database.memory.about(shown, tables) if self.database else []
@@ -159,6 +159,7 @@ class Looking:
             headings=[in_words(c.name) for c in shown[0].columns if c.is_shown and c.role != "period"],
             named=[each.value.strip("%") for each in named],
             told=told,
+            has_moved_on=has_moved_on,
         )
 
     def _of_documents(self, hits: list[Hit], nearest: str) -> Iterator[Passage]:

@@ -23,7 +23,7 @@ WHOSE_WHAT = (
     rf"^(?!.*\b(how much|balance|pay|{ADDS_UP}|{RANKS})\b)\W*"
     r"(what(['’]?s| is) (my|our)|who(['’]?s| is)|(how|who|where|when) do)"
 )
-# Points for the rows, on the scale of ranking.py. They are a logistic fit to the questions in benchmarks/tasks/desks.
+# Points for the rows, on the scale of ranking.py. All but the last are a logistic fit to the tuning questions.
 CUES = [
     (re.compile(rf"\b({words})\b", re.IGNORECASE), points)
     for words, points in [

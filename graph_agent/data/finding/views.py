@@ -1,7 +1,7 @@
 """What to show the model with a question, and what to show it next if that has nothing."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from graph_agent.data.finding.mentions import named_values, schema_words
 from graph_agent.data.finding.periods import month_columns
 from graph_agent.data.finding.ranking import Ranked
 from graph_agent.data.finding.terms import Term, term_for
+from graph_agent.data.finding.versions import is_outdated, replaces
 from graph_agent.data.tables.profile import Profile
 from graph_agent.parsing.words import stems
 
 # On the scale of ranking.py.
-CLOSE = 2  # a source this near the best is shown with it
+CLOSE = 2  # a table and a note that are this near are shown together
 NEAR = 3  # a passage this near the best passage is too
 POSSIBLE = 7  # and one this near is tried if that has nothing
 SURE = 8  # a source that scores this has to do with the question
@@ -63,42 +64,18 @@ def _tables(question: str, ranked: list[Ranked]) -> list[Profile]:
     return [*chosen, *links][:MAX_TABLES]
 
 
-def _series(name: str) -> str:
-    return re.sub(r"[\W\d_]+", "", name.rpartition(".")[0].lower())
-
-
-def _year(name: str) -> str:
-    return "".join(re.findall(r"(?<!\d)20\d\d(?![\d]|-\d)", name)[-1:])
-
-
-def _other_years(name: str, names: Collection[str]) -> set[str]:
-    alike = (other for other in names if _year(name) and _series(other) == _series(name))
-    return set(map(_year, alike)) - {"", _year(name)}
-
-
-def version_of(name: str, names: Collection[str]) -> str:
-    """Said beside a document of which another year's is shown too."""
-    if not (others := _other_years(name, names)):
-        return ""
-    return " (the current one)" if _year(name) > max(others) else " (an old one, no longer in force)"
-
-
 def _in_force(ranked: list[Ranked]) -> list[Ranked]:
-    """Without the passages of a document that has a later year's version."""
+    """Without the passages of a document that has a later version."""
     names = {each.source.name for each in ranked if isinstance(each.source, Hit)}
-    outdated = {name for name in names if _year(name) < max(_other_years(name, names), default="")}
+    outdated = {name for name in names if is_outdated(name, names)}
     return [each for each in ranked if each.source.name not in outdated]
 
 
 def _passages(ranked: list[Ranked], within: float, characters: int) -> list[Hit]:
-    """In the order of their files. Last year's never comes without the best of this year's."""
+    """In the order of their files. An old version never comes without the best of the new one."""
     hits, chosen = [each.source for each in ranked if isinstance(each.source, Hit)], list[Hit]()
     for hit, each in zip(hits[:50], ranked, strict=False):
-        newer = (
-            h
-            for h in hits
-            if _year(hit.name) and _series(h.name) == _series(hit.name) and _year(h.name) > _year(hit.name)
-        )
+        newer = (other for other in hits if replaces(other.name, hit.name))
         fits = sum(len(other.text) for other in [*chosen, hit]) <= characters
         if fits and each.score >= ranked[0].score - within:
             chosen = list(dict.fromkeys([*chosen, hit, *islice(newer, 1)]))
