@@ -36,6 +36,7 @@ RECEIVING = re.compile(
     r"\b(net|income|earn|refund|profit|receiv|minus|ma[dk]e\b|left|back|(c[ao]me|coming) in|pa(y|id) off)", re.I
 )
 BOTH_WAYS = re.compile(rf"{SPENDING.pattern}|\b(net|minus|less|after|than|back|owe\w*|and|or)\b", re.IGNORECASE)
+KEPT = re.compile(r"\b(save|profit|surplus|net|overspen[dt])\b", re.IGNORECASE)  # what came in, less what went out
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
@@ -100,7 +101,9 @@ def is_about_spending(question: str) -> bool:
 
 
 def may_ask_for_a_balance(question: str) -> bool:
-    return "balance" in question.lower() or not is_about_spending(question)
+    """And not for the money that moved."""
+    has_moved = is_about_spending(question) or direction_asked(question) or KEPT.search(question)
+    return "balance" in question.lower() or not has_moved
 
 
 def _side_without_rows(question: str, table: Profile) -> list[str]:
@@ -120,8 +123,8 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
     if RECEIVED.search(question) and table.column("money_in") and not BOTH_WAYS.search(question):
         return ["money_out"]
     sides = ["money_in"] if is_about_spending(question) else _side_without_rows(question, table)
-    balances = [] if "balance" in question.lower() else [c.name for c in table.columns if c.role == "balance"]
-    return [*sides, *balances] if sides else []
+    has_a_use = "balance" in question.lower() or (may_ask_for_a_balance(question) and not sides)
+    return sides + [column.name for column in table.columns if column.role == "balance" and not has_a_use]
 
 
 def _mention(value: str, question: str, names: set[str], pairs: list[str]) -> range | None:

@@ -72,7 +72,8 @@ def called(column: Column) -> list[str]:
     if column.sql and column.role == "amount" and ODOMETER.search(in_words(column.about)):
         return ADDED["distance"]
     is_owed = column.role == "amount" and re.search(r"\b(due|owing|outstanding|arrears)\b", in_words(column.name))
-    if is_owed or (column.is_a_status and "paid" in map(str.lower, column.values)):
+    is_empty_until_paid = column.has_gaps and column.role != "amount" and re.search(r"\bpaid\b", in_words(column.name))
+    if is_owed or is_empty_until_paid or (column.is_a_status and "paid" in map(str.lower, column.values)):
         return ADDED["still_owed"]
     return ADDED.get("used" if column.sql and column.name.endswith("_used") else column.name, [])
 

@@ -6,9 +6,7 @@ from sqlglot import exp
 
 from graph_agent.data.sql import advice, reading
 from graph_agent.data.sql.account import FEW_ROWS, Account, tidy
-from graph_agent.data.sql.syntax import (
-    written,
-)
+from graph_agent.data.sql.syntax import written
 from graph_agent.data.tables.profile import Profile
 
 
@@ -59,7 +57,7 @@ def totals(account: Account, columns: list[str]) -> Iterator[str]:
         is_an_amount = isinstance(result, exp.Sum | exp.Mul) or (column and column.role in ("amount", "signed"))
         if is_an_amount or result == exp.Count(this=exp.Star(), big_int=True):
             yield _stated(account, f"total of {columns[at]}", sum(cells))
-        if len(cells) == 2 and (is_an_amount or isinstance(result, exp.Count | exp.Avg)):
+        if len(cells) == 2 and (is_an_amount or isinstance(result, exp.Count | exp.Avg | exp.Coalesce)):
             yield _stated(account, "difference", abs(cells[0] - cells[1]))
 
 

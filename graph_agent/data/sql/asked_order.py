@@ -17,6 +17,7 @@ from graph_agent.data.sql.syntax import (
     is_aggregate,
     keep_only,
     names_in,
+    only_result,
     read_from,
     written,
 )
@@ -29,6 +30,7 @@ A_PLACE = re.compile(
 THE_LOWEST = re.compile(
     r"\b((?<!at )least|fewest|lowest|smallest|cheapest|(slowest|quietest)(?= (week)?day| week| month| quarter))\b"
 )
+IN_TIME = re.compile(r"\b((?P<first>oldest|earliest)|newest|latest|most recent)\b(?!.*\b(time|year|month|week)\b)")
 ENDS = {"longest": "max", "biggest": "max", "shortest": "min"}
 A_GAP = re.compile(
     rf"\b(?P<end>{'|'.join(ENDS)}|average|typical) (gap|time|wait|interval|number of days) between (?!.*\band\b)"
@@ -96,4 +98,19 @@ def _from_the_low_end(select: exp.Expr, table: Profile, schema: Schema, question
         yield "the question asks for the lowest"
 
 
-ORDER_FITS = (_from_the_low_end, _of_the_first_rows, _between_rows, _in_its_place)
+def _oldest_by_its_date(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """The min of a name or a number goes by the alphabet."""
+    asked, result = IN_TIME.search(question.text.lower()), only_result(select)
+    column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
+    month = table.column("month")
+    if asked and column and column.kind == "text" and not column.role and month and month.part_of:
+        day = column_named(month.part_of)
+        select.set("expressions", [column_named(column.name), day])
+        select.order_by(
+            f"{written(day)} {'ASC NULLS LAST' if asked['first'] else 'DESC'}", dialect="sqlite", copy=False
+        )
+        select.limit(1, copy=False)
+        yield f"that goes by {month.part_of}, and not by the alphabet"
+
+
+ORDER_FITS = (_oldest_by_its_date, _from_the_low_end, _of_the_first_rows, _between_rows, _in_its_place)

@@ -31,7 +31,7 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import FEW
 from graph_agent.parsing.times import MONTH_LABEL
-from graph_agent.parsing.words import stems
+from graph_agent.parsing.words import content_words, has_a_short_form, stems
 
 A_TIME = re.compile(
     rf"\d|{MONTH_LABEL}|\b(last|this|next|past|since|ago|until|before|after|during|now|current|recent|late|early|first|end"
@@ -162,6 +162,19 @@ def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Ques
                 yield f"the question fits other values of {named.name} too"
 
 
+def _also_cut_short(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """A bank has one shop as both AMAZON.CO.UK and AMZN MKTP. Amazon Prime is only itself."""
+    asked = set(content_words(question.whole))
+    for test in list(select.find_all(exp.EQ, exp.NEQ, exp.Like)):
+        column, words = schema.column(test.this), content_words(test.expression.name)
+        if not (column and words and asked & {*words} == {words[0]}):
+            continue
+        if others := [value for value in column.values if has_a_short_form(value.partition(" ")[0], words[0])]:
+            also, is_left_out = test.this.isin(*others), isinstance(test, exp.NEQ) or test.args.get("negate")
+            test.replace(exp.paren(test.and_(also.not_()) if is_left_out else test.or_(also)))
+            yield f"the table also has that as {others[0]}"
+
+
 def _all_but_the_denied(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """What has not sold is all the rest, and a model picks one of those."""
     for test in (test for test in conditions_of(select) if isinstance(test, exp.EQ) and test.expression.is_string):
@@ -255,6 +268,7 @@ ROW_FITS = (
     _asked_period,
     _left_out,
     _wider_name,
+    _also_cut_short,
     _all_but_the_denied,
     _unasked_kind,
     _best_of_one,

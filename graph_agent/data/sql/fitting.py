@@ -80,7 +80,7 @@ def _refuse_nonsense(tree: exp.Expr, schema: Schema) -> None:
 
 def _refuse_words_for_numbers(tree: exp.Expr, schema: Schema) -> None:
     """After the mends, which may find the word in another column."""
-    for test in tree.find_all(exp.EQ):
+    for test in tree.find_all(exp.EQ, exp.Like):
         if mends.is_a_word_for_a_number(test, schema):
             raise Senseless(f"{test.this.name} holds numbers, so it is never {test.expression.name!r}.")
 

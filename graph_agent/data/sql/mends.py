@@ -277,7 +277,7 @@ def _finds_some(like: exp.Like, column: Column) -> bool:
 
 def is_a_word_for_a_number(test: exp.Expr, schema: Schema) -> bool:
     column, value = schema.column(test.this), test.expression
-    is_a_word = isinstance(test, exp.EQ) and value.is_string and value.name[:1].isalpha()
+    is_a_word = isinstance(test, exp.EQ | exp.Like) and value.is_string and value.name.lstrip("%")[:1].isalpha()
     return bool(is_a_word and column and column.role == "amount")
 
 

@@ -17,7 +17,10 @@ from graph_agent.data.tables.money import mark_currencies, money_columns
 from graph_agent.data.tables.records import record_columns, repeats
 from graph_agent.data.tables.sample import FEW, PERIOD, Column, Sample
 
-REFERENCE = re.compile(r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b")
+REFERENCE = re.compile(
+    r"[\s*#/:-]+(?:(?i:ref|nr|no)\b\W*)?(?=[\w/-]*\d{3})[\w/-]+(?=\s|$)|\s\d\d[/.]\d\d\b"
+    r"|\*(?=(?:[A-Z]*\d){2})[A-Z\d]{8,}\b"  # as in AMZN Mktp US*4A66DC1E
+)
 UNDONE = (
     r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|aborted"
     r"|no show|missed|rescheduled|postponed|did not attend|returned unpaid"

@@ -1,0 +1,88 @@
+"""Everyday questions on a bank's statement and a list of invoices."""
+
+import pytest
+from rig import ask, folder, warned
+from test_contracts import shown_last
+from test_queries import block
+
+from graph_agent.data.tables.conventions import without_reference
+
+FILES = {
+    "bank.csv": "Date,Payee,Amount,Balance\n2026-03-01,SALARY,500,600\n2026-03-02,AMAZON.CO.UK,-20.25,579.75\n"
+    "2026-03-03,AMZN MKTP,-9.50,570.25\n2026-04-04,SALARY,550,1120.25\n2026-04-05,AMAZON PRIME,-70.15,1050.10\n"
+    "2026-04-06,BAKERY,-4,1046.10\n",
+    "invoices.csv": "Invoice,Client,Issued,Fee,Paid on\nA-1,Moss,2026-03-09,40,\nA-2,Fern,2026-01-05,50,\n"
+    "A-3,Moss,2026-01-02,60,2026-02-01\nA-4,Fern,2026-02-07,70,\n",
+}
+
+
+def answered(root, question, *sql, reply="There."):
+    return ask(question, *map(block, sql), reply, workspace=folder(root, FILES))
+
+
+@pytest.mark.parametrize(
+    ("question", "test", "total"),
+    [
+        ("What did I spend at Amazon?", "LIKE '%amazon%'", 99.9),
+        ("What did I spend on Amazon Prime?", "= 'AMAZON PRIME'", 70.15),
+        ("What did I spend apart from Amazon?", "NOT LIKE '%amazon%'", 4),
+    ],
+)
+def test_shop_is_also_found_under_its_short_name(question, test, total, tmp_path):
+    result = answered(tmp_path, question, f"SELECT sum(money_out) FROM bank WHERE payee {test}")
+    assert result.table["rows"] == [[total]]
+
+
+@pytest.mark.parametrize(
+    ("text", "payee"),
+    [
+        ("AMZN Mktp US*4A66DC1E", "AMZN Mktp US"),
+        ("SQ *GROUNDWORK", "SQ *GROUNDWORK"),
+        ("PAYPAL *7ELEVEN", "PAYPAL *7ELEVEN"),
+    ],
+)
+def test_code_after_a_star_is_no_part_of_the_payee(text, payee):
+    assert without_reference(text) == payee
+
+
+@pytest.mark.parametrize(
+    ("question", "is_described"),
+    [
+        ("How much did I save in March?", False),
+        ("What came in to the bank in March?", False),
+        ("How much is in the bank?", True),
+        ("What was my balance after my income came?", True),
+    ],
+)
+def test_balance_is_not_described_for_money_that_moved(question, is_described, tmp_path):
+    assert ("balance,  --" in shown_last(tmp_path, question, files={"bank.csv": FILES["bank.csv"]})) == is_described
+
+
+def test_what_is_owed_is_looked_for_where_a_payment_date_is_empty(tmp_path):
+    assert "CREATE TABLE invoices" in shown_last(tmp_path, "How much am I still owed?", files=FILES)
+
+
+@pytest.mark.parametrize(
+    ("question", "row"),
+    [
+        ("What's my oldest unpaid invoice?", ["A-2", "2026-01-05"]),
+        ("Which is the latest unpaid invoice?", ["A-1", "2026-03-09"]),
+        ("Which unpaid invoice has the lowest number?", ["A-1"]),
+    ],
+)
+def test_oldest_goes_by_the_date(question, row, tmp_path):
+    result = answered(tmp_path, question, "SELECT min(invoice) FROM invoices WHERE paid_on IS NULL")
+    assert result.table["rows"] == [row]
+
+
+def test_word_sought_among_amounts_is_sent_back(tmp_path):
+    sql = "SELECT sum(money_out) FROM bank WHERE {} LIKE '%{}%'"
+    result = answered(
+        tmp_path, "What did I spend on films?", sql.format("money_out", "film"), sql.format("payee", "prime")
+    )
+    assert ([entry["status"] for entry in result.trace], result.table["rows"]) == (["invalid", "ok"], [[70.15]])
+
+
+def test_rise_between_two_amounts_is_traced(tmp_path):
+    sql = "SELECT money_in FROM bank WHERE payee = 'SALARY'"
+    assert not warned(answered(tmp_path, "How much did my salary go up?", sql, reply="By 50."))
