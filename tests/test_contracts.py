@@ -142,6 +142,7 @@ BANK = "Date,Payee,Amount\n2026-03-01,Trust grant,500\n2026-03-02,Shop,-20\n2026
         ("How much water did I use in March?", {"meter.csv": METER, "n.txt": "Unit rate 2p per litre."}, False),
         ("How much grant am I due?", {"hours.csv": HOURS, "n.txt": "The grant is 6 an hour."}, True),
         ("How much grant came?", {"hours.csv": HOURS, "bank.csv": BANK, "n.txt": "The grant is 6 an hour."}, False),
+        ("What about the season?", {"hours.csv": HOURS, "season.txt": "Help is 6 an hour."}, False),
         ("How much pay is in?", {"hours.csv": HOURS, "n.txt": "Sick pay is 6 an hour."}, False),
     ],
 )

@@ -82,16 +82,16 @@ def first_shown(root, question, note):
 
 
 @pytest.mark.parametrize(("whose", "is_shown"), [("Ada", True), ("Cleo", False)])
-def test_note_on_someone_else_is_not_shown_beside_the_table(whose, is_shown, tmp_path):
+def test_note_on_someone_else_gives_way_to_the_table(whose, is_shown, tmp_path):
     note = f"Agreement with {whose}\n\nThe buyer pays a fee."
-    assert first_shown(tmp_path, "What amount does the buyer Ada pay a week?", note) == (is_shown, True)
+    assert first_shown(tmp_path, "What amount does the buyer Ada pay a week?", note) == (is_shown, not is_shown)
 
 
 @pytest.mark.parametrize(
     ("question", "shown"),
-    [("What's my studio buyer rent?", (True, False)), ("What's my total buyer rent?", (False, True))],
+    [("What's my studio buyer rent?", (True, True)), ("What's my total buyer rent?", (False, True))],
 )
-def test_notes_come_first_for_a_fact_that_the_table_lacks(question, shown, tmp_path):
+def test_notes_are_shown_for_a_fact_and_not_for_a_total(question, shown, tmp_path):
     assert first_shown(tmp_path, question, "A shelf at the studio is 165 a month.") == shown
 
 
@@ -115,11 +115,8 @@ def test_tables_that_fit_alike_come_one_at_a_time_and_the_longer_first(question,
     assert shown[: len(order)] == order
 
 
-@pytest.mark.parametrize(
-    ("question", "lead", "has_the_note"),
-    [("How many mugs went?", 1, False), ("How many mugs went?", -1, True), ("Do mugs go?", 1, True)],
-)
-def test_table_that_leads_comes_alone_for_a_total(question, lead, has_the_note):
-    table, note = Ranked(10 + lead, Profile("studio"), 0.5, 1), Ranked(10, Hit("terms.txt", 1, "Mugs go."), 0.5, 1)
-    first = views_for(question, [table, note] if lead > 0 else [note, table])[0]
-    assert (len(first.tables), bool(first.passages)) == (1, has_the_note)
+@pytest.mark.parametrize(("leaning", "shown"), [(3, (1, 0)), (0, (1, 1)), (-4, (0, 1))])
+def test_table_and_note_come_together_only_in_doubt(leaning, shown):
+    ranked = [Ranked(11, Profile("studio"), 0.5, 1), Ranked(10, Hit("terms.txt", 1, "Mugs go."), 0.5, 1)]
+    first = views_for("Mugs?", ranked, leaning, is_personal=False, is_advice=False)[0]
+    assert (len(first.tables), len(first.passages)) == shown

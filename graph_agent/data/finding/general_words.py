@@ -9,7 +9,7 @@ OF_ANY_TABLE = stems(
     "next previous same other separate individual specific particular actual certain different distinct unique single "
     "whole entire every overall altogether typical usual normal common frequent end start beginning new old non "
     "one two three four five six ten half time day week fortnight month quarter year "
-    "spring summer autumn fall winter period date "
+    "spring summer autumn fall winter season period date "
     "money cash people person thing item row record entry name kind type list table file sheet data dataset result "
     "info information detail ids went came come goes his her its their ascending descending alphabetical reverse "
     "breakdown summary overview chart graph trend comparison takings turnover revenue outgoings "

@@ -12,16 +12,16 @@ DONE = r"\w+ed|been|gone|come|cost|spent|paid|made|sold|done|brought|had|taken|g
 HAPPENED = rf"did|was|were|came|went|(has|have|had)(n['’]t)?\b(?! to\b|.* got to\b).* ({DONE})"
 IN_A_PERIOD = rf"so far|this (year|season|month)|still|yet|since|{MONTH}|q[1-4]|quarter"
 ADDS_UP = (
-    r"total|altogether|average|usual\w*|typical\w*|(percent\w*|share|proportion) of|as a percent\w*|by month"
+    r"total|altogether|average|usual\w*|typical\w*|(percent\w*|share|proportion) of|as a percent\w*|by month|compare"
     r"|c[ao]mes? to|add up|cost(ing)? (me|us)|owe[sd]?|owing|outstanding|unpaid|br(ings?|ought) in|worth|spen[dt]\w*"
 )
 RANKS = r"most|least|(?!inter|inv|req|harv)\w{3,}est|best|worst|top"
 MUST_OR_MAY = r"can(?! you)|could(?! you)|must|may I|should|needs? to|allowed|supposed|meant to|(have|has|got) to|if"
-AS_A_RULE = r"(?<!I )(?<!we )do|does"
+AS_A_RULE = r"(?<!I )(?<!we )do(?! (I|we) have)|does"
 A_DOCUMENT = r"(the|my|our)( \w+)? (policy|agreement|contract|lease|handbook|notes|terms)"
 WHOSE_WHAT = (
     rf"^(?!.*\b(how much|balance|pay|{ADDS_UP}|{RANKS})\b)\W*"
-    r"(what(['’]?s| is) (my|our)|who(['’]?s| is)|(how|who|where|when) do)"
+    r"(what(['’]?s| is) (my|our)|who(['’]?s| is)|(how|who|where|when) do (I|we))"
 )
 # Points for the rows, on the scale of ranking.py. All but the last are a logistic fit to the tuning questions.
 CUES = [

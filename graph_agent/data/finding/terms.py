@@ -109,7 +109,7 @@ def _asks_for_its_outcome(question: str, hit: Hit, rate: re.Match[str], table: P
     whose, named = ({each.value for each in named_values(f"so {text}", [table])} for text in (rate.string, question))
     if (whose and not whose & named) or A_BOUND.search(before):
         return False
-    title = stems(PurePosixPath(hit.name).stem)
+    title = stems(PurePosixPath(hit.name).stem) - OF_ANY_TABLE
     if asked - title - stems(rate.string) - known - OF_ANY_TABLE - LIGHT_WORDS:  # the note has other things too
         title = set()
     outcome = (title | stems(f"{before} {rate['purpose'] or ''}")) - known - LIGHT_WORDS

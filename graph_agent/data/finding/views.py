@@ -16,7 +16,7 @@ from graph_agent.parsing.words import stems
 
 # On the scale of ranking.py.
 CLOSE = 2  # a table and a note that are this near are shown together
-NEAR = 3  # a passage this near the best passage is too
+NEAR = 2  # and so is a passage with the best passage
 POSSIBLE = 7  # and one this near is tried if that has nothing
 SURE = 8  # a source that scores this has to do with the question
 LIKELY = 3.5  # and so has a table that scores this, if the question is worded for rows
