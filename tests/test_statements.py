@@ -2,7 +2,7 @@
 
 import pytest
 from rig import ask, folder, warned
-from test_contracts import shown_last
+from test_contracts import METER, shown_last
 from test_queries import block
 
 from graph_agent.data.tables.conventions import without_reference
@@ -86,3 +86,25 @@ def test_word_sought_among_amounts_is_sent_back(tmp_path):
 def test_rise_between_two_amounts_is_traced(tmp_path):
     sql = "SELECT money_in FROM bank WHERE payee = 'SALARY'"
     assert not warned(answered(tmp_path, "How much did my salary go up?", sql, reply="By 50."))
+
+
+@pytest.mark.parametrize(("sought", "has_names"), [("LIKE '%fuel%'", True), ("= 'IKEA'", False)])
+def test_kind_of_spending_that_is_not_found_comes_with_names_to_ask_for(sought, has_names, tmp_path):
+    sql = block(f"SELECT sum(money_out) FROM bank WHERE payee {sought}")
+    result = ask("What did I spend on fuel at IKEA?", sql, "Nothing.", workspace=folder(tmp_path, FILES), attempts=1)
+    assert (result.answer.startswith("I found nothing"), "'BAKERY'" in result.answer) == (True, has_names)
+
+
+@pytest.mark.parametrize(
+    ("question", "total"), [("What is it all costing me a month?", 51.95), ("What has it cost?", 103.9)]
+)
+def test_what_it_is_costing_a_month_is_no_total(question, total, tmp_path):
+    sql, files = block("SELECT sum(money_out) FROM bank"), {"bank.csv": FILES["bank.csv"]}
+    assert ask(question, sql, "There.", workspace=folder(tmp_path, files)).table["rows"] == [[pytest.approx(total)]]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_described"), [("When did I use the least water?", False), ("What reading did I use last?", True)]
+)
+def test_readings_are_not_described_for_a_question_on_use(question, is_described, tmp_path):
+    assert ("water_reading_litres,  --" in shown_last(tmp_path, question, files={"meter.csv": METER})) == is_described

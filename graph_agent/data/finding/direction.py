@@ -14,7 +14,7 @@ IN, OUT = 1, -1
 ASKED = {
     IN: r"takings|turnover|revenue|sales|income|earn\w*|(brings?|brought|c[ao]me|coming) in"
     r"|(did|have) (I|we) (taken?|ma[kd]e)( in| each| per| last| this| so far|\W*$)",
-    OUT: r"(I|we) (spen[dt]|paying)|spending|expenses|outgoings|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
+    OUT: r"(I|we) (spen[dt]|paying)|spending|expenses|outgoings?|expenditure|costs|expensive|(went|go(es|ne|ing)?) out"
     r"|left (my|our|the) (bank|account)",
 }
 RECEIVED = re.compile(

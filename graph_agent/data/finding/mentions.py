@@ -37,6 +37,7 @@ RECEIVING = re.compile(
 )
 BOTH_WAYS = re.compile(rf"{SPENDING.pattern}|\b(net|minus|less|after|than|back|owe\w*|and|or)\b", re.IGNORECASE)
 KEPT = re.compile(r"\b(save|profit|surplus|net|overspen[dt])\b", re.IGNORECASE)  # what came in, less what went out
+A_USE = re.compile(r"^(?!.*\b(read\w*|meter)\b).*\b(use|used|usage|consum\w+)\b", re.IGNORECASE)
 COLLECTING = re.compile(r"\b(receive|collect|(br(ought|ing)|c[ao]me) in\b)", re.IGNORECASE)
 CHARGING = r"\b(charg|bill|invoic|due|expect|should|percent|share|proportion|than)|%"
 IN_A_LIST = re.compile(r"\b(and|or|than|versus|vs|plus|minus|ahead of) (\w+ )?$", re.IGNORECASE)
@@ -122,6 +123,8 @@ def columns_beside_the_point(question: str, table: Profile) -> list[str]:
         return [] if is_compared else [owed.part_of]
     if RECEIVED.search(question) and table.column("money_in") and not BOTH_WAYS.search(question):
         return ["money_out"]
+    if A_USE.search(question) and (readings := [c.name for c in table.columns if c.role == "reading" and c.summed_as]):
+        return readings
     sides = ["money_in"] if is_about_spending(question) else _side_without_rows(question, table)
     has_a_use = "balance" in question.lower() or (may_ask_for_a_balance(question) and not sides)
     return sides + [column.name for column in table.columns if column.role == "balance" and not has_a_use]

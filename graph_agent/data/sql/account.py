@@ -17,9 +17,10 @@ from graph_agent.data.sql.syntax import (
     parse,
     written,
 )
-from graph_agent.data.tables.profile import Profile
+from graph_agent.data.tables.profile import Profile, shown_value
 
 FEW_ROWS = 5
+SOME_PAYEES = 6
 
 
 def tidy(value: Any) -> Any:
@@ -161,7 +162,19 @@ class Account:
             if self.plain and self._where():
                 lack = f"no {'rows' if has_no_rows else 'value for that'} {self._where()}"
         span = self.extent(self.tables[0])[1] if len(self.tables) == 1 else ""
-        return f"I found nothing: {label} has {lack}." + (f" Its data covers {span}." if span else "")
+        covers = f" Its data covers {span}." if span else ""
+        return f"I found nothing: {label} has {lack}.{covers}{self._payees_to_ask_for()}"
+
+    def _payees_to_ask_for(self) -> str:
+        """Fuel is not to be found in a statement that has only Shell."""
+        for like in self.tree.find_all(exp.Like) if self.tree else ():
+            table, column = self.schema.home(like.this), self.schema.column(like.this)
+            word = like.expression.name.strip("%")
+            is_lacking = column and word.islower() and not any(word in value.lower() for value in column.values)
+            if table and table.column("money_out") and column and is_lacking and column.values[2:]:
+                names = ", ".join(map(shown_value, column.values[:SOME_PAYEES]))
+                return f" It may be there under a name. Ask for one such as {names}."
+        return ""
 
     def absent_values(self) -> list[str]:
         """For each text that the query looked for and that its column does not have."""

@@ -36,6 +36,7 @@ from graph_agent.data.sql.syntax import (
     keep_only,
     names_in,
     only_result,
+    reshape,
     written,
 )
 from graph_agent.data.tables.billing import PRICE, QUANTITY
@@ -53,7 +54,9 @@ A_PERIOD = re.compile(
     rf"|(which|what) (month|week)\b(?!.* (single|one|top|most (?!{A_USE})\w+ \w+"
     rf"|\w+est (?!(and|in|this|last)\b|bill|total|income|\w+s\b|{A_USE})\w+)\b))\b"
 )
-AS_A_RULE = re.compile(r"\b(do|does)\b(?!.*\b(total|altogether|all)\b).*\b(a|per|each) (month|week|day)\W*$")
+AS_A_RULE = re.compile(
+    r"\b(do|does|costing|paying|spending)\b(?!.*\b(total|altogether|all)\b).*\b(a|per|each) (month|week|day)\W*$"
+)
 PER_UNIT = re.compile(
     r"\b(?:per|an|a(?= \w+(?: of \w+)? cost)) (hour|day|night|mile|km|litre|gallon|kwh|kg)\b"
     r"|\b(hour|da[iy]|night)(?:ly)? rate\b"
@@ -93,13 +96,6 @@ def _as_to_rates(select: exp.Expr, table: Profile, question: Question) -> str:
     return A_LENGTH.sub("", without_names(question.whole, select, table))
 
 
-def _reshape(select: exp.Expr, sql: str) -> None:
-    """It keeps its FROM and its WHERE."""
-    new = expression(sql)
-    for part in ("expressions", "group", "order", "limit", "having"):
-        select.set(part, new.args.get(part))
-
-
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
     if not COMPARED.search(A_THRESHOLD.sub("", question.text.lower())):
@@ -114,7 +110,7 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     if group and (names_in([group]) != {name.lower()} or not select.args.get("limit")):
         return
     label = written(column_named(name))
-    _reshape(select, f"SELECT {label}, {written(totals[0])} AS {totals[0].key} GROUP BY {label} ORDER BY 2 DESC")
+    reshape(select, f"SELECT {label}, {written(totals[0])} AS {totals[0].key} GROUP BY {label} ORDER BY 2 DESC")
     others = [test for test in conditions_of(select) if name.lower() not in names_in([test])]
     keep_only(select, [*others, *as_conditions([*pairs[0]])])
     yield f"the question compares two values of {name}"
@@ -143,7 +139,7 @@ def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Ques
     month, amount = columns
     is_by_month = month and amount and month.name == "month" and _period_to_total(table, "month", amount)
     if is_by_month and amount and amount.role == "amount" and adds_up(amount):
-        _reshape(select, f"SELECT month, sum({in_quotes(amount.name)}) AS total GROUP BY 1 ORDER BY 1")
+        reshape(select, f"SELECT month, sum({in_quotes(amount.name)}) AS total GROUP BY 1 ORDER BY 1")
         yield "the question asks for the total of each month"
 
 
@@ -203,7 +199,7 @@ def _most_in_all(select: exp.Expr, table: Profile, schema: Schema, question: Que
     elif group or only_result(select) != total or not isinstance(total, exp.Sum | exp.Count):
         return
     order = "DESC" if asked["end"] == "most" else "ASC"
-    _reshape(select, f"SELECT {quoted(label.name)}, {written(total)} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    reshape(select, f"SELECT {quoted(label.name)}, {written(total)} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
     yield f"the question ranks each {label.name} by its total"
 
 
@@ -271,7 +267,7 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         select.set("expressions", [expression(f"{total} * 1.0 / count(DISTINCT {period}) AS per_{unit}")])
         yield f"the question asks for the total of an average {unit}"
     elif not is_typical and is_of_one_row:
-        _reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
+        reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
         yield f"the best {unit} is that with the highest total, not the highest row"
 
 
@@ -287,7 +283,7 @@ def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, questio
             raise Senseless(f"{period.name} is ranked by the calendar. Group by it, and order by a total.")
         total = f"sum({in_quotes(amount.name)})"
     order = "DESC" if asked[1] in ("best", "busiest") else "ASC"
-    _reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
     yield f"the {asked[0]} is not the last or the first"
 
 
@@ -338,7 +334,7 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
     if holds_both_ways(table):
         amounts = ["coalesce(money_out, money_in)"]
     if day and len(amounts) == 1 and all("'" in written(test) for test in labels):
-        _reshape(select, f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")
+        reshape(select, f"SELECT min({in_quotes(day.name)}) AS since, {amounts[0]} AS amount GROUP BY 2 ORDER BY 1")
         keep_only(select, labels)
         yield "a change shows in the first day of each amount"
 

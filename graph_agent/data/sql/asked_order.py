@@ -19,6 +19,7 @@ from graph_agent.data.sql.syntax import (
     names_in,
     only_result,
     read_from,
+    reshape,
     written,
 )
 from graph_agent.data.tables.profile import Profile
@@ -104,12 +105,8 @@ def _oldest_by_its_date(select: exp.Expr, table: Profile, schema: Schema, questi
     column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
     month = table.column("month")
     if asked and column and column.kind == "text" and not column.role and month and month.part_of:
-        day = column_named(month.part_of)
-        select.set("expressions", [column_named(column.name), day])
-        select.order_by(
-            f"{written(day)} {'ASC NULLS LAST' if asked['first'] else 'DESC'}", dialect="sqlite", copy=False
-        )
-        select.limit(1, copy=False)
+        day, order = in_quotes(month.part_of), "ASC NULLS LAST" if asked["first"] else "DESC"
+        reshape(select, f"SELECT {in_quotes(column.name)}, {day} ORDER BY {day} {order} LIMIT 1")
         yield f"that goes by {month.part_of}, and not by the alphabet"
 
 

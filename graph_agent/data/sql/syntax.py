@@ -118,6 +118,13 @@ def become(select: exp.Expr, other: exp.Expr) -> None:
         select.set(part, other.args.get(part))
 
 
+def reshape(select: exp.Expr, sql: str) -> None:
+    """It keeps its FROM and its WHERE."""
+    new = expression(sql)
+    for part in ("expressions", "group", "order", "limit", "having"):
+        select.set(part, new.args.get(part))
+
+
 def read_from(select: exp.Expr, inner: exp.Expr, conditions: Sequence[exp.Expr] = ()) -> None:
     """It keeps only its results, which are now of the rows of `inner`."""
     keep_only(select, [*conditions])
