@@ -120,3 +120,11 @@ def test_table_and_note_come_together_only_in_doubt(leaning, shown):
     ranked = [Ranked(11, Profile("studio"), 0.5, 1), Ranked(10, Hit("terms.txt", 1, "Mugs go."), 0.5, 1)]
     first = views_for("Mugs?", ranked, leaning, is_personal=False, is_advice=False)[0]
     assert (len(first.tables), len(first.passages)) == shown
+
+
+@pytest.mark.parametrize(("leaning", "is_tried"), [(7, True), (0, False)])
+def test_second_table_is_tried_behind_a_note_only_for_a_question_on_rows(leaning, is_tried):
+    note = Ranked(12, Hit("terms.txt", 1, "Mugs go."), 0.5, 1)
+    ranked = [note, Ranked(8, Profile("studio"), 0.5, 1), Ranked(7, Profile("fair"), 0.5, 1)]
+    views = views_for("Mugs?", ranked, leaning, is_personal=False, is_advice=False)
+    assert any(table.name == "fair" for view in views for table in view.tables) == is_tried

@@ -121,7 +121,7 @@ def _likeliest_first(question: str, leaning: float, tables: list[Ranked], notes:
     more = _passages(notes, POSSIBLE, MORE_CHARACTERS)
     later = [(note, View(passages=more)), (table, View(best)), (other - CLOSE * 2, View(_tables(question, others)))]
     later.sort(key=lambda pair: -pair[0])
-    untried = (view for score, view in later if score >= max(table, note) - POSSIBLE)
+    untried = (view for score, view in later if score >= max(table, note - max(leaning, 0)) - POSSIBLE)
     rest = [view for view in untried if view != first and (view.tables != best or not first.tables)]
     return [first._replace(line=notes[0].line if passages and lead < 0 else ""), *rest]
 
