@@ -31,6 +31,7 @@ from graph_agent.testing import ScriptedModel
         "How many times did we go?",
         "What was the average amount?",
         "Which month was the highest?",
+        "over how many orders?",
         "How many lamps sold that month?",
         "What's the best seller there?",
     ],

@@ -19,7 +19,7 @@ STARTS = [
     r"(?:and|but|what about|how about|what if|only|now(?! that)|same|also|which ones?|I mean[t]?)\b",
     r"(?:vs|versus|compared (?:to|with))\b(?!.*\b(?:how|what|which|who|when)\b)",
     r"(?:just|without|except|exclud|includ|apart from|not counting|leav|ignor)(?!.*\b(?:how|what|which|who|when)\b)",
-    r"(?:in|for|by|per|since|at|on|from)(?: \w+){1,3}\W*$",
+    r"(?:in|for|by|per|since|at|on|from|over|across|during)(?: \w+){1,3}\W*$",
     # It has no subject of its own.
     r"as an? (?:share|percent\w*|%)",
     r"(?:the |on )?average(?: \w+)?\W*$",
