@@ -162,7 +162,7 @@ def test_list_that_stops_short_comes_with_its_total(order, reply, is_totalled, t
 
 @pytest.mark.parametrize(("question", "rows"), [("What came in each month?", 3), ("List what came in, by month", 12)])
 def test_rows_of_each_month_are_added_up(question, rows, tmp_path):
-    result = ask(question, block("SELECT month, money_in FROM ledger"), "There.", workspace=folder(tmp_path, FILES))
+    result = ask(question, block("SELECT berth, money_in FROM ledger"), "There.", workspace=folder(tmp_path, FILES))
     assert len(result.table["rows"]) == rows
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from graph_agent.data.finding.direction import holds_both_ways
+from graph_agent.data.finding.direction import direction_asked, holds_both_ways
 from graph_agent.data.finding.mentions import may_ask_for_a_balance, named_values
 from graph_agent.data.finding.period_words import HOW_IT_MOVED
 from graph_agent.data.finding.periods import month_columns, named_month_columns, named_periods
@@ -132,13 +132,12 @@ def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Questi
 
 def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Asked what came in each month, a model lists every row with its month."""
-    columns = [schema.column(result.unalias()) for result in select.expressions]
-    is_a_bare_list = not any(select.args.get(part) for part in ("group", "limit", "distinct"))
-    if not (is_a_bare_list and EACH_MONTH.search(question.text.lower()) and len(columns) == 2):
+    is_a_bare_list = not aggregates(select) and not any(map(select.args.get, ("group", "limit", "distinct")))
+    if not (is_a_bare_list and EACH_MONTH.search(question.text.lower()) and direction_asked(question.text)):
         return
-    month, amount = columns
-    is_by_month = month and amount and month.name == "month" and _period_to_total(table, "month", amount)
-    if is_by_month and amount and amount.role == "amount" and adds_up(amount):
+    listed = filter(None, map(table.column, names_in(select.expressions)))
+    money = [column for column in listed if column.role == "amount" and IS_MONEY.search(column.name)]
+    if len(money) == 1 and _period_to_total(table, "month", amount := money[0]):
         reshape(select, f"SELECT month, sum({in_quotes(amount.name)}) AS total GROUP BY 1 ORDER BY 1")
         yield "the question asks for the total of each month"
 
