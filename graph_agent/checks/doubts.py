@@ -118,7 +118,7 @@ def _is_against_an_unfound_limit(turn: Turn) -> bool:
     return bool(SET_AGAINST.search(turn.question) and may_have_one and not term_in(turn.passages))
 
 
-def states(text: str, cell: object) -> bool:
+def _states(text: str, cell: object) -> bool:
     return any(vouches(Evidence("tool", str(cell)), figure) for figure in find_figures(text))
 
 
@@ -146,7 +146,7 @@ def other_kind_of_figure(turn: Turn, text: str) -> Note | None:
             lacking.append("a share")
         if shape.operators == {"count"} and AN_AMOUNT.search(turn.question):
             lacking.append("an amount")
-        if shape.operators == {"sum"} and A_USUAL_AMOUNT.search(turn.question) and states(text, rows[0][0]):
+        if shape.operators == {"sum"} and A_USUAL_AMOUNT.search(turn.question) and _states(text, rows[0][0]):
             lacking.append("the usual amount")
         if WHICH.search(turn.question) and not stems(shape.results) & stems(" ".join(turn.question.split()[:3])):
             lacking.append("a name")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from graph_agent import prompts
 from graph_agent.checks.absence import NOT_FOUND, tables_shown, without_an_answer
-from graph_agent.checks.doubts import WHICH, shape_of_query, states
+from graph_agent.checks.doubts import WHICH, shape_of_query
 from graph_agent.checks.terms import term_left_by
 from graph_agent.checks.verdicts import Note, Refuse, Run, Say, SendBack, TryAgain, on_calls, watching
 from graph_agent.data.finding.follow_ups import goes_on, is_a_follow_up
@@ -121,8 +121,9 @@ def unsupported_answer(turn: Turn, text: str) -> SendBack | Note | None:
 
 def _lists_only_some(text: str, query: Result) -> bool:
     """Of a list of amounts, it gives several and stops."""
-    amounts = {row[-1] for row in query["data"]["rows"]}
-    return 1 < sum(states(text, amount) for amount in amounts if isinstance(amount, int | float)) < len(amounts)
+    cells, figures = {row[-1] for row in query["data"]["rows"]}, list(find_figures(text))
+    amounts = (Evidence("tool", str(cell)) for cell in cells if isinstance(cell, int | float))
+    return 1 < sum(any(vouches(amount, figure) for figure in figures) for amount in amounts) < len(cells)
 
 
 def _with_their_total(text: str, query: Result) -> Say | None:

@@ -15,10 +15,11 @@ IT = r"(?<!time is )(?<!day is )it\b(?! (?:take|true|possible|ok|safe|worth)| (?
 A_PERIOD = r"(?:day|week|month|quarter|year|period)\b"
 THAT_PERIOD = rf"\b(?:that|the same) {A_PERIOD}"
 THERE = r"(?<!is )(?<!are )(?<!was )(?<!were )(?<!have )(?<!has )\bthere\b"
+A_QUALIFIER = "just|without|except|exclud|includ|apart from|not counting|leav|ignor"
 STARTS = [
     r"(?:and|but|what about|how about|what if|only|now(?! that)|same|also|which ones?|I mean[t]?)\b",
     r"(?:vs|versus|compared (?:to|with))\b(?!.*\b(?:how|what|which|who|when)\b)",
-    r"(?:just|without|except|exclud|includ|apart from|not counting|leav|ignor)(?!.*\b(?:how|what|which|who|when)\b)",
+    rf"(?:{A_QUALIFIER})(?!.*\b(?:how|what|which|who|when)\b)",
     r"(?:in|for|by|per|since|at|on|from|over|across|during)(?: \w+){1,3}\W*$",
     # It has no subject of its own.
     r"as an? (?:share|percent\w*|%)",
@@ -43,7 +44,7 @@ GOES_ON = re.compile(
     re.IGNORECASE,
 )
 NARROWS = re.compile(
-    rf"^\W*{OPENER}(?:and |but )?(?:just|only|without|except|exclud|includ|apart from|not counting|leav|ignor|I mean)"
+    rf"^\W*{OPENER}(?:and |but )?(?:{A_QUALIFIER}|only|I mean)"
     rf"|\b(?:that|those|these|of them|of it)\b(?! {A_PERIOD})",
     re.IGNORECASE,
 )
