@@ -123,10 +123,15 @@ def test_balance_is_not_described_beside_one_payer(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("question", "total"), [("What did mooring make after fees?", 1350), ("What did mooring make?", 1500)]
+    ("question", "also", "total"),
+    [
+        ("What did mooring make after fees?", "", 1350),
+        ("What did mooring make after fees?", "AND account = 'Agent fee'", 1350),
+        ("What did mooring make?", "", 1500),
+    ],
 )
-def test_fees_come_off_though_they_are_other_rows(question, total, tmp_path):
-    sql = "SELECT sum(money_in - money_out) FROM ledger WHERE account = 'Mooring'"
+def test_fees_come_off_though_they_are_other_rows(question, also, total, tmp_path):
+    sql = f"SELECT sum(money_in - money_out) FROM ledger WHERE account = 'Mooring' {also}"
     assert ask(question, block(sql), "There.", workspace=folder(tmp_path, FILES)).table["rows"] == [[total]]
 
 

@@ -50,7 +50,17 @@ FILES = {
     "sleep.csv": "Start,End\n2026-01-13 22:30:00,2026-01-14 07:00:00\n2026-01-15 00:15:00,2026-01-15 06:15:00\n",
     "shared.csv": "What,Cost,Ann,Bo,Cy\nTaxi,30.30,20.20,-10.10,-10.10\nTea,9.30,-3.10,6.20,-3.10\n",
     "rides.csv": "Ride,Elapsed time\nPark,1800\nHills,5400\n",
+    "away.csv": "Day,Start,End\nMon,9:00,5:30\nTue,OFF,OFF\nWed,sick,\nThu,8:00,12:00\n",
+    "unsure.csv": "Day,Start,End\n" + "Mon,09:00,12:00\n" * 3 + "Tue,09:00,forgot\n",
+    "timed.csv": "Task,Duration\n" + "Logo,1h 30m\n" * 3 + "Site,TBC\n",
+    "walks.csv": "Walk,Length\nA,4 km\nB,5 km\nC,?\nD,9 km\n",
+    "payees.csv": "Date,Payee,Amount\n2026-01-13,Pay,900\n"
+    + "".join(f"2026-01-1{n},{who},-{cost}\n" for who, cost in (("Gym", 30), ("Tea", 2)) for n in range(6)),
+    "newest.csv": "Date,Mileage\n" + "".join(f"2026-02-{14 + n // 2},{READINGS[n]}\n" for n in range(9, -1, -1)),
+    "tipped.csv": "Pupil,Fee,Paid\n" + "Ann,20,20\n" * 18 + "Bo,20,25\nCy,20,\n",
     # These only look like those.
+    "slots.csv": "Day,Start,End\nMon,09:00,12:00\nTue,early,late\nWed,late,close\n",
+    "mixed.csv": "Walk,Length\nA,4 km\nB,5 km\nC,about 2\nD,9 km\n",
     "films.csv": "Film,Duration\nUp,96\nHeat,170\n",
     "teas.csv": "Date,What,Cost\n2026-01-13,Bun,4\n" + ",Tea,2\n" * 3,
     "dry.csv": "Rain,Snow\n4,1\n" + "0,0\n" * 3,
@@ -100,6 +110,13 @@ def shown(question, **options):
         ("SELECT count(*), avg(hours) FROM form", [2, 3]),
         ("SELECT sum(hours) FROM sleep", [14.5]),
         ("SELECT sum(hours) FROM rides", [2]),
+        ("SELECT sum(hours), count(hours) FROM away", [12.5, 2]),
+        ("SELECT sum(hours) FROM unsure", [9]),
+        ("SELECT sum(hours) FROM timed", [4.5]),
+        ("SELECT avg(length_km) FROM walks", [6]),
+        ("SELECT sum(money_out), sum(money_in) FROM payees", [192, 900]),
+        ("SELECT sum(used), min(used) FROM newest", [READINGS[9] - READINGS[0], 34]),
+        ("SELECT sum(still_owed) FROM tipped", [15]),
         ("SELECT count(*) FROM teas", [4]),
         ("SELECT count(*) FROM dry", [4]),
         ("SELECT sum(hours) FROM rota", [8]),
@@ -120,13 +137,18 @@ def test_sheet_is_read_as_its_keeper_means_it(sql, row, tmp_path):
         "SELECT used FROM steps",
         "SELECT hours FROM films",
         "SELECT money_out FROM shared",
+        "SELECT hours FROM slots",
+        "SELECT length_km FROM mixed",
     ],
 )
 def test_lookalike_gets_no_such_column(sql, tmp_path):
     assert rows(tmp_path, sql) is None
 
 
-@pytest.mark.parametrize(("name", "total", "warning"), [("typed", "used", "out of order"), ("below", "cost", "")])
+@pytest.mark.parametrize(
+    ("name", "total", "warning"),
+    [("typed", "used", "out of order"), ("below", "cost", ""), ("unsure", "hours", "'forgot'"), ("away", "hours", "")],
+)
 def test_only_what_arithmetic_leaves_open_is_warned_of(name, total, warning, tmp_path):
     desk = folder(tmp_path, {"t.csv": FILES[f"{name}.csv"]})
     notes = run("query_database", {"sql": f"SELECT sum({total}) FROM t"}, workspace=desk)["notes"]

@@ -108,3 +108,31 @@ def test_what_it_is_costing_a_month_is_no_total(question, total, tmp_path):
 )
 def test_readings_are_not_described_for_a_question_on_use(question, is_described, tmp_path):
     assert ("water_reading_litres,  --" in shown_last(tmp_path, question, files={"meter.csv": METER})) == is_described
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "row"),
+    [
+        ("Which month did I spend the least?", "SELECT min(money_out) FROM bank", ["2026-03", 29.75]),
+        ("Which month had my smallest purchase?", "SELECT min(money_out) FROM bank", ["2026-04", 4]),
+        ("Which month did I use the least water?", "SELECT min(used) FROM meter", ["2026-01", 210]),
+    ],
+)
+def test_lowest_month_is_named_and_goes_by_its_total(question, sql, row, tmp_path):
+    desk = folder(tmp_path, {"bank.csv": FILES["bank.csv"] + "2026-05-01,SALARY,550,1596.10\n", "meter.csv": METER})
+    assert ask(question, block(sql), "There.", workspace=desk).table["rows"] == [row]
+
+
+PAID = {"GYM": [30, 30, 30, 30], "PHONE": [12, 12, 12, 19.5], "BAKERY": [4, 4, 7, 9]}
+REGULAR = "Date,Payee,Amount\n2026-01-01,WAGES,900\n" + "2026-01-02,BUS,-2\n" * 4
+REGULAR += "".join(f"2026-0{n + 1}-15,{who},-{each}\n" for who, paid in PAID.items() for n, each in enumerate(paid))
+
+
+@pytest.mark.parametrize(
+    ("payee", "remark"),
+    [("GYM", " Each of the 4 rows is 30."), ("PHONE", " 3 of the 4 rows are 12."), ("BAKERY", ""), ("BUS", "")],
+)
+def test_total_of_a_regular_payment_comes_with_its_amount(payee, remark, tmp_path):
+    sql = block(f"SELECT sum(money_out) FROM bank WHERE payee = '{payee}'")
+    result = ask(f"How much is the {payee}?", sql, "There.", workspace=folder(tmp_path, {"bank.csv": REGULAR}))
+    assert (result.answer, result.unverified) == (f"There.{remark}", [])

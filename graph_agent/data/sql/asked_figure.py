@@ -96,6 +96,12 @@ def _as_to_rates(select: exp.Expr, table: Profile, question: Question) -> str:
     return A_LENGTH.sub("", without_names(question.whole, select, table))
 
 
+def _rank_by_total(select: exp.Expr, label: str, total: str, *, is_highest: bool) -> None:
+    """One with no amounts has no total, and is not the lowest."""
+    order = "DESC" if is_highest else "ASC NULLS LAST"
+    reshape(select, f"SELECT {label}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+
+
 def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Two values of one column are compared in a row for each. The result then comes with their difference."""
     if not COMPARED.search(A_THRESHOLD.sub("", question.text.lower())):
@@ -197,8 +203,7 @@ def _most_in_all(select: exp.Expr, table: Profile, schema: Schema, question: Que
         total = exp.Sum(this=total.this)
     elif group or only_result(select) != total or not isinstance(total, exp.Sum | exp.Count):
         return
-    order = "DESC" if asked["end"] == "most" else "ASC"
-    reshape(select, f"SELECT {quoted(label.name)}, {written(total)} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    _rank_by_total(select, quoted(label.name), written(total), is_highest=asked["end"] == "most")
     yield f"the question ranks each {label.name} by its total"
 
 
@@ -216,10 +221,11 @@ def _whose(select: exp.Expr, table: Profile, schema: Schema, question: Question)
         return
     kinds = ("date",) if asked[1] == "when" else ("text",)
     labels = [c for c in table.columns if c.kind in kinds and c.is_shown and not c.is_dull and not c.role]
+    periods = [c for c in table.columns if c.role == "period" and f"which {c.name}" in question.text.lower()]
     labels.sort(
         key=lambda label: (not stems(label.name) & stems(question.text), not _has_names(label), -len(label.values))
     )
-    if labels and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
+    if (labels := periods or labels) and column.kind not in kinds and not (asked[1] != "who" and column.kind == "date"):
         select.set("expressions", [*(column_named(label.name) for label in labels[:3]), *select.expressions])
         yield "the question asks which one that is"
 
@@ -259,15 +265,15 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         return
     total, is_typical = f"sum({written(totals[0].this)})", asked.lastgroup == "typical"
     is_a_mass = stems(" ".join(re.findall(r"\bhow much (\w+)", question.whole))) & stems(in_words(column.name))
-    is_of_one_row = isinstance(totals[0], exp.Max) and (adds_up(column) or is_a_mass) and "price" not in column.name
+    is_of_one_row = isinstance(totals[0], exp.Max | exp.Min) and (adds_up(column) or is_a_mass)
     result = only_result(select)
     is_for_all_of_them = isinstance(result, exp.Sum) and AS_A_RULE.search(question.text.lower())
     if is_typical and result and (isinstance(result, exp.Avg) or is_for_all_of_them):
         select.set("expressions", [expression(f"{total} * 1.0 / count(DISTINCT {period}) AS per_{unit}")])
         yield f"the question asks for the total of an average {unit}"
-    elif not is_typical and is_of_one_row:
-        reshape(select, f"SELECT {period} AS {unit}, {total} AS total GROUP BY 1 ORDER BY 2 DESC LIMIT 1")
-        yield f"the best {unit} is that with the highest total, not the highest row"
+    elif not is_typical and is_of_one_row and "price" not in column.name:
+        _rank_by_total(select, f"{period} AS {unit}", total, is_highest=isinstance(totals[0], exp.Max))
+        yield f"a {unit} is ranked by its total, not by one of its rows"
 
 
 def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -281,8 +287,7 @@ def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, questio
         if not (amount := main_amount(table)):
             raise Senseless(f"{period.name} is ranked by the calendar. Group by it, and order by a total.")
         total = f"sum({in_quotes(amount.name)})"
-    order = "DESC" if asked[1] in ("best", "busiest") else "ASC"
-    reshape(select, f"SELECT {period.name}, {total} AS total GROUP BY 1 ORDER BY 2 {order} LIMIT 1")
+    _rank_by_total(select, period.name, total, is_highest=asked[1] in ("best", "busiest"))
     yield f"the {asked[0]} is not the last or the first"
 
 

@@ -130,6 +130,7 @@ def _asks_for_voids(tree: exp.Expr, schema: Schema, question: Question) -> bool:
 
 def _faults(tree: exp.Expr, schema: Schema, question: Question | None) -> Iterator[str]:
     _read_quoted_texts(tree, schema)
+    yield from mends.both_at_once(tree)  # first, since the fits take each condition by itself
     if question:
         yield from _to_the_table_shown(tree, schema, question.table)
         yield from _unknown_qualifiers(tree, schema)

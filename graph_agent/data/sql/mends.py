@@ -303,7 +303,7 @@ def _inexact_values(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield f"the table has {', '.join(map(literal, wanted))} as {home.name} {', '.join(map(literal, meant[:4]))}"
 
 
-def _both_at_once(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+def both_at_once(tree: exp.Expr) -> Iterator[str]:
     """The "and" of a question about two things is SQL's OR."""
     for both in list(tree.find_all(exp.And)):
         one, other = both.this.expression if isinstance(both.this, exp.And) else both.this, both.expression
@@ -399,7 +399,6 @@ SURE: tuple[Mend, ...] = (
     _multiplied_twice,
     _empty_amounts,
     _stand_ins,
-    _both_at_once,
     _ungrouped_label,
     _currencies_together,
 )

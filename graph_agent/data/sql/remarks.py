@@ -1,4 +1,4 @@
-"""What the user is told of rows that may not belong in a figure: cancelled ones, transfers and refunds."""
+"""What the user is told of the rows in a figure: cancelled ones, transfers, refunds and a regular amount."""
 
 import re
 import sqlite3
@@ -11,6 +11,7 @@ from sqlglot import exp
 from graph_agent.data.names import in_quotes, in_words
 from graph_agent.data.sql import reading
 from graph_agent.data.sql.account import FEW_ROWS, Account
+from graph_agent.data.sql.asked_measure import IS_MONEY
 from graph_agent.data.sql.shape import shape_of
 from graph_agent.data.sql.syntax import (
     aggregates,
@@ -27,6 +28,7 @@ from graph_agent.data.sql.voids import none_of, void_columns, void_values, witho
 from graph_agent.data.tables.sample import Column
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
+LEAST_REGULAR, MOSTLY = 3, 0.75  # of the rows, with one amount and each on a day of its own
 NEVER_ZERO = re.compile(r"\b(rating|stars|pulse|heart|hr|weight|height|age|price|salary|mpg|speed|pace|cadence)\b")
 
 
@@ -138,6 +140,25 @@ def _money_the_other_way(account: Account) -> Iterator[str]:
         yield f"Those rows also have {amounts[0]} of {in_words(other)}, so the net is {amounts[1]}."
 
 
+def _regular_amount(account: Account) -> Iterator[str]:
+    """Asked what a subscription or a rent is, a model gives what it has come to."""
+    totals, shape = aggregates(account.plain) if account.plain else [], shape_of(account.sql)
+    money = account.schema.column(totals[0].this) if len(totals) == 1 and isinstance(totals[0], exp.Sum) else None
+    is_of_one_thing = shape and shape.texts and not shape.is_grouped
+    if not (account.plain and money and IS_MONEY.search(money.name) and is_of_one_thing):
+        return
+    if not (day := next((column for column in account.tables[0].columns if column.kind == "date"), None)):
+        return
+    rows = reading.rows_behind(account.plain, f"{in_quotes(money.name)} AS paid", f"{in_quotes(day.name)} AS day")
+    counts = "paid, count(*), count(DISTINCT date(day)), sum(count(*)) OVER ()"
+    if commonest := account.first(f"SELECT {counts} FROM ({written(rows)}) WHERE paid GROUP BY 1 ORDER BY 2 DESC"):
+        amount, times, days, every = commonest
+        if days == times >= max(LEAST_REGULAR, MOSTLY * every):
+            account.also += [*_figures([amount]), str(times), str(every)]
+            which = f"Each of the {every} rows is" if times == every else f"{times} of the {every} rows are"
+            yield f"{which} {_figures([amount])[0]}."
+
+
 def _by_status(account: Account) -> Iterator[str]:
     """Each trade has its own words for what is done, to come and called off, so the user is told each part."""
     if not account.plain or not isinstance(result := only_result(account.plain), exp.Sum | exp.Count | exp.Avg):
@@ -162,5 +183,6 @@ def remarks(account: Account) -> list[str]:
         *_zeros(account),
         *_weighted(account),
         *_money_the_other_way(account),
+        *_regular_amount(account),
         *_by_status(account),
     ]

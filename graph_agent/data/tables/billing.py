@@ -14,6 +14,7 @@ PRICE = re.compile(r"\b(rate|each|unit (price|cost)|(price|cost) per|^per(?= )|e
 BARE_PRICE = re.compile(r"(\w+ )?(?<!total )(price|cost|preis|prijs|prix|precio)( [a-z]{3})?")
 BULK = re.compile(r"\b(gallons|lit(re|er)s?|kwh|kg|kilos|lbs|met(re|er)s)\b")
 LEAST_REPEATS = 3
+ROWS_AN_OVERPAYMENT = 20  # at least
 A_LINE_TOTAL = re.compile(r"\b(amount|total|value|net|gross|cost|price|pay|paid|sum|betrag|summe)\b")
 A_TAX = re.compile(rf"^(total )?({ADDED_TAX}|tax)( amount| total| paid)?$")
 PAID = re.compile(r"(amount |amt |total )?(paid|received|recd|collected|bezahlt)( so far| to date| amount)?")
@@ -132,7 +133,7 @@ def other_side_of_tax(sample: Sample) -> Iterator[Column]:
 
 
 def still_owed(sample: Sample) -> Iterator[Column]:
-    """What was paid is never more than was due, and all of it in most rows unless it is only "so far".
+    """What was paid is seldom more than was due, and all of it in most rows unless it is only "so far".
 
     A discount may come off first.
     """
@@ -146,7 +147,8 @@ def still_owed(sample: Sample) -> Iterator[Column]:
         taken_off = [*less, paid]
         rows = zip(*(sample.cells[column.name] for column in [due, *taken_off]), strict=True)
         left = [round((whole or 0) - sum(part or 0 for part in parts), 2) for whole, *parts in rows]
-        if min(left) >= 0 < max(left) and (2 * left.count(0) >= len(left) or is_in_instalments):
+        is_a_debt = max(left) > 0 and ROWS_AN_OVERPAYMENT * sum(each < 0 for each in left) <= len(left)
+        if is_a_debt and (2 * left.count(0) >= len(left) or is_in_instalments):
             sql = " - ".join([quoted(due.name), *(f"coalesce({quoted(column.name)}, 0)" for column in taken_off)])
             about = f"the unpaid part of {due.name}"
             yield Column("still_owed", sql=sql, about=about, role="amount", is_shown=False, part_of=due.name)

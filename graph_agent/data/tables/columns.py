@@ -59,6 +59,7 @@ CODE_HEADING = re.compile(
 DATE_HEADING = re.compile(r"dat|day|tag|fecha|jour|when|due|birth|born|dob")
 BIRTH_HEADING = re.compile(r"birth|born|dob|geb|naiss|nacim")
 NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")  # or none yet
+NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")  # one that is pending is to be doubted
 MOSTLY = 0.7  # of a column's cells must be numbers, or dates, for it to be read as such
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from statistics import median
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, quoted
+from graph_agent.data.tables.columns import BLANKS, MOSTLY, NO_NUMBER
 from graph_agent.data.tables.sample import Column, Sample
 from graph_agent.parsing import times
 
@@ -31,9 +33,28 @@ def hours_in(cell: Any) -> float | None:
     return found and sum(float(part or 0) / 60**at for at, part in enumerate(found.groups()))
 
 
+def _words_in(sample: Sample, column: Column) -> list[str]:
+    """Where a figure should be. A day off is no such thing."""
+    cells = (cell for cell in map(str, sample.filled(column)) if not re.search(r"\d", cell))
+    return [cell for cell in cells if cell not in BLANKS and not NO_NUMBER.fullmatch(cell)]
+
+
+def _figures_in(sample: Sample, column: Column) -> list[str]:
+    """As in a column of numbers, the odd word is passed over."""
+    cells = [cell for cell in map(str, sample.filled(column)) if re.search(r"\d", cell)]
+    return cells if cells and len(cells) >= MOSTLY * (len(cells) + len(_words_in(sample, column))) else []
+
+
+def _measure(name: str, sql: str, sample: Sample, *parts: Column, about: str = "") -> Column:
+    odd = (
+        f"{c.name} has {words[0][:40]!r}, which was taken as empty" for c in parts if (words := _words_in(sample, c))
+    )
+    return Column(name, sql=sql, about=about, role="amount", doubt=next(odd, ""))
+
+
 def _is_a_length(sample: Sample, column: Column) -> bool:
     """4:32 may be minutes and seconds, and 5 m may be metres, so the heading or other cells must say."""
-    words, cells = in_words(column.name), [*map(str, sample.filled(column))]
+    words, cells = in_words(column.name), _figures_in(sample, column)
     if not cells or any(hours_in(cell) is None for cell in cells):
         return False
     if all(":" in cell for cell in cells):
@@ -57,12 +78,12 @@ def _is_in_seconds(sample: Sample, column: Column) -> bool:
 
 def _clock_columns(sample: Sample) -> list[Column]:
     is_a_clock = re.compile(times.CLOCK, re.IGNORECASE).fullmatch
-    return [c for c in sample.of_kind("text") if sample.filled(c) and all(map(is_a_clock, map(str, sample.filled(c))))]
+    return [c for c in sample.of_kind("text") if (cells := _figures_in(sample, c)) and all(map(is_a_clock, cells))]
 
 
 def _between(sample: Sample, start: Column, end: Column) -> str:
     """It may run past midnight, or past noon where 5:30 is written for 17:30."""
-    cells = [cell for column in (start, end) for cell in sample.filled(column)]
+    cells = [cell for column in (start, end) for cell in _figures_in(sample, column)]
     turn = 12 if all(re.fullmatch(r"(0?[1-9]|1[0-2]):[\d:]+", cell) for cell in cells) else 24
     span = f"hours_in({quoted(end.name)}) - hours_in({quoted(start.name)})"
     return f"{span} + {turn} * ({span} < 0)"
@@ -98,7 +119,7 @@ def _shift(sample: Sample) -> Iterator[Column]:
     about = " and ".join(f"from {start.name} to {end.name}" for start, end in parts)
     if rest := _break(sample, clocks):
         sql, about = f"{sql} - coalesce({rest[0]}, 0)", f"{about}, less {rest[1]}"
-    yield Column("hours", sql=sql, about=about, role="amount")
+    yield _measure("hours", sql, sample, *chain(*parts), about=about)
 
 
 def _from_timestamps(sample: Sample) -> Iterator[Column]:
@@ -120,7 +141,7 @@ def _hours(sample: Sample) -> Iterator[Column]:
             )
         elif column.kind == "text" and _is_a_length(sample, column):
             column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
-            yield Column(column.summed_as, sql=f"hours_in({name})", about=f"the {column.name}", role="amount")
+            yield _measure(column.summed_as, f"hours_in({name})", sample, column, about=f"the {column.name}")
     if not any(HOURS.search(in_words(column.name)) for column in sample.columns):
         yield from _shift(sample)
         yield from _from_timestamps(sample)
@@ -136,9 +157,9 @@ def _factors(units: set[str]) -> dict[str, float]:
 
 
 def _without_units(sample: Sample) -> Iterator[Column]:
-    """Where every cell has one. A few values that repeat, such as sizes, stay labels too."""
+    """Where every figure has one. A few values that repeat, such as sizes, stay labels too."""
     for column in (column for column in sample.of_kind("text") if not column.summed_as):
-        cells, name = set(map(str, sample.filled(column))), quoted(column.name)
+        cells, name = set(_figures_in(sample, column)), quoted(column.name)
         units = {found[1] if found else "" for found in map(WITH_A_UNIT.fullmatch, cells)}
         if len(cells) > 2 and all(units) and (factors := _factors(units)):
             column.is_shown = 2 * len(cells) < len(sample.filled(column)) and len(cells) < 6
@@ -147,7 +168,7 @@ def _without_units(sample: Sample) -> Iterator[Column]:
             if len(factors) > 1:
                 cases = " ".join(f"WHEN {literal(unit)} THEN {factor}" for unit, factor in factors.items())
                 sql += f" * CASE rtrim(ltrim({name}, '-0123456789., '), 's') {cases} END"
-            yield Column(column.summed_as, sql=sql, role="amount")
+            yield _measure(column.summed_as, f"CASE WHEN {name} GLOB '*[0-9]*' THEN {sql} END", sample, column)
 
 
 def measure_columns(sample: Sample) -> Iterator[Column]:

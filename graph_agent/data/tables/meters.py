@@ -48,10 +48,13 @@ def _only_rises(values: list[float], *, is_so_named: bool) -> bool:
 
 
 def _series(sample: Sample, date: Column, column: Column, meter: Column | None) -> list[list[float]]:
-    """The readings of each meter, in the order of their dates."""
+    """The readings of each meter, in the order of their dates. Within a day, a file may run backwards too."""
     days, series = sample.cells[date.name], dict[object, list[float]]()
     rows = zip(days, sample.cells[meter.name] if meter else [None] * len(days), sample.cells[column.name], strict=True)
-    for _, label, value in sorted((row for row in rows if row[0] and row[2] is not None), key=lambda row: row[0]):
+    dated = [row for row in rows if row[0] and row[2] is not None]
+    if dated and dated[0][0] > dated[-1][0]:
+        dated.reverse()
+    for _, label, value in sorted(dated, key=lambda row: row[0]):
         series.setdefault(label, []).append(value)
     return [*series.values()]
 
@@ -66,7 +69,7 @@ def _uses(sample: Sample, date: Column) -> Iterator[tuple[Column, Column]]:
             series = _series(sample, date, column, meter)
             if series and all(_only_rises(_without_slips(values), is_so_named=is_so_named) for values in series):
                 name, each = quoted(column.name), f"PARTITION BY {quoted(meter.name)} " if meter else ""
-                over = f"OVER ({each}ORDER BY {quoted(date.name)})"
+                over = f"OVER ({each}ORDER BY {quoted(date.name)}, {name})"
                 sql = f"lead({name}) {over} - {name}" if opens else f"{name} - lag({name}) {over}"
                 about = f"the rise in {column.name} " + ("until the next reading" if opens else "since the one before")
                 if FROM_NOTHING.search(in_words(column.name)):

@@ -26,14 +26,17 @@ IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abo
 Marks = tuple[Column, list[str], tuple[str, str]]  # a column, its cells in lower case, and the two for out and in
 
 
-def _looks_like_payments(values: list[float]) -> bool:
-    """Cents or large sums, in no order. A temperature or a balance stays near the one before it."""
+def _looks_like_payments(values: list[float], *, is_so_named: bool) -> bool:
+    """Cents or large sums, in no order. A temperature or a balance stays near the one before it.
+
+    So does an amount in a file that is sorted by payee, and then only its heading tells.
+    """
     places = max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
     if places > 3 or (places < 2 and max(map(abs, values)) < 100):
         return False
     steps = statistics.median(abs(one - other) for one, other in pairwise(values)) if values[1:] else 0
     spread = statistics.median(abs(one - other) for one, other in zip(values, values[len(values) // 2 :], strict=False))
-    return len(values) < 12 or steps * 2.5 >= spread
+    return is_so_named or len(values) < 12 or steps * 2.5 >= spread
 
 
 def _money(out: str, into: str) -> list[Column]:
@@ -46,7 +49,8 @@ def _money(out: str, into: str) -> list[Column]:
 def _from_signs(sample: Sample, column: Column) -> list[Column]:
     values, name = sample.filled(column), quoted(column.name)
     below = [value for value in values if value < 0]
-    if not below or not sample.of_kind("text") or not _looks_like_payments(values):
+    is_so_named = bool(AMOUNT_HEADING.search(in_words(column.name)))
+    if not below or not sample.of_kind("text") or not _looks_like_payments(values, is_so_named=is_so_named):
         return []
     negative, positive = f"CASE WHEN {name} < 0 THEN -{name} END", f"CASE WHEN {name} > 0 THEN {name} END"
     if _mark_balance(sample, [cell or 0 for cell in sample.cells[column.name]]) or len(below) >= 0.4 * len(values):

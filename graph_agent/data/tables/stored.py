@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from graph_agent.data.names import quoted
-from graph_agent.data.tables.columns import BLANKS, DURATION, NO_DATE, Reading, is_value
+from graph_agent.data.tables.columns import BLANKS, DURATION, NO_DATE, NO_NUMBER, Reading, is_value
 from graph_agent.data.tables.sheets import Row
 
 TOTAL = r"(totals?|totale|totaal|sum|summe|gesamt\w*)"
@@ -23,8 +23,6 @@ ODD_TOTAL = "a total, but it is not the sum of the rows above"
 LIKE_A_SUMMARY = "a summary, since it is the sum or the average of the rows above"
 GUESSES = (ODD_TOTAL, LIKE_A_SUMMARY)
 AVERAGE = re.compile(r"(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|media|gemiddelde?)\W*", re.IGNORECASE)
-# A number that is pending is still to be doubted.
-NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")
 # The heading of a column whose cells may take several lines, or none at all.
 RUNNING_TEXT = re.compile(
     r"descri|detail|narrati|particular|transaction|memo|reference|text|zweck|omschrijving|libell|concept|^column_"
