@@ -58,7 +58,16 @@ FILES = {
     + "".join(f"2026-01-1{n},{who},-{cost}\n" for who, cost in (("Gym", 30), ("Tea", 2)) for n in range(6)),
     "newest.csv": "Date,Mileage\n" + "".join(f"2026-02-{14 + n // 2},{READINGS[n]}\n" for n in range(9, -1, -1)),
     "tipped.csv": "Pupil,Fee,Paid\n" + "Ann,20,20\n" * 18 + "Bo,20,25\nCy,20,\n",
+    "dotted.csv": "Day,Start,Finish,Break\nMon,8.30,17.00,30\nTue,9.00,12.45,0\n",
+    "army.csv": "Day,Time in,Time out\nMon,0830,1700\nTue,2200,0015\n",
+    "shifts.csv": "Day,Shift,Break\nMon,9:00-5:30,30\nTue,OFF,\nWed,10pm to 6am,60\n",
+    "logged.csv": "Task,Duration\nLogo,0:45\nSite,1:30\nCall,0:15\n",
+    "weekly.csv": "Week,Pay\nw/c 19/01/2026,5\nWeek ending 8 Feb 2026,7\n",
     # These only look like those.
+    "decimal.csv": "Day,Start,End\nMon,8.5,17\nTue,9,12.5\n",
+    "pages.csv": "Book,Start,End\nEmma,115,130\nKim,145,203\n",
+    "songs.csv": "Song,Duration\nOne,3:45\nTwo,4:32\nSix,2:10\n",
+    "days.csv": "Name,Monday shift,Friday shift\nAnn,09:00-17:00,10:00-14:00\n",
     "slots.csv": "Day,Start,End\nMon,09:00,12:00\nTue,early,late\nWed,late,close\n",
     "mixed.csv": "Walk,Length\nA,4 km\nB,5 km\nC,about 2\nD,9 km\n",
     "films.csv": "Film,Duration\nUp,96\nHeat,170\n",
@@ -117,6 +126,11 @@ def shown(question, **options):
         ("SELECT sum(money_out), sum(money_in) FROM payees", [192, 900]),
         ("SELECT sum(used), min(used) FROM newest", [READINGS[9] - READINGS[0], 34]),
         ("SELECT sum(still_owed) FROM tipped", [15]),
+        ("SELECT sum(hours) FROM dotted", [11.75]),
+        ("SELECT sum(hours) FROM army", [10.75]),
+        ("SELECT sum(hours) FROM shifts", [15]),
+        ("SELECT sum(hours) FROM logged", [2.5]),
+        ("SELECT min(week), max(month) FROM weekly", ["2026-01-19", "2026-02"]),
         ("SELECT count(*) FROM teas", [4]),
         ("SELECT count(*) FROM dry", [4]),
         ("SELECT sum(hours) FROM rota", [8]),
@@ -137,7 +151,7 @@ def test_sheet_is_read_as_its_keeper_means_it(sql, row, tmp_path):
         "SELECT used FROM steps",
         "SELECT hours FROM films",
         "SELECT money_out FROM shared",
-        "SELECT hours FROM slots",
+        *(f"SELECT hours FROM {table}" for table in ("slots", "decimal", "pages", "songs", "days")),
         "SELECT length_km FROM mixed",
     ],
 )
@@ -318,3 +332,14 @@ def test_report_is_queried_without_a_warning_if_reading_it_gives_nothing(tmp_pat
     replies = "The table has no column for sales.", block("SELECT \"2026\" FROM t WHERE column_1 = 'Sales'"), "130."
     result = ask("What were my sales in 2026?", *replies, workspace=folder(tmp_path, {"t.csv": REPORT}), attempts=3)
     assert (result.table["rows"], result.notes) == ([[130]], [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "note", "count"),
+    [("Notes", "Cancelled - rain", 14), ("Notes", "rescheduled from Monday", 15), ("Title", "Cancelled - rain", 15)],
+)
+def test_row_that_its_note_calls_off_is_left_out_among_many_notes(heading, note, count, tmp_path):
+    lessons = f"Fee,{heading}\n20,{note}\n" + "".join(f"20,Page {n}\n" for n in range(14))
+    desk = folder(tmp_path, {"t.csv": lessons})
+    result = ask("How many lessons?", block("SELECT count(*) FROM t"), "Done.", workspace=desk)
+    assert (result.table["rows"], "This leaves out 1 row" in result.answer) == ([[count]], count == 14)

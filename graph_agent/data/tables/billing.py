@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations, product, repeat
 
 from graph_agent.data.names import in_words, quoted, spelled_out
-from graph_agent.data.tables.measures import BREAK
+from graph_agent.data.tables.hours import BREAK
 from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column, Sample
 from graph_agent.parsing.words import stems
 

@@ -43,6 +43,7 @@ TIME = re.compile(
     r"(?: ?([AaPp])\.?[Mm]\b\.?)?(?:Z| ?(?:GMT|UTC)?[-+]\d\d?(?::?\d\d)?)?(?: \(?(?:(?!OCT)[A-Z]{1,3}T|UTC|Uhr)\b\)?)?"
 )
 DAY = re.compile(
+    r"(?i:w/?[bce]\.? |week (?:of|beginning|commencing|starting|ending) )?"
     r",? ?(?:[A-Za-z]{3,9},? )??(\d{1,4}|[^\W\d]{3,9})(?:st|nd|rd|th)?(?: of |[-/. ]{1,2}|(?=[A-Z]\w\w\d))"
     r"(\d\d?|[^\W\d]{3,9})(?:st|nd|rd|th)?(?:[-/., ]{1,2}'?|(?<=[A-Za-z]))(\d{1,4})\.?"
     r"(?: \(?(?i:mon|tue|wed|thu|fri|sat|sun)\w{0,6}\)?)?(?: as of [\d/.-]+)?"

@@ -5,13 +5,14 @@ import sqlite3
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations, product
+from itertools import islice, pairwise, permutations, product
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
 from graph_agent.data.tables.billing import line_totals, mark_line_totals, other_side_of_tax, still_owed
+from graph_agent.data.tables.hours import as_a_clock, hours_columns, hours_in
 from graph_agent.data.tables.layout import filled_down, hide_side_summary
-from graph_agent.data.tables.measures import hours_in, measure_columns
+from graph_agent.data.tables.measures import without_units
 from graph_agent.data.tables.meters import RUNNING, use_columns
 from graph_agent.data.tables.money import mark_currencies, money_columns
 from graph_agent.data.tables.records import record_columns, repeats
@@ -34,6 +35,8 @@ VOID = re.compile(
 )
 # As a heading over yes and no. A dog that was abandoned, or a part that failed, is still there.
 A_FLAG = re.compile(r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|draft|dna|no show|storniert)\b")
+A_NOTE = re.compile(r"(note|comment|remark)s?")
+CALLED_OFF = re.compile(r"(cancel+ed|cxl|void(ed)?|no show|bounced)\b")  # "rescheduled from Monday" did happen
 A_LOST_DEAL = re.compile(r"(closed\W*)?lost")
 A_STATUS = re.compile(r"(?<!marital )(?<!employment )\b(status|stage|attendance|outcome|progress)\b")
 A_STATE = re.compile(r"(?i)completed?|done|pending|in progress|scheduled|delivered|shipped")
@@ -74,6 +77,7 @@ def add_functions(db: sqlite3.Connection) -> None:
     db.create_aggregate("median", 1, _Median)
     db.create_function("without_reference", 1, without_reference, deterministic=True)
     db.create_collation("spelling", _by_plain_name)
+    db.create_function("as_a_clock", 1, as_a_clock, deterministic=True)
     db.create_function("hours_in", 1, hours_in, deterministic=True)
 
 
@@ -143,7 +147,9 @@ def _mark_voids(sample: Sample) -> None:
         if in_words(column.name).endswith("stage"):  # a parcel that was lost was still sent
             voids += [v for v in counts if A_LOST_DEAL.fullmatch(words[v])]
         has_an_opposite = any(word.startswith("pass") for word in words.values())  # a failed exam did happen
-        if len(counts) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
+        if len(counts) > FEW:
+            voids = [v for v in voids if A_NOTE.fullmatch(column.name) and CALLED_OFF.match(spelling(words[v]))]
+        if len(voids) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
             column.voids = voids
 
 
@@ -205,7 +211,7 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
     labels = [column for column in sample.of_kind("text") if sample.filled(column)]
     if added and len(labels) <= 3:  # beside more, it is only a reference
         added += _payee(sample)
-    measures = list(measure_columns(sample))
+    measures = [*islice(hours_columns(sample), 1), *without_units(sample)]
     added += [*line_totals(sample, [*measures, *laid_out]), *still_owed(sample), *other_side_of_tax(sample)]
     mark_line_totals(sample)
     added += [*_spans(sample), *measures, *_row_totals(sample)]
