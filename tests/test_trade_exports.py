@@ -5,7 +5,7 @@ from rig import ask, folder, gives, query, sent, stubborn
 from test_queries import block
 
 from graph_agent import Agent
-from graph_agent.parsing.words import has_a_short_form
+from graph_agent.parsing.words import has_a_short_form, stems
 
 NETS = [200, 350, 120, 90, 410, 60, 150, 80]
 INVOICES = "ContactName,InvoiceDate,Total,TaxTotal,AmountDue,Quantity,UnitAmount\n" + "".join(
@@ -203,3 +203,23 @@ def test_buying_and_selling_are_not_added_up_in_silence(question, where, value, 
 def test_register_has_the_hours_from_arrival_to_collection(tmp_path):
     content = "Child,Arrived,Collected,Lunch\nAda,08:30,17:00,Y\nBo,09:00,15:00,N\n"
     assert gives(query(tmp_path, content, "SELECT sum(hours) FROM t"), "14.5")
+
+
+@pytest.mark.parametrize(
+    "forms", ["class classes", "tray trays", "play plays played", "delivery deliveries", "fee fees"]
+)
+def test_forms_of_a_word_have_one_stem(forms):
+    assert len(stems(forms)) == 1
+
+
+@pytest.mark.parametrize(
+    ("state", "count"),
+    [
+        *((void, 2) for void in ("Rained off", "NSF", "CANC", "Pro forma", "Duplicate")),
+        ("Duplicate key", 3),
+        ("Off", 3),
+    ],
+)
+def test_row_that_did_not_happen_is_left_out_in_each_trade_s_word(state, count, tmp_path):
+    jobs = f"Fee,Kind\n5,Done\n6,Done\n7,{state}\n"
+    assert table(tmp_path, jobs, "How many are there?", "SELECT count(*) FROM t")["rows"] == [[count]]

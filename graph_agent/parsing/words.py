@@ -9,6 +9,7 @@ FILLER = frozenset(
     "which who whom why will with would you your der die das und ist ein eine wie den le la les de el los que un une "
     "est es en".split()
 )
+ENDING = re.compile(r"(?<=\w{3})(ies?|ings?|ed|es?|(?<!s)s|(?<![aeou])y)$")  # class and tray have none
 # Art and Dry are words of their own.
 MAY_BE_SHORT = re.compile(r"\b(?![AEIOU]\w\w[es]?\b|\w+[yY]\b)(?:[A-Z][a-z]{2,}|[A-Z]{4,})\b")
 
@@ -20,7 +21,7 @@ def content_words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """Crude, and enough to tell that two texts speak of the same thing."""
-    return {re.sub(r"(?<=\w{3})(ies?|ings?|ed|es|[esy])$", "", word)[:6] for word in content_words(text)}
+    return {ENDING.sub("", word)[:6] for word in content_words(text)}
 
 
 def has_a_short_form(text: str, word: str) -> bool:

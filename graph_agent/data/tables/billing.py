@@ -26,6 +26,10 @@ def _term(column: Column) -> str:
     return f"({column.sql})" if column.sql else quoted(column.name)
 
 
+def _is_made_of(quantity: Column, column: Column) -> bool:
+    return column is quantity or column.name in re.findall(r"\w+", quantity.sql)
+
+
 def _may_be_their_product(sample: Sample, column: Column, quantity: Column, price: Column) -> bool:
     """By its heading, or by being near it, as it is with tax or a discount."""
     if A_LINE_TOTAL.search(in_words(column.name)):
@@ -51,14 +55,20 @@ def _is_for_one(sample: Sample, price: Column, quantity: Column) -> bool:
     return False
 
 
-def _by_headings(sample: Sample, numbers: list[Column], added: Sequence[Column]) -> tuple[Column, Column] | None:
+def _counts_its_unit(column: Column, price: Column) -> bool:
+    words = spelled_out(price.name)
+    unit = stems(words.partition("per ")[2] or " ".join(re.findall(r"\b(hour|night)ly\b", words)))
+    return bool(unit & stems("nights" if column.role == "span" else spelled_out(column.name)))
+
+
+def _by_headings(numbers: list[Column], added: Sequence[Column]) -> tuple[Column, Column] | None:
     if not (price := next((column for column in numbers if PRICE.search(in_words(column.name))), None)):
         return None
-    unit = stems(spelled_out(price.name).partition("per ")[2])
-    counts = [c for c in [*numbers, *(c for c in added if c.role == "amount" and c.is_shown)] if c is not price]
-    in_its_unit = (column for column in counts if unit & stems(spelled_out(column.name)))
-    quantity = next(in_its_unit, None) or next((c for c in counts if QUANTITY.search(in_words(c.name))), None)
-    return (quantity, price) if quantity else None
+    spans = [column for column in added if column.role == "span"]
+    figures = [c for c in [*numbers, *(c for c in added if c.role == "amount")] if c is not price]
+    fitting = [column for column in [*figures, *([] if spans[1:] else spans)] if _counts_its_unit(column, price)]
+    fitting += [column for column in figures if column.is_shown and QUANTITY.search(in_words(column.name))]
+    return (fitting[0], price) if fitting else None
 
 
 def _by_cells(sample: Sample) -> list[tuple[Column, Column]]:
@@ -74,12 +84,12 @@ def line_totals(sample: Sample, added: Sequence[Column]) -> Iterator[Column]:
     fuller = {column.stands_for: column for column in added}
     own = [column for column in sample.of_kind("whole", "real") if not BREAK.search(in_words(column.name))]
     numbers = [fuller.get(column.name, column) for column in own]
-    if not (pairs := [*filter(None, [_by_headings(sample, numbers, added)]), *_by_cells(sample)]):
+    if not (pairs := [*filter(None, [_by_headings(numbers, added)]), *_by_cells(sample)]):
         return
     for quantity, price in pairs:
         price.times = price.times or quantity.name
     quantity, price = pairs[0]
-    others = (column for column in numbers if column is not quantity and not column.times)
+    others = (column for column in numbers if not _is_made_of(quantity, column) and not column.times)
     if not any(_may_be_their_product(sample, column, quantity, price) for column in others):
         sql = f"{_term(quantity)} * {_term(price)}"
         yield Column(

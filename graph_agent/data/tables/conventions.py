@@ -24,17 +24,19 @@ REFERENCE = re.compile(
 )
 UNDONE = (
     r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|aborted"
-    r"|no show|missed|rescheduled|postponed|did not attend|returned unpaid"
+    r"|no show|missed|rescheduled|postponed|(called|rained) off|did not attend|returned unpaid|chargeback|nsf"
     r"|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa]"
 )
 # Such a word may have who or why beside it, as in rider_cancelled. A draft beer and a failed payment's fee are real.
 VOID = re.compile(
     rf"(?!(not|never) )(\w+ ){{0,2}}({UNDONE})(?!.*\b(fee|charge))( .*)?"
     r"|(quoted?|quotation|estimate|draft)( (only|(not )?(sent|issued|approved|accepted)|unsent|invoice|\d.*))?"
-    r"|dna|refunded|(late )?cancel(lation)?"
+    r"|dna|refunded|(late )?canc(el(lation)?)?|deleted|duplicate|pro ?forma"
 )
 # As a heading over yes and no. A dog that was abandoned, or a part that failed, is still there.
-A_FLAG = re.compile(r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|draft|dna|no show|storniert)\b")
+A_FLAG = re.compile(
+    r"\b(cancel+ed|cxl|void(ed)?|bounced|dishonou?red|reversed|refunded|deleted|draft|dna|no show|storniert)\b"
+)
 A_NOTE = re.compile(r"(note|comment|remark)s?")
 CALLED_OFF = re.compile(r"(cancel+ed|cxl|void(ed)?|no show|bounced)\b")  # "rescheduled from Monday" did happen
 A_LOST_DEAL = re.compile(r"(closed\W*)?lost")
@@ -211,10 +213,10 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
     labels = [column for column in sample.of_kind("text") if sample.filled(column)]
     if added and len(labels) <= 3:  # beside more, it is only a reference
         added += _payee(sample)
-    measures = [*islice(hours_columns(sample), 1), *without_units(sample)]
+    measures = [*_spans(sample), *islice(hours_columns(sample), 1), *without_units(sample)]
     added += [*line_totals(sample, [*measures, *laid_out]), *still_owed(sample), *other_side_of_tax(sample)]
     mark_line_totals(sample)
-    added += [*_spans(sample), *measures, *_row_totals(sample)]
+    added += [*measures, *_row_totals(sample)]
     if is_a_file:
         added += [*record_columns(sample), *filled_down(sample), *repeats(sample)]
         _mark_dull(sample)
