@@ -1,7 +1,7 @@
 """What accounting programs, banks and logbooks leave to their reader: run-together headings, tax and short forms."""
 
 import pytest
-from rig import ask, folder, gives, query, sent, stubborn
+from rig import ask, folder, gives, query, run, sent, stubborn
 from test_queries import block
 
 from graph_agent import Agent
@@ -223,3 +223,24 @@ def test_forms_of_a_word_have_one_stem(forms):
 def test_row_that_did_not_happen_is_left_out_in_each_trade_s_word(state, count, tmp_path):
     jobs = f"Fee,Kind\n5,Done\n6,Done\n7,{state}\n"
     assert table(tmp_path, jobs, "How many are there?", "SELECT count(*) FROM t")["rows"] == [[count]]
+
+
+MONTHS = {f"sales 2026-0{n}.csv": f"Date,Item,Qty,Total\n2026-0{n}-13,Mug,1,{n}0\n" for n in (1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "total", "is_warned_of"),
+    [
+        ("sales 2026-03.csv", "Date,Item,Qty,Till,Total\n2026-03-13,Mug,1,2,5\n", 35, False),
+        ("sales 2026-03.csv", "Total,Date,Qty,Item\n5,2026-03-13,1,Mug\n", 35, False),
+        ("sales 2025-12.csv", "Date,Item,Total\n2025-12-13,Mug,5\n", 35, False),
+        ("sales 2026-03.csv", "Date,Item,Qty,Gross\n2026-03-13,Mug,1,5\n", 30, True),
+        ("sales 2026-03 final.csv", "Date,Item,Qty,Total\n2026-03-13,Mug,1,5\n", 30, True),
+        ("sales 2026.csv", "Item,Total\nMug,30\n", 30, False),
+        ("sales targets.csv", "Date,Item,Qty,Total\n2026-03-13,Mug,1,5\n", 30, False),
+    ],
+)
+def test_export_that_differs_from_its_series_is_counted_or_named(name, content, total, is_warned_of, tmp_path):
+    desk = folder(tmp_path, MONTHS | {name: content})
+    entry = run("query_database", {"sql": "SELECT sum(total) FROM sales"}, workspace=desk)
+    assert (entry["data"]["rows"], name in str(entry["notes"])) == ([[total]], is_warned_of)

@@ -65,7 +65,8 @@ class Session:
             source = f"{self._copies if table.files else 'main'}.{quoted(table.name)}"
             if table.parts:
                 row = ", _rowid_ AS _rowid_" if "_rowid_" in added else ""
-                source = f"({union_of({part: self.imported[part][0] for part in table.parts}, row)})"
+                parts = {part: self.imported[part][0] for part in table.parts}
+                source = f"({union_of(self.db, self._copies, parts, row)})"
             hidden = {column for name, column in self._secrets if name == table.name and self._hides}
             if added or table.parts or hidden or any(column.short_name for column in table.columns):
                 own = ", ".join(_selected(c, is_hidden=c.name in hidden) for c in table.columns if not c.sql)

@@ -137,6 +137,8 @@ def doubts(account: Account) -> Iterator[str]:
     yield from _opposite_kinds(account)
     for table in account.tables:
         yield from (_overlaps(account, table) if _may_overlap(table) else ())
+        for stray in table.strays[:FEW]:
+            yield f"{stray} is not counted with the other exports, since its name or its columns differ from theirs."
         for part in (part for part in table.parts or [table.name] if part in account.session.imported):
             origin, remarks = account.session.imported[part]
             doubts = [*remarks.doubts[""], *_of_columns(account, table, remarks)]

@@ -14,7 +14,7 @@ from graph_agent.data.documents.text import text_of
 from graph_agent.data.memory import Memory
 from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables.profile import Profile, profile_of
-from graph_agent.data.tables.series import Origin, are_periods, part_column, series_among, union_of
+from graph_agent.data.tables.series import Origin, are_periods, part_column, series_among, strays_from, union_of
 from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, is_a_workbook, read_sheet, workbook
 from graph_agent.data.tables.statements import statement_rows
 from graph_agent.data.tables.table import Remarks, Table
@@ -113,7 +113,7 @@ class Catalog:
             except ValueError as error:
                 return PROFILE.dump_python(Profile(name, files, problem=str(error)))
             if name not in parts:
-                db.execute(f"CREATE TABLE {quoted(name)} AS {union_of(parts)}")
+                db.execute(f"CREATE TABLE {quoted(name)} AS {union_of(db, 'main', parts)}")
             is_whole = all(table.sheet.is_whole for table in tables)
             # Sections go by row number, which holds only for one file, read whole.
             added = [column for column in tables[0].added if column.stands_for or (is_whole and name in parts)]
@@ -122,8 +122,9 @@ class Catalog:
             profile = profile_of(
                 db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts, closely=closely
             )
+        widest = max(tables, key=lambda table: len(table.names))
         for column in profile.columns:
-            if (short := tables[0].short_names.get(column.name, column.name)) != column.name:
+            if (short := widest.short_names.get(column.name, column.name)) != column.name:
                 column.short_name = short
         if name not in parts:
             profile.parts = [*parts]
@@ -150,7 +151,8 @@ class Catalog:
                 if name not in taken:
                     taken.add(name)
                     keys.append(_key(name, parts))
-                    profiles.append(profile(name, parts))
+                    profiles.append(series := profile(name, parts))
+                    series.strays = strays_from(series, profiles) if series.parts else []
             # A series is kept under its first file, and must go when any of its files does.
             db.execute(
                 "DELETE FROM facts WHERE key LIKE '[%' AND key NOT IN (SELECT value FROM json_each(?))",

@@ -31,6 +31,7 @@ class Profile:
     rows: int | None = None  # unknown where only the start was read
     columns: list[Column] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)  # the tables of a series, which this one puts together
+    strays: list[str] = field(default_factory=list)  # files that look like such parts, and are not
     keys: list[str] = field(default_factory=list)
     problem: str = ""  # why it cannot be read
     is_read_closely: bool = False

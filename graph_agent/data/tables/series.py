@@ -1,6 +1,7 @@
 """Tables with one header that are parts of one: the exports of each month, or a workbook's sheet for each flat."""
 
 import re
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.times import MONTH_LABEL, MONTH_NUMBERS
 
 MAX_PARTS = 400  # SQLite joins no more than 500 in one UNION
+MAX_HEADERS = 20  # of files with one name, that a narrower one is compared with
+SHARED = 0.7  # of the widest part's columns. An export may gain one during the year
 LEAST_SHEETS = 3  # two are often opposites, such as sales and purchases
 A_PERIOD = re.compile(rf"\b({MONTH_LABEL}|q[1-4]|week|wk|20\d\d)(?![a-z])")
 NO_PART = re.compile(
@@ -37,31 +40,55 @@ def _without_the_period(table: str) -> str:
     return "_".join(word for word in words if word and word not in MONTH_NUMBERS) or "all_files"
 
 
-def _alike(tables: Iterable[Profile], name_of: Callable[[str], str]) -> Iterator[tuple[str, list[str]]]:
-    groups: dict[tuple[str, ...], list[str]] = {}
+def _header(table: Profile) -> frozenset[str]:
+    return frozenset(column.name for column in table.columns if not column.sql)
+
+
+def _alike(tables: Iterable[Profile], name_of: Callable[[str], str], shared: float = 1) -> Iterator[list[str]]:
+    """Those of one name that have so much of the widest one's header, in any order, and nothing else."""
+    by_name: dict[str, list[Profile]] = {}
     for table in tables:
-        header = (column.name for column in table.columns if not column.sql)
-        groups.setdefault((name_of(table.name), *header), []).append(table.name)
-    return ((key[0], names) for key, names in groups.items() if 1 < len(names) <= MAX_PARTS)
+        by_name.setdefault(name_of(table.name), []).append(table)
+    for namesakes in by_name.values():
+        widest_first = sorted(dict.fromkeys(map(_header, namesakes)), key=len, reverse=True)[:MAX_HEADERS]
+        groups: dict[frozenset[str], list[str]] = {}
+        for table, own in zip(namesakes, map(_header, namesakes), strict=True):
+            fullest = next((each for each in widest_first if own <= each and len(own) >= shared * len(each)), own)
+            groups.setdefault(fullest, []).append(table.name)
+        yield from (names for names in groups.values() if 1 < len(names) <= MAX_PARTS)
 
 
 def series_among(tables: list[Profile], origins: Parts) -> Iterator[tuple[str, Parts]]:
     """Each with the name that it would take."""
     tables = [table for table in tables if not table.problem and not table.column("file")]
-    periods = [names for _, names in _alike(tables, _without_the_period)]
+    periods = list(_alike(tables, _without_the_period, SHARED))
     yield from ((_without_the_period(names[0]), {name: origins[name] for name in names}) for names in periods)
-    for file, names in _alike(
-        (table for table in tables if origins[table.name].sheet), lambda name: origins[name].file
-    ):
+    for names in _alike((table for table in tables if origins[table.name].sheet), lambda name: origins[name].file):
+        file = origins[names[0]].file
         are_peers = not any(NO_PART.search(str(origins[name].sheet)) for name in names)
         if len(names) >= LEAST_SHEETS and are_peers and not any(set(names) <= set(each) for each in periods):
             yield sql_name(PurePosixPath(file).stem) or "all_sheets", {name: origins[name] for name in names}
 
 
-def union_of(parts: Parts, more: str = "") -> str:
-    """The tables of a series as one, each row with its file."""
-    each = (f"SELECT *, {literal(origin.label)} AS file{more} FROM {quoted(name)}" for name, origin in parts.items())
-    return " UNION ALL ".join(each)
+def strays_from(series: Profile, tables: list[Profile]) -> list[str]:
+    """The files that look like its parts and are not: one with a column renamed, or with "final" in its name."""
+    stem, header = _without_the_period(series.parts[0]), _header(series)
+    others = (table for table in tables if table.name.startswith(f"{stem}_") and table.name not in series.parts)
+    dated = (table for table in others if not table.parts and _without_the_period(table.name) != table.name)
+    return [table.label for table in dated if 2 * len(_header(table) & header) >= len(header)]
+
+
+def union_of(db: sqlite3.Connection, schema: str, parts: Parts, more: str = "") -> str:
+    """The tables of a series as one, each row with its file. A column that a part lacks is empty there."""
+    listing = "SELECT name FROM pragma_table_info(?, ?)"
+    headers = {name: [column for (column,) in db.execute(listing, [name, schema])] for name in parts}
+    widest = max(headers.values(), key=len)
+
+    def rows_of(name: str) -> str:
+        cells = (quoted(c) if c in headers[name] else f"NULL AS {quoted(c)}" for c in widest)
+        return f"SELECT {', '.join(cells)}, {literal(parts[name].label)} AS file{more} FROM {schema}.{quoted(name)}"
+
+    return " UNION ALL ".join(map(rows_of, parts))
 
 
 def part_column(parts: Parts) -> Column:
