@@ -343,3 +343,19 @@ def test_row_that_its_note_calls_off_is_left_out_among_many_notes(heading, note,
     desk = folder(tmp_path, {"t.csv": lessons})
     result = ask("How many lessons?", block("SELECT count(*) FROM t"), "Done.", workspace=desk)
     assert (result.table["rows"], "This leaves out 1 row" in result.answer) == ([[count]], count == 14)
+
+
+@pytest.mark.parametrize(
+    ("kind", "other", "is_told"),
+    [
+        ("Groceries", "Grocries", True),
+        ("Flat A", "Flat B", False),
+        ("Insured", "Uninsured", False),
+        ("Jon", "John", False),
+    ],
+)
+def test_total_says_what_a_misspelt_label_would_add(kind, other, is_told, tmp_path):
+    desk = folder(tmp_path, {"t.csv": f"Kind,Cost\n{kind},5\n{other},7\n{kind},9\n"})
+    entry = run("query_database", {"sql": f"SELECT sum(cost) FROM t WHERE kind = '{kind}'"}, workspace=desk)
+    told = [f"This leaves out 1 row where kind is {other}, which would add 7.", "With it the figure is 21."]
+    assert (entry["data"]["rows"], entry["remarks"]) == ([[14]], told * is_told)

@@ -1,6 +1,8 @@
 """The words of a text that say what it is about."""
 
 import re
+from difflib import SequenceMatcher
+from itertools import zip_longest
 
 FILLER = frozenset(
     "a about after all also am an and any are as at be been before but by can could did do does each for from get give "  # noqa: SIM905
@@ -9,6 +11,7 @@ FILLER = frozenset(
     "which who whom why will with would you your der die das und ist ein eine wie den le la les de el los que un une "
     "est es en".split()
 )
+ALIKE = 0.86  # more than Jon is like John, or Marian like Marion
 ENDING = re.compile(r"(?<=\w{3})(ies?|ings?|ed|es?|(?<!s)s|(?<![aeou])y)$")  # class and tray have none
 # Art and Dry are words of their own.
 MAY_BE_SHORT = re.compile(r"\b(?![AEIOU]\w\w[es]?\b|\w+[yY]\b)(?:[A-Z][a-z]{2,}|[A-Z]{4,})\b")
@@ -32,6 +35,16 @@ def has_a_short_form(text: str, word: str) -> bool:
     short = word[0] + "".join(f"{letter}?" for letter in letters[1:-1] if letter not in "aeiou") + letters[-1:]
     found = (re.fullmatch(f"({short})e?s?", each.lower()) for each in MAY_BE_SHORT.findall(text))
     return any(each and 2 < len(each[1]) < len(letters) for each in found)
+
+
+def is_a_slip_of(one: str, other: str) -> bool:
+    """Grocries is one of Groceries. Flat A is none of Flat B, nor Uninsured of Insured."""
+    words = [text.lower().split() for text in (one, other)]
+    unlike = [pair for pair in zip_longest(*words, fillvalue="") if pair[0] != pair[1]]
+    if len(unlike) != 1 or not all(map(str.isalpha, unlike[0])):
+        return False
+    a, b = unlike[0]
+    return a[0] == b[0] and abs(len(a) - len(b)) <= 1 and SequenceMatcher(None, a, b).ratio() > ALIKE
 
 
 def draws_on(question: str, answer: str, passage: str) -> bool:

@@ -16,6 +16,7 @@ from graph_agent.data.sql.shape import shape_of
 from graph_agent.data.sql.syntax import (
     aggregates,
     conditions_of,
+    drop,
     expression,
     keep_only,
     names_in,
@@ -26,6 +27,7 @@ from graph_agent.data.sql.syntax import (
 )
 from graph_agent.data.sql.voids import none_of, void_columns, void_values, without_voids
 from graph_agent.data.tables.sample import Column
+from graph_agent.parsing.words import is_a_slip_of
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
 LEAST_REGULAR, MOSTLY = 3, 0.75  # of the rows, with one amount and each on a day of its own
@@ -106,6 +108,19 @@ def _transfers_and_refunds(account: Account) -> Iterator[str]:
             yield from _counted(account, _where(column, values), _narrowed(account.plain, none_of(column, values)))
 
 
+def _misspelt_rows(account: Account) -> Iterator[str]:
+    """They may be something else, so they are not counted."""
+    if not account.plain or not isinstance(only_result(account.plain), exp.Sum | exp.Count):
+        return
+    for test in (test for test in conditions_of(account.plain) if isinstance(test, exp.EQ)):
+        column, wanted = account.schema.column(test.this), test.expression.name
+        if column and (slips := [value for value in column.values if is_a_slip_of(value, wanted)][:FEW_ROWS]):
+            others = account.plain.copy()
+            drop(others, [test])
+            theirs, both = (_narrowed(others, written(test.this.isin(*each))) for each in (slips, [wanted, *slips]))
+            yield from _left_out(account, written(theirs), written(both), _where(column, slips))
+
+
 def _zeros(account: Account) -> Iterator[str]:
     """An export may write 0 for a book that was not rated, or a pulse that was not taken."""
     result = only_result(account.plain) if account.plain and not account.rows[1:] else None
@@ -180,6 +195,7 @@ def remarks(account: Account) -> list[str]:
     return [
         *_voids(account),
         *_transfers_and_refunds(account),
+        *_misspelt_rows(account),
         *_zeros(account),
         *_weighted(account),
         *_money_the_other_way(account),
