@@ -37,6 +37,7 @@ def isolated(request, tmp_path, monkeypatch, dead_url):
     if not live:
         monkeypatch.setenv("OLLAMA_HOST", dead_url)
     monkeypatch.delenv("AGENT_DATABASE_URL", raising=False)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each process that we start compiles every library
     monkeypatch.setenv("AGENT_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
 
