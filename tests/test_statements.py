@@ -1,7 +1,7 @@
 """Everyday questions on a bank's statement and a list of invoices."""
 
 import pytest
-from rig import ask, folder, warned
+from rig import ask, folder, run, warned
 from test_contracts import METER, shown_last
 from test_queries import block
 
@@ -136,3 +136,10 @@ def test_total_of_a_regular_payment_comes_with_its_amount(payee, remark, tmp_pat
     sql = block(f"SELECT sum(money_out) FROM bank WHERE payee = '{payee}'")
     result = ask(f"How much is the {payee}?", sql, "There.", workspace=folder(tmp_path, {"bank.csv": REGULAR}))
     assert (result.answer, result.unverified) == (f"There.{remark}", [])
+
+
+@pytest.mark.parametrize(("last", "by", "is_warned_of"), [("04", 12, True), ("04", 2, False), ("12", 12, False)])
+def test_part_of_a_year_is_not_spread_over_a_whole_one_in_silence(last, by, is_warned_of, tmp_path):
+    desk = folder(tmp_path, {"gym.csv": f"Date,Cost\n2026-01-15,30\n2026-{last}-15,30\n"})
+    notes = run("query_database", {"sql": f"SELECT sum(cost) / {by}.0 FROM gym"}, workspace=desk)["notes"]
+    assert ("only 91 days" in str(notes), bool(notes)) == (is_warned_of, is_warned_of)

@@ -26,6 +26,8 @@ from graph_agent.data.tables.records import A_REPEAT
 from graph_agent.data.tables.sample import FEW
 from graph_agent.data.tables.table import Remarks
 
+PARTS_OF_A_YEAR = ("12", "52", "365")
+NEARLY_A_YEAR = 270  # days, from the first of four quarterly bills to the last
 OPPOSITES = re.compile(r"(?i)\bbuy\b.*\b(sell|deposit)\b|\bdeposit\b.*\b(buy|withdrawal)\b")  # as they are sorted
 
 
@@ -70,6 +72,19 @@ def _opposite_kinds(account: Account) -> Iterator[str]:
             found = sorted(str(next(iter(account.first(written(kinds))), "")).split(","), key=str.lower)
             if OPPOSITES.search(" ".join(found)):
                 yield f"This adds up rows of opposite kinds: {in_words(column.name)} is {', '.join(found)}."
+
+
+def _spread_over_a_year(account: Account) -> Iterator[str]:
+    """For a weekly or a monthly figure, a model divides by 52 or by 12 whatever the rows cover."""
+    result = only_result(account.plain) if account.plain else None
+    if not (account.plain and isinstance(result, exp.Div) and result.this.find(exp.Sum)):
+        return
+    parts = result.expression.name.removesuffix(".0") if result.expression.is_number else ""
+    day = next((in_quotes(column.name) for column in account.tables[0].columns if column.kind == "date"), None)
+    if day and parts in PARTS_OF_A_YEAR:
+        span = reading.rows_behind(account.plain, f"CAST(julianday(max({day})) - julianday(min({day})) AS INTEGER) + 1")
+        if 1 < (days := next(iter(account.first(written(span))), 0) or 0) < NEARLY_A_YEAR:
+            yield f"This divides by {parts}, as if for a whole year, and its rows cover only {days} days."
 
 
 def _may_overlap(table: Profile) -> bool:
@@ -135,6 +150,7 @@ def doubts(account: Account) -> Iterator[str]:
     yield from _repeating_joins(account)
     yield from _idle_conditions(account)
     yield from _opposite_kinds(account)
+    yield from _spread_over_a_year(account)
     for table in account.tables:
         yield from (_overlaps(account, table) if _may_overlap(table) else ())
         for stray in table.strays[:FEW]:
