@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import CodeType
 from typing import Any, NamedTuple, TypedDict, Unpack, cast
 
 from langchain_core.runnables import RunnableConfig
-from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import ArgsSchema, BaseTool, StructuredTool
 
 from graph_agent.data.effects import Effect, WouldFail, reaches_further
 from graph_agent.data.snapshots import digest_of
@@ -74,12 +75,23 @@ def traits(tool: BaseTool | None) -> Traits:
     return cast("Traits", (tool and tool.metadata) or {})
 
 
+_schemas: dict[CodeType, ArgsSchema] = {}
+
+
+def _tool_of(function: Callable[..., Any], name: str | None, metadata: dict[str, Any]) -> StructuredTool:
+    """Each agent makes its folder's tools anew from the same code, and their schemas are most of what that costs."""
+    known = _schemas.get(function.__code__)
+    tool = StructuredTool.from_function(function, name=name, args_schema=known, metadata=metadata)
+    _schemas[function.__code__] = tool.args_schema
+    return tool
+
+
 def read_only_tool(function: Callable[..., str | Found], name: str | None = None, **more: Unpack[Traits]) -> BaseTool:
     def with_artifact(*args: Any, **kwargs: Any) -> tuple[str, Found | None]:
         found = function(*args, **kwargs)
         return (found, None) if isinstance(found, str) else (found.text, found)
 
-    tool = StructuredTool.from_function(function, name=name, metadata={"readOnlyHint": True, **more})
+    tool = _tool_of(function, name, {"readOnlyHint": True, **more})
     if function.__annotations__["return"] is not str:
         tool.func, tool.response_format = with_artifact, "content_and_artifact"
         tool.metadata = {**traits(tool), "typed": True}
@@ -88,7 +100,7 @@ def read_only_tool(function: Callable[..., str | Found], name: str | None = None
 
 def guarded_tool(function: Callable[..., str], **more: Unpack[Traits]) -> BaseTool:
     """A tool that always needs a yes."""
-    return StructuredTool.from_function(function, metadata={"needs_approval": True, **more})
+    return _tool_of(function, None, {"needs_approval": True, **more})
 
 
 def files_at_stake(tool: BaseTool | None, args: dict[str, Any]) -> dict[str, str]:
