@@ -138,8 +138,16 @@ def test_total_of_a_regular_payment_comes_with_its_amount(payee, remark, tmp_pat
     assert (result.answer, result.unverified) == (f"There.{remark}", [])
 
 
-@pytest.mark.parametrize(("last", "by", "is_warned_of"), [("04", 12, True), ("04", 2, False), ("12", 12, False)])
-def test_part_of_a_year_is_not_spread_over_a_whole_one_in_silence(last, by, is_warned_of, tmp_path):
-    desk = folder(tmp_path, {"gym.csv": f"Date,Cost\n2026-01-15,30\n2026-{last}-15,30\n"})
-    notes = run("query_database", {"sql": f"SELECT sum(cost) / {by}.0 FROM gym"}, workspace=desk)["notes"]
+@pytest.mark.parametrize(
+    ("last", "figure", "is_warned_of"),
+    [
+        ("04", "(cost) / 12", True),
+        ("04", "(cost) / 2", False),
+        ("12", "(cost) / 12", False),
+        ("04", "(eggs) / 12", False),
+    ],
+)
+def test_part_of_a_year_is_not_spread_over_a_whole_one_in_silence(last, figure, is_warned_of, tmp_path):
+    desk = folder(tmp_path, {"hens.csv": f"Date,Cost,Eggs\n2026-01-15,30,6\n2026-{last}-15,30,18\n"})
+    notes = run("query_database", {"sql": f"SELECT sum{figure}.0 FROM hens"}, workspace=desk)["notes"]
     assert ("only 91 days" in str(notes), bool(notes)) == (is_warned_of, is_warned_of)

@@ -215,9 +215,9 @@ def test_forms_of_a_word_have_one_stem(forms):
 @pytest.mark.parametrize(
     ("state", "count"),
     [
-        *((void, 2) for void in ("Rained off", "NSF", "CANC", "Pro forma", "Duplicate")),
+        *((void, 2) for void in ("Rained off", "CANC", "Pro forma", "Duplicate")),
         ("Duplicate key", 3),
-        ("Off", 3),
+        ("NSF", 3),
     ],
 )
 def test_row_that_did_not_happen_is_left_out_in_each_trade_s_word(state, count, tmp_path):

@@ -22,7 +22,7 @@ ALIKE = [
     for words in (
         r"quot(es?|ed|ations?)|estimates?",
         r"no[ -]shows?|dna|(not|\w+n['’]t|never|fail\w* to) (turn(ed|ing)? up|show(ed|ing)?( up)?|attend(ed|ing)?)",
-        r"bounced|dishonou?red|returned unpaid|nsf",
+        r"bounced|dishonou?red|returned unpaid",
         r"cancel+(ed|ations?)?|cxl|canc|(called|rained) off",
         r"declined|rejected|denied|refused|turned down",
     )

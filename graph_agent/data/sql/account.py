@@ -78,7 +78,7 @@ class Account:
 
     def extent(self, table: Profile, of: exp.Expr | None = None) -> tuple[int | None, str]:
         """How many rows, and the days that they span."""
-        day = next((in_quotes(column.name) for column in table.columns if column.kind == "date"), "NULL")
+        day = in_quotes(table.first_date.name) if table.first_date else "NULL"
         source = (
             f"({written(reading.rows_behind(of, f'{day} AS day'))})"
             if of

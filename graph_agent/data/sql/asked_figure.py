@@ -318,7 +318,7 @@ def _latest_balance(select: exp.Expr, table: Profile, schema: Schema, question: 
     if not result or not (is_a_list or is_a_total):
         return
     balance = result if is_a_list else result.this
-    column, day = schema.column(balance), next((each for each in table.columns if each.kind == "date"), None)
+    column, day = schema.column(balance), table.first_date
     if column and column.role == "balance" and day and may_ask_for_a_balance(question.whole):
         result.replace(balance.copy())
         select.set("order", expression(f"SELECT 1 ORDER BY {in_quotes(day.name)} DESC").args["order"])
@@ -333,7 +333,7 @@ def _steps_of_an_amount(select: exp.Expr, table: Profile, schema: Schema, questi
         return
     if (group := select.args.get("group")) and aggregates(select) and "month" in names_in([group, *select.expressions]):
         return
-    day = next((column for column in table.columns if column.kind == "date"), None)
+    day = table.first_date
     amounts = [in_quotes(column.name) for column in table.columns if column.role == "amount" and column.is_shown]
     if holds_both_ways(table):
         amounts = ["coalesce(money_out, money_in)"]

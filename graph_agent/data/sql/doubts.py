@@ -12,6 +12,7 @@ from graph_agent.data.memory import how_to_settle
 from graph_agent.data.names import in_quotes, in_words, quoted
 from graph_agent.data.sql import advice, reading
 from graph_agent.data.sql.account import Account
+from graph_agent.data.sql.asked_measure import IS_MONEY
 from graph_agent.data.sql.syntax import (
     conditions_of,
     expression,
@@ -77,11 +78,12 @@ def _opposite_kinds(account: Account) -> Iterator[str]:
 def _spread_over_a_year(account: Account) -> Iterator[str]:
     """For a weekly or a monthly figure, a model divides by 52 or by 12 whatever the rows cover."""
     result = only_result(account.plain) if account.plain else None
-    if not (account.plain and isinstance(result, exp.Div) and result.this.find(exp.Sum)):
+    if not (account.plain and isinstance(result, exp.Div) and (date := account.tables[0].first_date)):
         return
     parts = result.expression.name.removesuffix(".0") if result.expression.is_number else ""
-    day = next((in_quotes(column.name) for column in account.tables[0].columns if column.kind == "date"), None)
-    if day and parts in PARTS_OF_A_YEAR:
+    is_money = result.this.find(exp.Sum) and any(map(IS_MONEY.search, names_in([result])))  # eggs come in twelves too
+    if is_money and parts in PARTS_OF_A_YEAR:
+        day = in_quotes(date.name)
         span = reading.rows_behind(account.plain, f"CAST(julianday(max({day})) - julianday(min({day})) AS INTEGER) + 1")
         if 1 < (days := next(iter(account.first(written(span))), 0) or 0) < NEARLY_A_YEAR:
             yield f"This divides by {parts}, as if for a whole year, and its rows cover only {days} days."
@@ -95,7 +97,7 @@ def _may_overlap(table: Profile) -> bool:
 
 
 def _overlaps(account: Account, table: Profile) -> Iterator[str]:
-    day = next((in_quotes(column.name) for column in table.columns if column.kind == "date"), None)
+    day = table.first_date and in_quotes(table.first_date.name)
     with suppress(sqlite3.Error):
         spans = (
             account.session.run(

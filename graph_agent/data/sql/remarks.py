@@ -162,7 +162,7 @@ def _regular_amount(account: Account) -> Iterator[str]:
     is_of_one_thing = shape and shape.texts and not shape.is_grouped
     if not (account.plain and money and IS_MONEY.search(money.name) and is_of_one_thing):
         return
-    if not (day := next((column for column in account.tables[0].columns if column.kind == "date"), None)):
+    if not (day := account.tables[0].first_date):
         return
     rows = reading.rows_behind(account.plain, f"{in_quotes(money.name)} AS paid", f"{in_quotes(day.name)} AS day")
     counts = "paid, count(*), count(DISTINCT date(day)), sum(count(*)) OVER ()"

@@ -24,7 +24,7 @@ REFERENCE = re.compile(
 )
 UNDONE = (
     r"cancel+ed|cxl|void(ed)?|bounced|dishonou?red|declined|failed|reversed|reverted|denied|rejected|abandoned|aborted"
-    r"|no show|missed|rescheduled|postponed|(called|rained) off|did not attend|returned unpaid|chargeback|nsf"
+    r"|no show|missed|rescheduled|postponed|(called|rained) off|did not attend|returned unpaid"
     r"|storniert|abgelehnt|annulée?|geannuleerd|anulad[oa]|cancelad[oa]|annullat[oa]"
 )
 # Such a word may have who or why beside it, as in rider_cancelled. A draft beer and a failed payment's fee are real.

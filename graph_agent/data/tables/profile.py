@@ -45,6 +45,10 @@ class Profile:
         return next((c for c in self.columns if name in (c.name.lower(), c.short_name or None)), None)
 
     @property
+    def first_date(self) -> Column | None:
+        return next((column for column in self.columns if column.kind == "date"), None)
+
+    @property
     def title(self) -> str:
         """Its name in words, also those that its file's name runs together."""
         title = in_words(self.name)
