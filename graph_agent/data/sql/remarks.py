@@ -30,7 +30,7 @@ from graph_agent.data.tables.sample import Column
 from graph_agent.parsing.words import is_a_slip_of
 
 OTHER_WAY = {"money_out": "money_in", "money_in": "money_out"}
-LEAST_REGULAR, MOSTLY = 3, 0.75  # of the rows, with one amount and each on a day of its own
+LEAST_REGULAR, REGULAR_SHARE = 3, 0.75  # of the rows, with one amount and each on a day of its own
 NEVER_ZERO = re.compile(r"\b(rating|stars|pulse|heart|hr|weight|height|age|price|salary|mpg|speed|pace|cadence)\b")
 
 
@@ -168,7 +168,7 @@ def _regular_amount(account: Account) -> Iterator[str]:
     counts = "paid, count(*), count(DISTINCT date(day)), sum(count(*)) OVER ()"
     if commonest := account.first(f"SELECT {counts} FROM ({written(rows)}) WHERE paid GROUP BY 1 ORDER BY 2 DESC"):
         amount, times, days, every = commonest
-        if days == times >= max(LEAST_REGULAR, MOSTLY * every):
+        if days == times >= max(LEAST_REGULAR, REGULAR_SHARE * every):
             account.also += [*_figures([amount]), str(times), str(every)]
             which = f"Each of the {every} rows is" if times == every else f"{times} of the {every} rows are"
             yield f"{which} {_figures([amount])[0]}."

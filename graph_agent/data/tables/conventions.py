@@ -143,6 +143,8 @@ def _mark_dull(sample: Sample) -> None:
 def _mark_voids(sample: Sample) -> None:
     for column in sample.of_kind("text", "whole"):
         counts = Counter(sample.cells[column.name])
+        if len(counts) > FEW and not A_NOTE.fullmatch(column.name):
+            continue
         is_a_flag = bool(A_FLAG.search(in_words(column.name)))
         words = {value: str(value).lower() for value in counts}
         voids = [v for v in counts if (words[v] in YES if is_a_flag else VOID.fullmatch(spelling(words[v])))]
@@ -150,7 +152,7 @@ def _mark_voids(sample: Sample) -> None:
             voids += [v for v in counts if A_LOST_DEAL.fullmatch(words[v])]
         has_an_opposite = any(word.startswith("pass") for word in words.values())  # a failed exam did happen
         if len(counts) > FEW:
-            voids = [v for v in voids if A_NOTE.fullmatch(column.name) and CALLED_OFF.match(spelling(words[v]))]
+            voids = [v for v in voids if CALLED_OFF.match(spelling(words[v]))]
         if len(voids) <= FEW and not has_an_opposite and 2 * sum(counts[value] for value in voids) < counts.total():
             column.voids = voids
 

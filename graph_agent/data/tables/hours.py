@@ -84,11 +84,11 @@ def _clocks_in(sample: Sample, column: Column) -> list[str]:
 
 def _clock_columns(sample: Sample) -> list[Column]:
     """8.30 may be written for 8:30. Only a quarter or a half hour tells that from decimal hours."""
-    ends = [c for c in sample.columns if SURELY_AN_END.fullmatch(in_words(c.name)) and _clocks_in(sample, c)]
-    clocks = [clock for column in ends for clock in _clocks_in(sample, column)]
+    by_end = {c.name: _clocks_in(sample, c) for c in sample.columns if SURELY_AN_END.fullmatch(in_words(c.name))}
+    clocks = [*chain(*by_end.values())]
     are_round = all(re.fullmatch(r"(1?\d|2[0-4]):[0-5][05]", clock) for clock in clocks)
-    in_digits = ends if are_round and any(clock.endswith(("15", "30", "45")) for clock in clocks) else []
-    return [c for c in sample.columns if c in in_digits or figures_in(sample, c, A_CLOCK.fullmatch)]
+    in_digits = by_end if are_round and any(clock.endswith(("15", "30", "45")) for clock in clocks) else {}
+    return [c for c in sample.columns if in_digits.get(c.name) or figures_in(sample, c, A_CLOCK.fullmatch)]
 
 
 def _between(sample: Sample, start: Column, end: Column) -> str:
@@ -137,7 +137,8 @@ def _shift_in_one_cell(sample: Sample) -> Iterator[Column]:
     """Of several such columns, as a rota has for its days, none is the row's."""
     texts = (column for column in sample.of_kind("text") if not BREAK.search(in_words(column.name)))
     ranges = [column for column in texts if figures_in(sample, column, A_RANGE.fullmatch)]
-    for shift in ranges if len(ranges) == 1 else ():
+    if len(ranges) == 1:
+        (shift,) = ranges
         hours = measure("hours", f"hours_in({quoted(shift.name)})", sample, shift, about=f"of {shift.name}")
         yield _less_the_break(sample, hours, [])
 

@@ -34,9 +34,11 @@ def _looks_like_payments(values: list[float], *, is_so_named: bool) -> bool:
     places = max(len(f"{value:.6f}".rstrip("0").partition(".")[2]) for value in values)
     if places > 3 or (places < 2 and max(map(abs, values)) < 100):
         return False
-    steps = statistics.median(abs(one - other) for one, other in pairwise(values)) if values[1:] else 0
+    if is_so_named or len(values) < 12:
+        return True
+    steps = statistics.median(abs(one - other) for one, other in pairwise(values))
     spread = statistics.median(abs(one - other) for one, other in zip(values, values[len(values) // 2 :], strict=False))
-    return is_so_named or len(values) < 12 or steps * 2.5 >= spread
+    return steps * 2.5 >= spread
 
 
 def _money(out: str, into: str) -> list[Column]:
