@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import PurePosixPath
@@ -10,17 +11,24 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from graph_agent.data.documents.text import text_of
 from graph_agent.data.memory import Memory
 from graph_agent.data.names import quoted, sql_name
+from graph_agent.data.tables import within
 from graph_agent.data.tables.profile import Profile, profile_of
-from graph_agent.data.tables.series import Origin, are_periods, part_column, series_among, strays_from, union_of
-from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, is_a_workbook, read_sheet, workbook
-from graph_agent.data.tables.statements import statement_rows
+from graph_agent.data.tables.series import (
+    Origin,
+    are_periods,
+    part_column,
+    series_among,
+    strays_from,
+    union_of,
+    without_the_period,
+)
+from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, Sheet, is_a_workbook, read_sheet, workbook
 from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
 
-STATEMENT_BYTES = 2_000_000  # a larger PDF is a book or a scan
+LEAST_ROWS = 12  # of a table within a document, with its like. A shorter one fits in a passage
 CLOSELY_READ_BYTES = 10_000_000
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
@@ -51,30 +59,58 @@ class Catalog:
     def _sheets(self, file: str) -> list[str | None]:
         path = self.workspace.root / file
         try:
-            if path.suffix.lower() == ".pdf":
-                return [""] if path.stat().st_size < STATEMENT_BYTES and statement_rows(text_of(path)) else []
             return [*workbook(path)] if is_a_workbook(path) else [None]
-        except (ValueError, OSError):  # a workbook is a table all the same, so that a query on it learns the cause
-            return [] if path.suffix.lower() == ".pdf" else [""]
+        except (ValueError, OSError):  # it is a table all the same, so that a query on it learns the cause
+            return [""]
+
+    def _outline(self, file: str) -> list[tuple[str, str, int]]:
+        """Of each table within it: the name, what the parts of one series have in common, and the number of rows."""
+        stem = without_the_period(sql_name(PurePosixPath(file).stem))
+        tables = within.tables_within(self.workspace.root / file)
+        return [(name, f"{stem} {sorted(rows[0])}", len(rows) - 1) for name, rows in tables.items()]
+
+    def _files_with_tables(
+        self, db: sqlite3.Connection, stamps: dict[str, str]
+    ) -> Iterator[tuple[Origin, list[str | None]]]:
+        """In the order in which they take their names. A short month counts if the other months make a table."""
+        outlines, rows = dict[Origin, Any](), Counter[str]()
+        for file in sorted(stamps, key=lambda file: file.count("/")):
+            origin = Origin(file, None, stamps[file])
+            if file.lower().endswith((".csv", ".tsv")):
+                yield origin, [None]
+            elif file.lower().endswith(TABLE_ENDINGS):
+                yield origin, self._remembered(db, origin, "", partial(self._sheets, file))
+            elif outline := self._remembered(db, origin, "", partial(self._outline, file)):
+                outlines[origin] = outline
+                for _, kind, count in outline:
+                    rows[kind] += count
+        for origin, outline in outlines.items():
+            is_a_statement = origin.file.lower().endswith(".pdf")
+            yield origin, [name for name, kind, _ in outline if is_a_statement or rows[kind] >= LEAST_ROWS]
+
+    def _read(self, origin: Origin, *, only_the_start: bool) -> Sheet:
+        file, settled = self.workspace.locate(origin.file), _settled(origin.file, self._memory.settled())
+        if origin.file.lower().endswith(TABLE_ENDINGS):
+            return read_sheet(file, origin.sheet, settled=settled, only_the_start=only_the_start)
+        rows = within.tables_within(file).get(origin.sheet or "", [])
+        return Sheet(lambda: ([*row] for row in rows), settled=settled)
 
     def origins(self) -> dict[str, Origin]:
-        stamps, tables = self.workspace.stamps((*TABLE_ENDINGS, ".pdf")), dict[str, Origin]()
+        stamps, tables = self.workspace.stamps(TABLE_ENDINGS + within.ENDINGS), dict[str, Origin]()
         taken, settled = {name.lower() for name in self._taken()}, self._memory.settled()
         stamps = {file: f"{stamp} {_settled(file, settled)}" for file, stamp in stamps.items()}
         with self.workspace.cache("outlines", FACTS) as db:
             for file, stamp in db.execute("SELECT DISTINCT file, stamp FROM facts").fetchall():
                 if stamps.get(file) != stamp:
                     db.execute("DELETE FROM facts WHERE file = ?", [file])
-            for file in sorted(stamps, key=lambda file: file.count("/")):
-                path, origin = PurePosixPath(file), Origin(file, None, stamps[file])
-                is_text = path.suffix.lower() in (".csv", ".tsv")
-                sheets = [None] if is_text else self._remembered(db, origin, "", partial(self._sheets, file))
+            for origin, sheets in self._files_with_tables(db, stamps):
+                path = PurePosixPath(origin.file)
                 for sheet in sheets:
                     part = f" {sheet}" if len(sheets) > 1 else ""
                     choices = [
                         f"{path.stem}{part}",
                         f"{path.with_suffix('')}{part}",
-                        f"{file}{part}",
+                        f"{path}{part}",
                         f"table {len(tables)}",
                     ]
                     names = (sql_name(choice) for choice in choices)
@@ -96,11 +132,7 @@ class Catalog:
         self, db: sqlite3.Connection, name: str, origin: Origin, *, only_the_start: bool
     ) -> tuple[Remarks, Table]:
         try:
-            settled = _settled(origin.file, self._memory.settled())
-            sheet = read_sheet(
-                self.workspace.locate(origin.file), origin.sheet, settled=settled, only_the_start=only_the_start
-            )
-            table = Table(sheet)
+            table = Table(self._read(origin, only_the_start=only_the_start))
             return table.store(db, name), table
         except (ValueError, OSError) as error:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None
@@ -175,9 +207,7 @@ class Catalog:
 
     def as_text(self, table: Profile) -> str:
         """Its sheet as it is laid out, with its titles, units and totals."""
-        origin = self.origins()[table.name]
-        settled = _settled(origin.file, self._memory.settled())
-        sheet = read_sheet(self.workspace.locate(origin.file), origin.sheet, settled=settled, only_the_start=True)
+        sheet = self._read(self.origins()[table.name], only_the_start=True)
         return "\n".join(" | ".join(row).rstrip(" |") for row in sheet.rows() if any(row))
 
     def imported(self, words: Collection[str]) -> dict[str, tuple[Origin, Remarks]]:

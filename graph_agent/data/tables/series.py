@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 Parts = dict[str, Origin]
 
 
-def _without_the_period(table: str) -> str:
+def without_the_period(table: str) -> str:
     """sales, for sales_2025_07 and for sales_jul."""
     words = re.sub(r"(?<![a-z])q(?=\d)|\d+", "_", table).split("_")
     return "_".join(word for word in words if word and word not in MONTH_NUMBERS) or "all_files"
@@ -61,8 +61,8 @@ def _alike(tables: Iterable[Profile], name_of: Callable[[str], str], shared: flo
 def series_among(tables: list[Profile], origins: Parts) -> Iterator[tuple[str, Parts]]:
     """Each with the name that it would take."""
     tables = [table for table in tables if not table.problem and not table.column("file")]
-    periods = list(_alike(tables, _without_the_period, SHARED))
-    yield from ((_without_the_period(names[0]), {name: origins[name] for name in names}) for names in periods)
+    periods = list(_alike(tables, without_the_period, SHARED))
+    yield from ((without_the_period(names[0]), {name: origins[name] for name in names}) for names in periods)
     for names in _alike((table for table in tables if origins[table.name].sheet), lambda name: origins[name].file):
         file = origins[names[0]].file
         are_peers = not any(NO_PART.search(str(origins[name].sheet)) for name in names)
@@ -72,9 +72,9 @@ def series_among(tables: list[Profile], origins: Parts) -> Iterator[tuple[str, P
 
 def strays_from(series: Profile, tables: list[Profile]) -> list[str]:
     """The files that look like its parts and are not: one with a column renamed, or with "final" in its name."""
-    stem, header = _without_the_period(series.parts[0]), _header(series)
+    stem, header = without_the_period(series.parts[0]), _header(series)
     others = (table for table in tables if table.name.startswith(f"{stem}_") and table.name not in series.parts)
-    dated = (table for table in others if not table.parts and _without_the_period(table.name) != table.name)
+    dated = (table for table in others if not table.parts and without_the_period(table.name) != table.name)
     return [table.label for table in dated if 2 * len(_header(table) & header) >= len(header)]
 
 
@@ -94,7 +94,7 @@ def union_of(db: sqlite3.Connection, schema: str, parts: Parts, more: str = "") 
 def part_column(parts: Parts) -> Column:
     """What tells the parts apart: the sheet's name, or the period in the file's."""
     is_one_book = len({origin.file for origin in parts.values()}) == 1
-    common = _without_the_period(next(iter(parts))).split("_")
+    common = without_the_period(next(iter(parts))).split("_")
     cases = []
     for name, origin in parts.items():
         period = "-".join(word for word in name.split("_") if word not in common)

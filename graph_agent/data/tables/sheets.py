@@ -12,10 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from graph_agent.data.documents.text import refuse_if_larger, text_of
+from graph_agent.data.documents.text import refuse_if_larger
 from graph_agent.data.secrets import hidden_cell, is_secret_name
 from graph_agent.data.tables.columns import is_value
-from graph_agent.data.tables.statements import statement_rows
 from graph_agent.files import Text, decode
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -61,7 +60,7 @@ def is_a_workbook(file: Path) -> bool:
     return True
 
 
-def _delimiter(start: str) -> str:
+def delimiter_of(start: str) -> str:
     """The one that cuts the most lines into the same number of cells. csv.Sniffer is misled by a title."""
 
     def agreement(delimiter: str) -> int:
@@ -73,7 +72,7 @@ def _delimiter(start: str) -> str:
 
 
 def looks_like_a_table(text: str) -> bool:
-    rows = list(islice(csv.reader(io.StringIO(text[:50_000], newline=""), delimiter=_delimiter(text[:50_000])), 50))
+    rows = list(islice(csv.reader(io.StringIO(text[:50_000], newline=""), delimiter=delimiter_of(text[:50_000])), 50))
     widths = Counter(map(len, rows))
     is_regular = len(rows) > 2 and max(widths.values()) >= 0.8 * len(rows) and widths.most_common(1)[0][0] > 1
     return is_regular and any(is_value(cell.strip()) for row in rows for cell in row)
@@ -86,7 +85,7 @@ def _html_rows(text: str) -> list[Row]:
     return [[cell.get_text(" ", strip=True) for cell in row.select("td, th")] for row in rows]
 
 
-def _without_secrets(rows: Iterator[Row]) -> Iterator[Row]:
+def without_secret_columns(rows: Iterator[Row]) -> Iterator[Row]:
     """Hides the cells under a heading such as Password."""
     secret: dict[int, str] = {}
     for row in islice(rows, HEADER_WITHIN):
@@ -110,8 +109,8 @@ def read_csv(file: Path, settled: Settled = UNSETTLED, *, only_the_start: bool =
     text, encoding, _ = Text(content.decode(settled.encoding, "replace")) if settled.encoding else decode(content)
     if file.suffix.lower() == ".xls" and text.lstrip().startswith("<"):  # or a web page
         table = _html_rows(text)
-        return Sheet(lambda: _without_secrets(iter(table)), "\t", is_whole=is_whole, settled=settled)
-    delimiter, encoded = _delimiter(text[:50_000]), text.encode()
+        return Sheet(lambda: without_secret_columns(iter(table)), "\t", is_whole=is_whole, settled=settled)
+    delimiter, encoded = delimiter_of(text[:50_000]), text.encode()
 
     def rows() -> Iterator[Row]:
         lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
@@ -121,7 +120,7 @@ def read_csv(file: Path, settled: Settled = UNSETTLED, *, only_the_start: bool =
             raise ValueError(f"has a quote that is never closed, before line {reader.line_num}") from None
 
     assumed = "" if encoding.startswith(("utf", "ascii")) else encoding
-    return Sheet(lambda: _without_secrets(rows()), delimiter, (), is_whole, settled, assumed)
+    return Sheet(lambda: without_secret_columns(rows()), delimiter, (), is_whole, settled, assumed)
 
 
 def _text(cell: object) -> str:
@@ -152,7 +151,7 @@ def workbook(file: Path) -> dict[str, list[Row]]:
                         for row in cells[top + 1 : bottom + 1]:
                             row[left] = cells[top][left]
                 if any(any(cell != "" for cell in row) for row in cells):
-                    sheets[sheet.name] = [*_without_secrets(list(map(_text, row)) for row in cells)]
+                    sheets[sheet.name] = [*without_secret_columns(list(map(_text, row)) for row in cells)]
     except CalamineError as error:
         raise ValueError(
             f"cannot be read; it may be damaged or need a password ({error}). Save it again as XLSX or CSV"
@@ -177,8 +176,5 @@ def _formula_doubts(file: Path) -> Iterator[str]:
 def read_sheet(file: Path, name: str | None, *, settled: Settled = UNSETTLED, only_the_start: bool = False) -> Sheet:
     if name is None:
         return read_csv(file, settled, only_the_start=only_the_start)
-    if file.suffix.lower() == ".pdf":
-        statement = statement_rows(text_of(file))
-        return Sheet(lambda: ([*row] for row in statement), settled=settled)
     rows = workbook(file).get(name, [])
     return Sheet(lambda: ([*row] for row in rows), doubts=tuple(_formula_doubts(file)), settled=settled)

@@ -1,0 +1,121 @@
+"""The tables within files that are no spreadsheets. As passages, only a few of their rows would be seen."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from graph_agent.data.documents.markup import text_of_html
+from graph_agent.data.documents.text import plain_text, text_of
+from graph_agent.data.secrets import HIDDEN, PRIVATE_KEY, hidden_cell, is_only_for_secrets, is_secret_name
+from graph_agent.data.tables.columns import is_value
+from graph_agent.data.tables.sheets import Row, delimiter_of, without_secret_columns
+from graph_agent.data.tables.statements import statement_rows
+
+ENDINGS = (".json", ".jsonl", ".ndjson", ".txt", ".md", ".markdown", ".docx", ".html", ".htm", ".pdf")
+PDF_BYTES = 2_000_000  # a larger one is a book or a scan
+MOST = 0.8
+LONGEST_TITLE = 40
+DEEPEST = 3  # of objects within objects
+MAX_FIELDS = 200  # more are no columns, but ids
+
+Titled = tuple[str, list[Row]]
+
+
+def _fields(record: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """An object within gives a column for each of its keys. A list of objects has no place in one row."""
+    for key, value in record.items():
+        path, items = (*above, key), value if isinstance(value, list) else [value]
+        if isinstance(value, dict) and len(path) < DEEPEST:
+            yield from _fields(value, path)
+        elif not any(isinstance(item, dict | list) for item in items):
+            cell = ", ".join(str(item) for item in items if item is not None)
+            secret = next(filter(is_secret_name, path), None)
+            yield " ".join(path), hidden_cell(secret, cell) if secret else cell
+
+
+def _lists_of_records(value: Any, title: str = "", depth: int = 0) -> Iterator[Titled]:
+    if isinstance(value, dict) and depth < DEEPEST:
+        for key in (key for key in value if not is_secret_name(key)):
+            yield from _lists_of_records(value[key], key, depth + 1)
+    elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        records = [dict(_fields(item)) for item in value]
+        if len(keys := list(dict.fromkeys(key for record in records for key in record))) <= MAX_FIELDS:
+            yield title, [keys, *([record.get(key, "") for key in keys] for record in records)]
+
+
+def _of_json(file: Path) -> Iterator[Titled]:
+    text = PRIVATE_KEY.sub(HIDDEN, plain_text(file).text)
+    if file.suffix.lower() != ".json":
+        text = "[" + ",".join(filter(str.strip, re.split("[\r\n]", text))) + "]"
+    # Written out once more, since half of an emoji is valid JSON, and no text that SQLite can keep.
+    storable = json.dumps(json.loads(text, strict=False), ensure_ascii=False).encode(errors="replace")
+    return _lists_of_records(json.loads(storable))
+
+
+def _between_bars(text: str) -> Iterator[Titled]:
+    """As the tables of a web page or a Word document are written out, each with the line above it."""
+    above = ""
+    for are_rows, lines in groupby(map(str.strip, text.split("\n")), key=lambda line: line.startswith("|")):
+        if are_rows:
+            rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines if line.strip("|-: "))
+            yield above if len(above) <= LONGEST_TITLE else "", list(without_secret_columns(rows))
+        else:
+            above = next(filter(None, reversed(list(lines))), "").rstrip(":")
+
+
+def _of_markdown(text: str) -> list[Titled]:
+    from markdown_it import MarkdownIt
+
+    if not re.search(r"-:? ?\|", text):
+        return []
+    return list(_between_bars(text_of_html(MarkdownIt().enable("table").render(text))))
+
+
+def _delimited(text: str) -> Iterator[Titled]:
+    """An export that is named .txt. Sentences have commas too, but not as many in each, nor a header."""
+    rows = list(csv.reader(text.split("\n"), delimiter=delimiter_of(text[:50_000]), skipinitialspace=True))
+    widths = Counter(len(row) for row in rows if any(row))
+    for width, count in widths.most_common(1):
+        header = next(row for row in rows if len(row) == width)
+        if count >= MOST * widths.total() and not any(map(is_value, header)):
+            yield "", list(without_secret_columns(iter(rows)))
+
+
+def _candidates(file: Path) -> list[Titled]:
+    match file.suffix.lower():
+        case ".pdf":
+            return [("", statement_rows(text_of(file)))] if file.stat().st_size < PDF_BYTES else []
+        case ".json" | ".jsonl" | ".ndjson":
+            return list(_of_json(file))
+        case ".md" | ".markdown":
+            return _of_markdown(text_of(file))
+        case ".txt":
+            return _of_markdown(text := text_of(file)) or list(_delimited(text))
+    return list(_between_bars(text_of(file)))
+
+
+def _has_figures(rows: list[Row]) -> bool:
+    """A list of names and remarks is better read."""
+    start = [row for row in rows[1:200] if any(row)]
+    with_one = sum(any(is_value(cell.strip()) for cell in row) for row in start)
+    return max(map(len, start), default=0) > 1 and with_one >= MOST * len(start)
+
+
+def tables_within(file: Path) -> dict[str, list[Row]]:
+    """By a name that tells them apart. A file that cannot be read has none, and a search says why."""
+    try:
+        found = [] if is_only_for_secrets(file) else [each for each in _candidates(file) if _has_figures(each[1])]
+    except (ValueError, OSError, RecursionError, csv.Error):
+        return {}
+    if len(found) == 1:
+        return {"": found[0][1]}
+    titles = Counter(title for title, _ in found)
+    return {
+        title if title and titles[title] == 1 else f"{title} {number}".strip(): rows
+        for number, (title, rows) in enumerate(found, 1)
+    }
