@@ -51,6 +51,7 @@ DAY = re.compile(
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", re.ASCII)
 COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\d{6}\[.*\])?")  # OFX adds a time
 SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's count of days, from 1954 to 2064
+EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")  # seconds or milliseconds since 1970, from 2001 to 2033
 DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 TRUTHS = {"true": "1", "false": "0"}
 # Where the cells could be either, the heading tells a code from a date or a number.
@@ -58,6 +59,7 @@ CODE_HEADING = re.compile(
     r"(^|_)(code|version|release|section|clause|chapter|article|ref|referen[cz]e?|id|no|nr|number)$"
 )
 DATE_HEADING = re.compile(r"dat|day|tag|fecha|jour|when|due|birth|born|dob")
+MOMENT_HEADING = re.compile(r"(^|_)(date|time|timestamp|ts|created|updated|at)(_(ms|utc|unix))?$")
 BIRTH_HEADING = re.compile(r"birth|born|dob|geb|naiss|nacim")
 NO_DATE = re.compile(r"(?i)unpaid|pending|outstanding|owing|open|ongoing|not \w+|no|none|never")  # or none yet
 NO_NUMBER = re.compile(r"(?i)none|nil|free|off|hol(s|iday)?|sick|closed")  # one that is pending is to be doubted
@@ -85,6 +87,8 @@ def iso_date(cell: str, order: str) -> str | None:
     """`order` is dmy, mdy or ymd. It counts only where the cell leaves a choice."""
     if order == "serial":
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(cell))) if SERIAL.fullmatch(cell) else None
+    if order == "epoch":
+        return str(datetime.datetime.fromtimestamp(int(moment[1]))) if (moment := EPOCH.fullmatch(cell)) else None
     if order == "compact":
         cell = "-".join(compact.groups()) if (compact := COMPACT_DATE.fullmatch(cell)) else ""
     if not (found := _day_in(cell)):
@@ -158,7 +162,7 @@ class Survey:
     def __init__(self, name: str, order: str = "", mark: str = "") -> None:
         """`order` and `mark` are the user's word on its dates and numbers."""
         self.name, self.mark = name, mark
-        self.forms = {"compact", "serial", "truth", "hours"}  # those that every cell so far has
+        self.forms = {"compact", "serial", "epoch", "truth", "hours"}  # those that every cell so far has
         self.is_over_a_day = self.has_cells = False
         self.filled = self.numbers = self.dates = self.without_a_date = 0
         self.shapes: dict[str, str] = {}  # each as a number, a date or text
@@ -193,6 +197,7 @@ class Survey:
         tests: dict[str, Callable[[str], object]] = {
             "compact": COMPACT_DATE.fullmatch,
             "serial": SERIAL.fullmatch,
+            "epoch": EPOCH.fullmatch,
             "truth": lambda cell: cell.lower() in TRUTHS,
             "hours": DURATION.fullmatch,
         }
@@ -220,6 +225,8 @@ class Survey:
             return Reading("REAL", "hours", "a length such as 37:30 was read as hours and minutes, so as 37.5")
         if "serial" in self.forms and re.search(r"^(date|datum|fecha)(_|$)|(?<!_to)_date$", self.name):
             return Reading("DATE", "serial")
+        if "epoch" in self.forms and MOMENT_HEADING.search(self.name):
+            return Reading("DATE", "epoch")
         is_dated = "compact" in self.forms and not CODE_HEADING.search(self.name)
         return Reading("DATE", "compact") if is_dated else None
 

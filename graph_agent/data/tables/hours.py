@@ -163,7 +163,8 @@ def hours_columns(sample: Sample) -> Iterator[Column]:
             )
         elif column.kind == "text" and _is_a_length(sample, column):
             column.is_shown, column.summed_as = False, "hours" if column.name != "hours" else "decimal_hours"
-            yield measure(column.summed_as, f"hours_in({name})", sample, column, about=f"the {column.name}")
+            hours = measure(column.summed_as, f"hours_in({name})", sample, column, about=f"the {column.name}")
+            yield _less_the_break(sample, hours, []) if figures_in(sample, column, A_RANGE.fullmatch) else hours
     if not any(HOURS.search(in_words(column.name)) for column in sample.columns):
         yield from _shift(sample)
         yield from _shift_in_one_cell(sample)

@@ -4,6 +4,7 @@ import re
 import statistics
 from collections import Counter
 from itertools import combinations, pairwise, permutations, takewhile
+from operator import eq
 
 from graph_agent.data.names import in_words, literal, quoted
 from graph_agent.data.tables.columns import CURRENCY
@@ -22,6 +23,7 @@ CARD = re.compile(r"\b(card|visa|amex|mastercard|kreditkarte|payment\W+(received
 CURRENCY_CODE = re.compile(rf"(?<!\w){CURRENCY}(?!\w)")
 CONVERTED = re.compile(r"\b(rate|fx|converted|home|base|equivalent|pounds|sterling|dollars|euros)\b")
 IN_HEADING = re.compile(r"\b(credits?|in|deposits?|income|recei\w+|haben|bij|abono|einnahmen?)\b")
+LEAST_UNSORTED = 8  # rows, for a balance to be told without their order
 
 Marks = tuple[Column, list[str], tuple[str, str]]  # a column, its cells in lower case, and the two for out and in
 
@@ -92,15 +94,21 @@ def _from_marks(sample: Sample, column: Column, marked: list[Marks]) -> list[Col
     return []
 
 
+def _runs_with(balances: list[float], changes: list[float]) -> bool:
+    """Most rows follow from the one above or below. Sorted in another way, nearly all must follow from some row."""
+    after = [round(100 * balance) for balance in balances]
+    before = [round(100 * (balance - move)) if move else None for balance, move in zip(balances, changes, strict=True)]
+    in_order = max(sum(map(eq, before[1:], after)), sum(map(eq, before, after[1:])))
+    in_any_order = (Counter(before) & Counter[int | None](after)).total()
+    return 2 * in_order > len(changes) or in_any_order >= max(0.9 * (len(changes) - 1), LEAST_UNSORTED)
+
+
 def _mark_balance(sample: Sample, changes: list[float]) -> bool:
-    """Whether some column is the running balance of these changes, in the file's order or against it."""
+    """Whether some column is the running balance of these changes."""
     for column in sample.of_kind("whole", "real") if len(changes) > 3 else ():
-        balance = sample.cells[column.name]
-        for cells, moves in ((balance, changes), (balance[::-1], changes[::-1])):
-            steps = zip(pairwise(cells), moves[1:], strict=True)
-            if 2 * sum(bool(move) and abs((b or 0) - (a or 0) - move) < 0.011 for (a, b), move in steps) > len(moves):
-                column.role, column.about = "balance", "the balance after this row"
-                return True
+        if _runs_with([cell or 0 for cell in sample.cells[column.name]], changes):
+            column.role, column.about = "balance", "the balance after this row"
+            return True
     return False
 
 
