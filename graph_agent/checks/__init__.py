@@ -2,7 +2,13 @@
 
 from graph_agent.checks.absence import nothing_found
 from graph_agent.checks.days import counted_days
-from graph_agent.checks.doubts import invented_constant, other_kind_of_figure, second_choice, unmatched_subject
+from graph_agent.checks.doubts import (
+    invented_constant,
+    other_kind_of_figure,
+    partial_total,
+    second_choice,
+    unmatched_subject,
+)
 from graph_agent.checks.hesitation import unsure_query
 from graph_agent.checks.non_answers import (
     announced_call,
@@ -59,6 +65,7 @@ CHECKS: tuple[Check, ...] = (
     second_choice,
     other_kind_of_figure,
     invented_constant,
+    partial_total,
     claimed_change,
     left_out_rows,
     unsure_query,

@@ -1,4 +1,4 @@
-"""A query ran, and may have answered another question than the one that was asked."""
+"""A query or a sum ran, and may have answered another question than the one that was asked."""
 
 import re
 from decimal import Decimal
@@ -52,6 +52,7 @@ A_PART = re.compile(
     r"\b(what|which) (percent\w*|share|proportion|fraction) of\b(?!.*\b(budget|target|goal|limit|as)\b)", re.I
 )
 WHICH = re.compile(r"^\W*(who|which|in which|where)\b", re.IGNORECASE)
+A_LONG_SUM = re.compile(r"\+[^+]+\+|\b(sum|mean)\(")
 FACTORS = set(map(Decimal, [0, 2, 7, 12, 24, 28, 30, 31, 52, 60, 100, 365, 1000, 3600]))  # that a method may bring in
 
 
@@ -165,3 +166,13 @@ def invented_constant(turn: Turn, text: str) -> Note | None:
     if invented := [str(constant) for constant in shape.constants if constant not in forms and constant != 1]:
         return Note(f"The query works with {' and '.join(invented)}, which neither your question nor your notes give.")
     return None
+
+
+def partial_total(turn: Turn, text: str) -> Note | None:
+    """Shown a few passages of a long list, a model adds up those."""
+    if turn.queries or not any(A_LONG_SUM.search(result.get("equation", "")) for result in turn.results):
+        return None
+    read = {name for result in turn.results for name in result.get("sources", [])}
+    parts = {name for passage in turn.passages if passage.get("is_a_part") for name in passage["sources"]} - read
+    names = [name for name in turn.sources_of(text) if name in parts]
+    return Note(f"Only part of {' and '.join(names)} was read, so this total may leave some out.") if names else None

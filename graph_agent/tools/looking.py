@@ -164,11 +164,14 @@ class Looking:
 
     def _of_documents(self, hits: list[Hit], nearest: str) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
+        whole = Index(self.folder).passages(names) if self.folder and names else {}
         for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
             text = "\n".join(hit.text.strip() for hit in of_one_page)
             file = self.folder.root / name if self.folder else Path()
             passage = Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page)
             passage["stamps"] = {str(file): stamp_of(file)}
+            if not set(whole.get(name, [])) <= set(hits):
+                passage["is_a_part"] = True
             if nearest and nearest in text:
                 passage["nearest"] = nearest
             if doubts := encoding_doubts(file, name, text):

@@ -64,10 +64,13 @@ class Catalog:
             return [""]
 
     def _outline(self, file: str) -> list[tuple[str, str, int]]:
-        """Of each table within it: the name, what the parts of one series have in common, and the number of rows."""
+        """Of each table within it: the name, what the parts of a series share, and the rows that it counts for."""
         stem = without_the_period(sql_name(PurePosixPath(file).stem))
         tables = within.tables_within(self.workspace.root / file)
-        return [(name, f"{stem} {sorted(rows[0])}", len(rows) - 1) for name, rows in tables.items()]
+        return [
+            (name, f"{stem} {sorted(each.rows[0])}", LEAST_ROWS if each.is_proven else len(each.rows) - 1)
+            for name, each in tables.items()
+        ]
 
     def _files_with_tables(
         self, db: sqlite3.Connection, stamps: dict[str, str]
@@ -85,15 +88,14 @@ class Catalog:
                 for _, kind, count in outline:
                     rows[kind] += count
         for origin, outline in outlines.items():
-            is_a_statement = origin.file.lower().endswith(".pdf")
-            yield origin, [name for name, kind, _ in outline if is_a_statement or rows[kind] >= LEAST_ROWS]
+            yield origin, [name for name, kind, _ in outline if rows[kind] >= LEAST_ROWS]
 
     def _read(self, origin: Origin, *, only_the_start: bool) -> Sheet:
         file, settled = self.workspace.locate(origin.file), _settled(origin.file, self._memory.settled())
         if origin.file.lower().endswith(TABLE_ENDINGS):
             return read_sheet(file, origin.sheet, settled=settled, only_the_start=only_the_start)
-        rows = within.tables_within(file).get(origin.sheet or "", [])
-        return Sheet(lambda: ([*row] for row in rows), settled=settled)
+        table = within.tables_within(file).get(origin.sheet or "", within.Within([]))
+        return Sheet(lambda: ([*row] for row in table.rows), doubts=tuple(table.doubts), settled=settled)
 
     def origins(self) -> dict[str, Origin]:
         stamps, tables = self.workspace.stamps(TABLE_ENDINGS + within.ENDINGS), dict[str, Origin]()

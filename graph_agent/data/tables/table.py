@@ -40,7 +40,7 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}"
 
 
-def _speaks_of_a_total(text: str) -> bool:
+def speaks_of_a_total(text: str) -> bool:
     return any(map(text.lower().__contains__, TOTAL_WORDS))
 
 
@@ -139,7 +139,7 @@ class Table:
         row[:] = (row + [""] * self.width)[: self.width]
         if row == self.heading or self._heads_another_block(row):
             self.set_aside["the header again"].append(number)
-        elif filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or _speaks_of_a_total(" ".join(row)):
+        elif filled(row) == 1 < self.width or row[0].lower() in OPENS_A_TOTAL or speaks_of_a_total(" ".join(row)):
             self.suspects[number] = row
         else:
             if is_short:
@@ -157,7 +157,7 @@ class Table:
         is_regular = set(map(len, batch)) == {self.width} and self.heading not in batch
         has_a_lone_cell = "\0" * self.width in f"{text}\0"
         opens_plainly = is_regular and {row[0].lower() for row in batch}.isdisjoint(OPENS_A_TOTAL)
-        return opens_plainly and not has_a_lone_cell and not _speaks_of_a_total(text)
+        return opens_plainly and not has_a_lone_cell and not speaks_of_a_total(text)
 
     def _batches(self) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
         """Row numbers, and the cells by column."""
@@ -205,7 +205,7 @@ class Table:
             return []
         sides = [
             part
-            if all(part[:1]) and any(map(is_value, part)) and not _speaks_of_a_total(" ".join(part))
+            if all(part[:1]) and any(map(is_value, part)) and not speaks_of_a_total(" ".join(part))
             else [""] * len(part)
             for part in (row[:gap], row[gap + 1 :])
         ]
@@ -214,7 +214,7 @@ class Table:
     def _headings(self, stored: Stored, suspects: dict[int, Row], *, has_blocks: bool) -> dict[int, str]:
         """Where each block has the header again, the first one's heading is the title."""
         lone = {number: row[0] for number, row in suspects.items() if filled(row) == 1 and row[0]}
-        lone = {number: text for number, text in lone.items() if not is_value(text) and not _speaks_of_a_total(text)}
+        lone = {number: text for number, text in lone.items() if not is_value(text) and not speaks_of_a_total(text)}
         if not lone or "section" in self.names:
             return {}
         labels = lone | self._title if has_blocks else lone

@@ -1,0 +1,131 @@
+"""Printed statements, and lists in notes whose lines begin with a date."""
+
+import datetime
+import os
+
+import pytest
+from rig import ask, folder, gives, run
+from test_exports import pdf
+from test_within import tables
+
+DAYS = [datetime.date(2025, 12, 20) + datetime.timedelta(3 * n) for n in range(14)]
+ITEMS = [(day, ["hay", "farrier"][n % 2], 10.25 + n) for n, day in enumerate(DAYS)]
+HAY = "SELECT sum(amount), min(date), max(date) FROM t WHERE description = 'hay'"
+
+
+def listed(line, title="Costs to January 2026"):
+    return f"{title}\n\n" + "".join(f"{line.format(day=day, what=what, cost=cost)}\n" for day, what, cost in ITEMS)
+
+
+def asked(root, content, sql=HAY, name="t.txt"):
+    return run("query_database", {"sql": sql}, workspace=folder(root, {name: content}))
+
+
+@pytest.mark.parametrize("name", ["t.txt", "t.md"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{day} {what} {cost}",
+        "- {day:%d %b} - {what} £{cost}",
+        "* **{day:%a %d %B}**: £{cost} {what}",
+        "{day:%b %d, %Y}: {what}, ${cost}",
+        "{day:%m/%d} {what} {cost}",
+        "{day:%d/%m} {what} {cost} EUR",
+    ],
+)
+def test_list_in_a_note_is_a_table(line, name, tmp_path):
+    entry = asked(tmp_path, listed(line), name=name)
+    assert all(gives(entry, value) for value in ("113.75", "2025-12-20", "2026-01-25"))
+    assert not entry["notes"]
+
+
+def test_newest_first_turns_the_year_back(tmp_path):
+    title, _, *lines = listed("{day:%d %b} {what} {cost}").splitlines()
+    assert gives(asked(tmp_path, "\n".join([title, *reversed(lines)])), "2025-12-20")
+
+
+def test_year_that_is_nowhere_is_that_of_the_file_with_a_warning(tmp_path):
+    desk = folder(tmp_path, {"t.txt": listed("{day:%d %b} {what} {cost}", title="Costs. The card expires in 2031")})
+    os.utime(desk / "t.txt", (saved := datetime.datetime(2024, 6, 15).timestamp(), saved))
+    entry = run("query_database", {"sql": HAY}, workspace=desk)
+    assert gives(entry, "2023-12-20")
+    assert "no year" in entry["notes"][0]
+
+
+def test_figures_with_a_unit_have_their_own_column(tmp_path):
+    entry = asked(tmp_path, listed("{day} {cost} litres of {what} for £20"), "SELECT sum(litres), sum(amount) FROM t")
+    assert gives(entry, "234.5")
+    assert gives(entry, "280")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("  and oats £7.50", "no date are left out"), ("2026-01-02 hay £4 and £5", "not a number")]
+)
+def test_line_that_is_not_counted_is_warned_of(line, cause, tmp_path):
+    content = listed("{day} {what} £{cost}").replace("2026-01-04", f"{line}\n2026-01-04")
+    entry = asked(tmp_path, content, "SELECT sum(amount) FROM t")
+    assert gives(entry, "234.5")
+    assert cause in entry["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [listed("{day} saw the {what} at 10am"), "".join(f"1.{n} The fee is £{n}0.00\n" for n in range(1, 20))],
+    ids=["a diary", "clauses"],
+)
+def test_other_lists_stay_notes(content, tmp_path):
+    assert tables(tmp_path, {"t.txt": content}) == []
+
+
+def printed(root, lines):
+    """Each line has its cells by where they start on the page."""
+    drawn = (
+        f"BT /F 9 Tf {left} {740 - 14 * n} Td ({cell}) Tj ET"
+        for n, line in enumerate(lines)
+        for left, cell in zip((40, 120, 330, 420), line, strict=False)
+        if cell
+    )
+    (root / "desk").mkdir()
+    pdf(root / "desk/t.pdf", " ".join(drawn).encode())
+    return root / "desk"
+
+
+HEADER = ["Date", "Details", "Paid out", "Paid in"]
+PRINTED = [[f"{day:%d %b}", what, *([f"{cost}", ""] if what == "hay" else ["", "50.00"])] for day, what, cost in ITEMS]
+BOTH_WAYS = "SELECT sum(money_out), sum(money_in), count(DISTINCT date) FROM t"
+
+
+def test_printed_statement_is_read_by_its_columns(tmp_path):
+    top, end = (
+        [["Statement of 2 February 2026"], ["Limit", "", "900.00"]],
+        [["Total", "", "113.75"], ["Fee", "", "9.00"]],
+    )
+    desk = printed(tmp_path, [*top, HEADER, *PRINTED[:7], ["Page 1 of 2"], HEADER, *PRINTED[7:], *end])
+    entry = run("query_database", {"sql": BOTH_WAYS}, workspace=desk)
+    assert all(gives(entry, value) for value in ("113.75", "350", "14"))
+    assert not entry["notes"]
+
+
+@pytest.mark.parametrize(("dittos", "is_warned"), [(1, True), (5, False)])
+def test_amount_with_no_date_is_of_the_day_above(dittos, is_warned, tmp_path):
+    desk = printed(tmp_path, [["January 2026"], HEADER, PRINTED[0], *[["", "oats", "1.00"]] * dittos, *PRINTED[1:]])
+    entry = run("query_database", {"sql": BOTH_WAYS}, workspace=desk)
+    assert gives(entry, str(113.75 + dittos))
+    assert gives(entry, "14")
+    assert bool(entry["notes"]) == is_warned
+
+
+def test_printed_amounts_with_no_header_are_no_table(tmp_path):
+    entry = run("query_database", {"sql": "SELECT * FROM t"}, workspace=printed(tmp_path, PRINTED))
+    assert "no such table" in entry["output"]
+
+
+@pytest.mark.parametrize(
+    ("gifts", "equation", "is_warned"),
+    [(200, "11 + 12 + 13 = 36", True), (3, "11 + 12 + 13 = 36", False), (200, "11 + 12 = 23", False)],
+)
+def test_total_from_part_of_a_document_is_warned_of(gifts, equation, is_warned, tmp_path):
+    content = "Gifts to the choir: 11, 12 and 13 at the concert.\n\n" + "Another friend gave something later.\n" * gifts
+    answer = f"The gifts are {equation}\nAnswer: The gifts at the concert come to {equation[-2:]}."
+    result = ask("What were the gifts to the choir?", answer, workspace=folder(tmp_path, {"choir.txt": content}))
+    assert any("Only part of choir.txt" in note for note in result.notes) == is_warned
