@@ -10,6 +10,7 @@ from graph_agent.data.finding.general_words import ASIDES, OF_ANY_TABLE
 from graph_agent.data.finding.stance import Stance, stance_on
 from graph_agent.data.finding.states import states_meant
 from graph_agent.data.names import in_words, literal, quoted, spelled_out, spelling
+from graph_agent.data.tables.money import CARD
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import ADDED_TAX, FEW, Column
 from graph_agent.parsing import times
@@ -76,7 +77,8 @@ class Named(NamedTuple):
 
 def schema_words(table: Profile) -> set[str]:
     names = (column.name for column in table.columns if column.is_named_by_the_file)
-    return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [table.name, table.title, *names]))
+    titles = [table.name, table.title, "credit card" if CARD.search(table.title) else ""]
+    return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [*titles, *names]))
 
 
 def table_words(table: Profile) -> set[str]:

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
 from functools import partial
@@ -14,6 +13,8 @@ from pydantic import TypeAdapter
 from graph_agent.data.memory import Memory
 from graph_agent.data.names import quoted, sql_name
 from graph_agent.data.tables import within
+from graph_agent.data.tables.forms import title_of
+from graph_agent.data.tables.outlines import Outline, origins_among, outline_of, sheet_of
 from graph_agent.data.tables.profile import Profile, profile_of
 from graph_agent.data.tables.series import (
     Origin,
@@ -22,13 +23,11 @@ from graph_agent.data.tables.series import (
     series_among,
     strays_from,
     union_of,
-    without_the_period,
 )
 from graph_agent.data.tables.sheets import TABLE_ENDINGS, Settled, Sheet, is_a_workbook, read_sheet, workbook
 from graph_agent.data.tables.table import Remarks, Table
 from graph_agent.data.workspace import Workspace
 
-LEAST_ROWS = 12  # of a table within a document, with its like. A shorter one fits in a passage
 CLOSELY_READ_BYTES = 10_000_000
 FACTS = "CREATE TABLE IF NOT EXISTS facts (file TEXT, stamp TEXT, key TEXT, fact TEXT, PRIMARY KEY (file, key));"
 # In the file of the copies themselves, so that one transaction keeps both in step. No table's name has a space.
@@ -41,7 +40,17 @@ def _settled(file: str, settled: dict[str, Settled]) -> Settled:
 
 
 def _key(name: str, parts: dict[str, Origin]) -> str:
-    return name if name in parts else json.dumps([name, parts])
+    """A table of several files is kept under the first, and must go when any of them changes."""
+    return name if name in parts and not parts[name].forms else json.dumps([name, parts])
+
+
+def _names(origin: Origin, *, is_one_of_several: bool) -> Iterator[str]:
+    """That it may take, the shortest first."""
+    path, part = PurePosixPath(origin.file), origin.sheet if is_one_of_several else ""
+    choices = [f"{path.stem} {part}", f"{path.with_suffix('')} {part}", f"{path} {part}"]
+    if origin.forms:
+        choices = [title := title_of(origin.files), f"{title} documents"]
+    return filter(None, map(sql_name, choices))
 
 
 class Catalog:
@@ -63,39 +72,24 @@ class Catalog:
         except (ValueError, OSError):  # it is a table all the same, so that a query on it learns the cause
             return [""]
 
-    def _outline(self, file: str) -> list[tuple[str, str, int]]:
-        """Of each table within it: the name, what the parts of a series share, and the rows that it counts for."""
-        stem = without_the_period(sql_name(PurePosixPath(file).stem))
-        tables = within.tables_within(self.workspace.root / file)
-        return [
-            (name, f"{stem} {sorted(each.rows[0])}", LEAST_ROWS if each.is_proven else len(each.rows) - 1)
-            for name, each in tables.items()
-        ]
-
-    def _files_with_tables(
-        self, db: sqlite3.Connection, stamps: dict[str, str]
-    ) -> Iterator[tuple[Origin, list[str | None]]]:
-        """In the order in which they take their names. A short month counts if the other months make a table."""
-        outlines, rows = dict[Origin, Any](), Counter[str]()
+    def _by_file(self, db: sqlite3.Connection, stamps: dict[str, str]) -> Iterator[list[Origin]]:
+        """In the order in which they take their names."""
+        outlines = dict[str, Outline]()
         for file in sorted(stamps, key=lambda file: file.count("/")):
-            origin = Origin(file, None, stamps[file])
+            remembered = partial(self._remembered, db, origin := Origin(file, None, stamps[file]), "")
             if file.lower().endswith((".csv", ".tsv")):
-                yield origin, [None]
+                yield [origin]
             elif file.lower().endswith(TABLE_ENDINGS):
-                yield origin, self._remembered(db, origin, "", partial(self._sheets, file))
-            elif outline := self._remembered(db, origin, "", partial(self._outline, file)):
-                outlines[origin] = outline
-                for _, kind, count in outline:
-                    rows[kind] += count
-        for origin, outline in outlines.items():
-            yield origin, [name for name, kind, _ in outline if rows[kind] >= LEAST_ROWS]
+                yield [origin._replace(sheet=sheet) for sheet in remembered(partial(self._sheets, file))]
+            else:
+                outlines[file] = Outline(*remembered(partial(outline_of, self.workspace.root / file)))
+        yield from origins_among(outlines, stamps)
 
     def _read(self, origin: Origin, *, only_the_start: bool) -> Sheet:
         file, settled = self.workspace.locate(origin.file), _settled(origin.file, self._memory.settled())
         if origin.file.lower().endswith(TABLE_ENDINGS):
             return read_sheet(file, origin.sheet, settled=settled, only_the_start=only_the_start)
-        table = within.tables_within(file).get(origin.sheet or "", within.Within([]))
-        return Sheet(lambda: ([*row] for row in table.rows), doubts=tuple(table.doubts), settled=settled)
+        return sheet_of(self.workspace.root, origin)._replace(settled=settled)
 
     def origins(self) -> dict[str, Origin]:
         stamps, tables = self.workspace.stamps(TABLE_ENDINGS + within.ENDINGS), dict[str, Origin]()
@@ -105,21 +99,13 @@ class Catalog:
             for file, stamp in db.execute("SELECT DISTINCT file, stamp FROM facts").fetchall():
                 if stamps.get(file) != stamp:
                     db.execute("DELETE FROM facts WHERE file = ?", [file])
-            for origin, sheets in self._files_with_tables(db, stamps):
-                path = PurePosixPath(origin.file)
-                for sheet in sheets:
-                    part = f" {sheet}" if len(sheets) > 1 else ""
-                    choices = [
-                        f"{path.stem}{part}",
-                        f"{path.with_suffix('')}{part}",
-                        f"{path}{part}",
-                        f"table {len(tables)}",
-                    ]
-                    names = (sql_name(choice) for choice in choices)
+            for of_one_file in self._by_file(db, stamps):
+                for origin in of_one_file:
+                    choices = [*_names(origin, is_one_of_several=len(of_one_file) > 1), f"table_{len(tables)}"]
                     name = next(
-                        n for n in names if n and n not in tables and n not in taken and not n.startswith("sqlite_")
+                        n for n in choices if n not in tables and n not in taken and not n.startswith("sqlite_")
                     )
-                    tables[name] = origin._replace(sheet=sheet)
+                    tables[name] = origin
         self._erase_stale_copies(tables)
         return tables
 
@@ -140,7 +126,7 @@ class Catalog:
             raise ValueError(f"{origin.file} {getattr(error, 'strerror', None) or error}.") from None
 
     def _profile(self, name: str, parts: dict[str, Origin], *, closely: bool = False) -> Any:
-        files = list(dict.fromkeys(origin.file for origin in parts.values()))
+        files = list(dict.fromkeys(file for origin in parts.values() for file in origin.files))
         with closing(sqlite3.connect(":memory:")) as db:
             try:
                 tables = [self._store(db, *part, only_the_start=not closely)[1] for part in parts.items()]
@@ -153,8 +139,9 @@ class Catalog:
             added = [column for column in tables[0].added if column.stands_for or (is_whole and name in parts)]
             if name not in parts:
                 added.append(part_column(parts))
+            is_a_series = name not in parts or bool(parts[name].forms)
             profile = profile_of(
-                db, name, files, is_whole=is_whole, laid_out=added, is_a_series=name not in parts, closely=closely
+                db, name, files, is_whole=is_whole, laid_out=added, is_a_series=is_a_series, closely=closely
             )
         widest = max(tables, key=lambda table: len(table.names))
         for column in profile.columns:
@@ -179,7 +166,7 @@ class Catalog:
 
         with self.workspace.cache("outlines", FACTS) as db:
             profiles = [profile(name, {name: origin}) for name, origin in origins.items()]
-            keys = []
+            keys = [_key(name, {name: origin}) for name, origin in origins.items() if origin.forms]
             for name, parts in list(series_among(profiles, origins)):
                 name = f"all_{name}" if name in taken else name
                 if name not in taken:
@@ -187,7 +174,6 @@ class Catalog:
                     keys.append(_key(name, parts))
                     profiles.append(series := profile(name, parts))
                     series.strays = strays_from(series, profiles) if series.parts else []
-            # A series is kept under its first file, and must go when any of its files does.
             db.execute(
                 "DELETE FROM facts WHERE key LIKE '[%' AND key NOT IN (SELECT value FROM json_each(?))",
                 [json.dumps(keys)],

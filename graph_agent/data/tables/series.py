@@ -25,6 +25,12 @@ class Origin(NamedTuple):
     file: str
     sheet: str | None
     stamp: str
+    forms: tuple[tuple[str, str], ...] = ()  # the documents that are its rows, with their stamps. `file` is the first
+    strays: tuple[str, ...] = ()  # and those that are named like them, and are none
+
+    @property
+    def files(self) -> list[str]:
+        return [file for file, _ in self.forms] or [self.file]
 
     @property
     def label(self) -> str:

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from graph_agent.data.tables.entries import MOST, as_a_list, in_columns
 from graph_agent.data.tables.sheets import Row, delimiter_of, without_secret_columns
 from graph_agent.data.tables.statements import statement_rows
 
-ENDINGS = (".json", ".jsonl", ".ndjson", ".txt", ".md", ".markdown", ".docx", ".html", ".htm", ".pdf")
+ENDINGS = (".json", ".jsonl", ".ndjson", ".txt", ".md", ".markdown", ".docx", ".html", ".htm", ".eml", ".pdf")
 PDF_BYTES = 2_000_000  # a larger one is a book or a scan
 LONGEST_LINE = 400
 LONGEST_TITLE = 40
@@ -104,12 +105,10 @@ def _of_dated_lines(file: Path, text: str) -> list[Within]:
     return [Within(list(without_secret_columns(iter(rows))), [*of_years, *doubts])]
 
 
-def _candidates(file: Path) -> list[Within]:
-    ending = file.suffix.lower()
-    if "json" in ending:
-        return list(_of_json(file))
-    text = "" if ending == ".pdf" and file.stat().st_size > PDF_BYTES else text_of(file)
-    match ending:
+def _candidates(file: Path, text: str) -> list[Within]:
+    match ending := file.suffix.lower():
+        case ".json" | ".jsonl" | ".ndjson":
+            return list(_of_json(file))
         case ".pdf":
             tables = [Within(rows, is_proven=True)] if (rows := statement_rows(text)) else []
         case ".md" | ".markdown":
@@ -129,10 +128,18 @@ def _has_figures(table: Within) -> bool:
     return max(map(len, start), default=0) > 1 and with_one >= MOST * len(start)
 
 
-def tables_within(file: Path) -> dict[str, Within]:
-    """By a name that tells them apart. A file that cannot be read has none, and a search says why."""
+def text_to_outline(file: Path) -> str:
+    """A file that cannot be read has none, and a search says why."""
+    with suppress(ValueError, OSError):
+        is_a_book = file.suffix.lower() == ".pdf" and file.stat().st_size > PDF_BYTES
+        return "" if is_a_book or is_only_for_secrets(file) else text_of(file)
+    return ""
+
+
+def tables_within(file: Path, text: str) -> dict[str, Within]:
+    """By a name that tells them apart."""
     try:
-        found = [] if is_only_for_secrets(file) else list(filter(_has_figures, _candidates(file)))
+        found = list(filter(_has_figures, _candidates(file, text))) if text else []
     except (ValueError, OSError, RecursionError, csv.Error):
         return {}
     if len(found) == 1:
