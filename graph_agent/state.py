@@ -176,7 +176,7 @@ class Passage(TypedDict):
     sources: list[str]
     tool: NotRequired[str]  # the passage only says where the answer may be, and this tool can get it
     page: NotRequired[int]  # of a PDF
-    is_a_part: NotRequired[bool]  # its document has more, which is not shown
+    is_a_part: NotRequired[bool]  # its document has more, or has others like it, that are not shown
     nearest: NotRequired[str]  # where it is the likeliest source, its line that is nearest in meaning
     table: NotRequired[str]  # the first that it describes
     label: NotRequired[str]  # that table as the user knows it, such as by its file

@@ -2,11 +2,15 @@
 
 import datetime
 import os
+from pathlib import Path
 
 import pytest
 from rig import ask, folder, gives, run
 from test_exports import pdf
+from test_queries import block
 from test_within import tables
+
+from graph_agent.data.documents.text import text_of
 
 DAYS = [datetime.date(2025, 12, 20) + datetime.timedelta(3 * n) for n in range(14)]
 ITEMS = [(day, ["hay", "farrier"][n % 2], 10.25 + n) for n, day in enumerate(DAYS)]
@@ -128,4 +132,29 @@ def test_total_from_part_of_a_document_is_warned_of(gifts, equation, is_warned, 
     content = "Gifts to the choir: 11, 12 and 13 at the concert.\n\n" + "Another friend gave something later.\n" * gifts
     answer = f"The gifts are {equation}\nAnswer: The gifts at the concert come to {equation[-2:]}."
     result = ask("What were the gifts to the choir?", answer, workspace=folder(tmp_path, {"choir.txt": content}))
-    assert any("Only part of choir.txt" in note for note in result.notes) == is_warned
+    assert any("Not all of choir.txt" in note for note in result.notes) == is_warned
+
+
+@pytest.mark.parametrize(("name", "is_the_card"), [("visa.txt", True), ("pony.txt", False)])
+def test_visa_statement_is_the_card(name, is_the_card, tmp_path):
+    desk = folder(tmp_path, {name: listed("{day} {what} {cost}")})
+    result = ask(
+        "How much did I spend on the card?", block(f"SELECT sum(amount) FROM {name[:4]}"), "234.5", workspace=desk
+    )
+    assert (not result.notes and "nothing called" not in result.answer) == is_the_card
+
+
+@pytest.mark.parametrize(("title", "sign"), [("Credit limit", ""), ("Get a credit card", "-")])
+def test_purchases_are_money_out_on_a_card_and_on_an_account_that_names_one(title, sign, tmp_path):
+    rows = [[f"{day}", what, f"{sign}${cost * 3:.2f}"] for day, what, cost in ITEMS]
+    paid = ["2026-01-30", "Online", "$90.00" if sign else "-$90.00"]
+    desk = printed(tmp_path, [[title], ["Date", "Details", "Amount"], *rows, paid])
+    entry = run("query_database", {"sql": "SELECT sum(money_out), sum(money_in) FROM t"}, workspace=desk)
+    assert "[703.5, 90" in entry["output"]
+
+
+def test_rows_that_pdfium_breaks_or_runs_together_are_read_by_their_place():
+    statement = Path(__file__).parents[1] / "benchmarks/tasks/desks/student/discover/Statement-202604.pdf"
+    *_, before, last, total = (" ".join(line.split()) for line in text_of(statement).split("\n"))
+    assert (before, last) == ("04/29 04/29 LYFT *RIDE $48.03", "04/29 04/29 LYFT *RIDE $51.89")
+    assert total == "Total purchases $947.14"

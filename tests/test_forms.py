@@ -1,7 +1,7 @@
 """Bills, invoices and payslips, each in a file of its own."""
 
 import pytest
-from rig import folder, gives, run
+from rig import ask, folder, gives, run
 from test_within import tables
 
 TOTAL = "SELECT sum(total_due), count(*) FROM bills"
@@ -79,3 +79,22 @@ def test_secret_field_is_hidden_in_the_table(tmp_path):
     entry = asked(tmp_path, bills(more="Password: hunter2\n"), "SELECT * FROM bills")
     assert "[hidden]" in entry["output"]
     assert "hunter2" not in entry["output"]
+
+
+def test_labels_may_stand_over_their_values(tmp_path):
+    layout = "Account    Bill date     Total due\n5521-09    2026-0{0}-18    ${0}0.50\nPlan    $9.00\n"
+    assert gives(asked(tmp_path, {f"bills/{n}.txt": layout.format(n) for n in range(1, 6)}), "152.5")
+
+
+def test_first_of_several_lines_is_not_taken_for_the_bills_own(tmp_path):
+    files = bills(more="Units    Rate    Cost\n{month}    1.00    {month}.00\n7    2.00    14.00\n")
+    assert "no such column" in asked(tmp_path, files, "SELECT sum(cost) FROM bills")["output"]
+
+
+@pytest.mark.parametrize(("count", "is_warned"), [(3, False), (40, True)])
+def test_total_from_some_of_the_bills_is_warned_of(count, is_warned, tmp_path):
+    text = "Bill number: {0}\nTotal due: $9.00\nThe garden tap ran for 1{0} hours."
+    desk = folder(tmp_path, {f"bills/{n}.txt": text.format(n) for n in range(count)})
+    answer = "The garden tap ran 10 + 11 + 12 = 33\nAnswer: The garden tap ran for 33 hours."
+    notes = ask("How long does the garden tap run?", answer, workspace=desk).notes
+    assert any("files like it" in note for note in notes) == is_warned

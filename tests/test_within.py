@@ -128,3 +128,9 @@ def test_secret_columns_are_hidden(name, content, tmp_path):
 def test_half_of_an_emoji_does_not_lose_the_table(tmp_path):
     content = json.dumps([record | {"note\ud83d": "cut \ud83d"} for record in RECORDS])
     assert gives(asked(tmp_path, {"spent.json": content}, "SELECT sum(amount) FROM spent"), "112")
+
+
+@pytest.mark.parametrize(("amount", "is_warned"), [(4500, True), (45.0, False)])
+def test_whole_amounts_beside_a_currency_may_be_cents(amount, is_warned, tmp_path):
+    content = json.dumps([{"id": n, "amount": amount, "currency": "eur"} for n in range(12)])
+    assert bool(asked(tmp_path, {"paid.json": content}, "SELECT sum(amount) FROM paid")["notes"]) == is_warned

@@ -7,11 +7,15 @@ import io
 import json
 import os
 import random
+import subprocess
+import tempfile
 from collections import Counter
 
 import openpyxl
 
 NOT_THERE = r"\b(no|not|cannot|unable|nothing|none)\b|n['’]t\b"
+PRINTED = "<meta charset=utf-8><style>body {font: 10pt sans-serif} table {width: 100%} td, th {padding: 5px}"
+PRINTED += "th {text-align: left} .r {text-align: right}</style>"
 
 
 def total(rows, column, **equal):
@@ -74,6 +78,15 @@ class Desk:
                 sheet.append(row)
         self.folder.mkdir(parents=True, exist_ok=True)
         book.save(self.folder / name)
+
+    def pdf(self, name, html):
+        """As Chromium prints it."""
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(suffix=".html") as page:
+            page.write((PRINTED + html).encode())
+            page.flush()
+            options = ["--headless", "--no-sandbox", "--no-pdf-header-footer", f"--print-to-pdf={self.folder / name}"]
+            subprocess.run(["chromium", *options, page.name], capture_output=True, check=True)
 
     def ask(self, kind, source, question, *answers, before=None):
         """`source` is a part of the name of each file that is needed, joined by +. A text answer is a pattern."""

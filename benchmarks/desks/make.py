@@ -15,6 +15,7 @@ import households
 import ledgers
 import offhand
 import outdoors
+import papers
 import platforms
 import practices
 import qualified
@@ -27,7 +28,7 @@ from desk import Desk
 ROOT = Path(__file__).parents[2]
 TASKS = ROOT / "benchmarks/tasks/desks"
 MODULES = [businesses, counters, crowded, households, ledgers, outdoors, platforms, practices, qualified]
-MODULES += [offhand, sidelines, small_firms, trades, workshops]
+MODULES += [offhand, papers, sidelines, small_firms, trades, workshops]
 
 
 def main() -> None:

@@ -170,9 +170,10 @@ def invented_constant(turn: Turn, text: str) -> Note | None:
 
 def partial_total(turn: Turn, text: str) -> Note | None:
     """Shown a few passages of a long list, a model adds up those."""
-    if turn.queries or not any(A_LONG_SUM.search(result.get("equation", "")) for result in turn.results):
-        return None
+    sums = (each for result in turn.results if A_LONG_SUM.search(each := result.get("equation", "")))
+    terms = set() if turn.queries else {*held_in("\n".join(sums)).values} - {*held_in(turn.question).values}
     read = {name for result in turn.results for name in result.get("sources", [])}
-    parts = {name for passage in turn.passages if passage.get("is_a_part") for name in passage["sources"]} - read
-    names = [name for name in turn.sources_of(text) if name in parts]
-    return Note(f"Only part of {' and '.join(names)} was read, so this total may leave some out.") if names else None
+    for passage in (passage for passage in turn.passages if passage.get("is_a_part")):
+        if (name := passage["sources"][0]) not in read and terms.intersection(held_in(passage["text"]).values):
+            return Note(f"Not all of {name}, or of the files like it, was read, so this total may leave some out.")
+    return None

@@ -162,7 +162,7 @@ class Looking:
             has_moved_on=has_moved_on,
         )
 
-    def _of_documents(self, hits: list[Hit], nearest: str) -> Iterator[Passage]:
+    def _of_documents(self, hits: list[Hit], nearest: str, tables: list[Profile]) -> Iterator[Passage]:
         names = {hit.name for hit in hits}
         whole = Index(self.folder).passages(names) if self.folder and names else {}
         for (name, page), of_one_page in groupby(hits, key=lambda hit: (hit.name, hit.page)):
@@ -170,7 +170,8 @@ class Looking:
             file = self.folder.root / name if self.folder else Path()
             passage = Passage(text=f"{name}{version_of(name, names)}:\n{text}", sources=[name], page=page)
             passage["stamps"] = {str(file): stamp_of(file)}
-            if not set(whole.get(name, [])) <= set(hits):
+            its_like = {other for table in tables if name in table.files for other in table.files}
+            if set(whole.get(name, [])) - set(hits) or its_like - names:
                 passage["is_a_part"] = True
             if nearest and nearest in text:
                 passage["nearest"] = nearest
@@ -213,7 +214,7 @@ class Looking:
         for view, unknown in zip(views, lacking, strict=True):
             if number and view.tables and unknown and unknown == lacking[0] and views[0].tables:
                 continue  # it lacks just what the likelier table lacks
-            found = list(self._of_documents([*view.passages], view.line))
+            found = list(self._of_documents([*view.passages], view.line, tables))
             if view.tables:
                 found.append(
                     self._of_tables(asked, view, tables, nearness.get(view.tables[0].name, {}))

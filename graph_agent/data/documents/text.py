@@ -81,6 +81,7 @@ READERS = (
 UNREAD = {
     **dict.fromkeys([".doc", ".odt", ".pages", ".ppt", ".pptx", ".msg"], "Save it as PDF or DOCX"),
     **dict.fromkeys([".numbers", ".xlsb"], "Save it as XLSX or CSV"),
+    **dict.fromkeys([".sqlite", ".sqlite3"], "Open it with --sqlite"),
     ".zip": "Unpack it",
 }
 

@@ -57,7 +57,7 @@ def things_in(question: str, *, has_meaning: bool) -> list[str]:
 def _words_of(table: Profile) -> set[str]:
     texts = [text for column in table.columns for text in (in_words(column.name), *called(column), *column.values)]
     units = (UNITS.get(word, "") for column in table.columns for word in in_words(column.name).split())
-    return stems(" ".join([in_words(table.name), *texts, *units]))
+    return schema_words(table) | stems(" ".join([*texts, *units]))
 
 
 def _is_among(stem: str, known: set[str]) -> bool:

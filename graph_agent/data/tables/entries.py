@@ -5,6 +5,7 @@ from collections import Counter
 
 from graph_agent.data.tables.columns import CURRENCY, DATE_HEADING, is_value
 from graph_agent.data.tables.dated_lines import Dated
+from graph_agent.data.tables.money import AMOUNT_HEADING
 from graph_agent.data.tables.sheets import Row
 from graph_agent.data.tables.table import speaks_of_a_total
 
@@ -15,6 +16,8 @@ NUMBER = r"\d+(?:[.,]\d+)*"
 MONEY = re.compile(rf"(?<![\w.,])-?(?:{CURRENCY} ?{NUMBER}|{NUMBER} ?{CURRENCY}|{NUMBER}[.,]\d\d)(?![.,]?\w)(?: CR\b)?")
 QUANTITY = rf"(?<![\w.,:/£$€]){NUMBER}"
 MEASURED = re.compile(rf"{QUANTITY} ?(?!(?:am|pm|st|nd|rd|th|and|to|at|in|of|for)\b)([a-z]+)\b")
+A_CARD = re.compile(r"(?i)\b(credit (card|limit|line)|minimum payment)\b")
+A_CREDIT = re.compile(r"[-−()]|CR")
 CELL = re.compile(r"\S+(?: \S+)*")
 
 Header = list[re.Match[str]]
@@ -44,6 +47,18 @@ def _left_out(lines: list[str], taken: dict[int, Row], figure: re.Pattern[str]) 
     return [f"{len(lost)} line(s) with a figure and no date are left out, such as {lost[0][:60]!r}"] if lost else []
 
 
+def _as_a_card(table: list[Row]) -> list[Row]:
+    """What was bought has no sign there. Where most amounts have one, it is a bank's statement that names a card."""
+    (*header, _), *rows = table
+    credits = [bool(A_CREDIT.search(row[-1])) for row in rows]
+    if 2 * sum(credits) > len(rows):
+        return table
+    sides = (
+        ["", A_CREDIT.sub("", row[-1])] if is_in else [row[-1], ""] for row, is_in in zip(rows, credits, strict=True)
+    )
+    return [[*header, "Money out", "Money in"], *([*row[:-1], *side] for row, side in zip(rows, sides, strict=True))]
+
+
 def in_columns(lines: list[str], dated: dict[int, Dated]) -> tuple[list[Row], list[str]]:
     """With the doubts. Each page may have the header again. A bank writes a day once, for the amounts below it."""
     header, day, rows = Header(), "", dict[int, Row]()
@@ -63,7 +78,9 @@ def in_columns(lines: list[str], dated: dict[int, Dated]) -> tuple[list[Row], li
     doubts, dittos = _left_out(lines, rows, MONEY), [row for at, row in rows.items() if at not in dated]
     if 0 < ROWS_A_DITTO * len(dittos) < len(rows):
         doubts.append(f"{len(dittos)} line(s) with no date count for the day above, such as {dittos[0][1][:60]!r}")
-    return [[cell[0] for cell in header], *rows.values()], doubts
+    table = [[cell[0] for cell in header], *rows.values()]
+    is_a_card = any(A_CARD.search(line) for at, line in enumerate(lines) if at not in rows)
+    return _as_a_card(table) if is_a_card and AMOUNT_HEADING.search(table[0][-1].lower()) else table, doubts
 
 
 def _figures(texts: list[str]) -> dict[str, re.Pattern[str]]:

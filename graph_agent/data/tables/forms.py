@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import PurePosixPath
 
 from graph_agent.data.names import sql_name
@@ -25,8 +26,19 @@ FIELD = re.compile(
 Fields = dict[str, str]
 
 
-def _labelled(line: str) -> Iterator[tuple[str, str]]:
-    cells, at = re.sub(r" *[|\t][|\s]*| {2,}", "\t", line.replace("**", "").strip(" \t|-*#")), 0
+def _with_tabs(text: str) -> list[str]:
+    """Its lines, with a tab between cells. Labels over one row of values become label, value, label, value."""
+    lines = (line.replace("**", "").strip(" \t|-*#:") for line in text.splitlines())
+    rows = [re.split(r" *[|\t][|\s]*| {2,}", line) for line in lines if line]
+    for at, (labels, values, after) in enumerate(zip(rows, rows[1:], [*rows[2:], []], strict=False)):
+        are_stacked = len(after) != len(labels) == len(values) > 1 and all(re.search(r"\d", cell) for cell in values)
+        if are_stacked and all(re.fullmatch(LABEL, cell) for cell in labels):
+            rows[at][:], rows[at + 1][:] = chain(*zip(labels, values, strict=True)), []
+    return ["\t".join(row) for row in rows]
+
+
+def _labelled(cells: str) -> Iterator[tuple[str, str]]:
+    at = 0
     while at < len(cells):
         if found := FIELD.match(cells, at):
             yield sql_name(found["label"]), found["value"].strip()
@@ -35,7 +47,7 @@ def _labelled(line: str) -> Iterator[tuple[str, str]]:
 
 def fields_of(text: str) -> Fields:
     """Its labels with their values, if one is money. A label that recurs, as for the year to date, gets a number."""
-    lines = text.splitlines() if len(text) < LONGEST_FORM else []
+    lines = _with_tabs(text) if len(text) < LONGEST_FORM else []
     fields, seen = Fields(), Counter[str]()
     for label, value in (pair for line in lines for pair in _labelled(line)):
         seen[label] += 1

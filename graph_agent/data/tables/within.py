@@ -26,6 +26,7 @@ LONGEST_LINE = 400
 LONGEST_TITLE = 40
 DEEPEST = 3  # of objects within objects
 MAX_FIELDS = 200  # more are no columns, but ids
+MAY_BE_CENTS = "its amounts are whole numbers beside a currency, so they may be in cents"
 
 
 class Within(NamedTuple):
@@ -47,6 +48,11 @@ def _fields(record: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tup
             yield " ".join(path), hidden_cell(secret, cell) if secret else cell
 
 
+def _may_be_cents(records: list[dict[str, str]]) -> bool:
+    """Payment services give 45.00 as 4500, beside its currency."""
+    return all("currency" in each and re.fullmatch(r"-?\d+", each.get("amount", "")) for each in records)
+
+
 def _lists_of_records(value: Any, title: str = "", depth: int = 0) -> Iterator[Within]:
     if isinstance(value, dict) and depth < DEEPEST:
         for key in (key for key in value if not is_secret_name(key)):
@@ -54,7 +60,8 @@ def _lists_of_records(value: Any, title: str = "", depth: int = 0) -> Iterator[W
     elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
         records = [dict(_fields(item)) for item in value]
         if len(keys := list(dict.fromkeys(key for record in records for key in record))) <= MAX_FIELDS:
-            yield Within([keys, *([record.get(key, "") for key in keys] for record in records)], title=title)
+            rows = [keys, *([record.get(key, "") for key in keys] for record in records)]
+            yield Within(rows, [MAY_BE_CENTS] if _may_be_cents(records) else [], title)
 
 
 def _of_json(file: Path) -> Iterator[Within]:
