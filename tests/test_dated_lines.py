@@ -5,11 +5,12 @@ import os
 from pathlib import Path
 
 import pytest
-from rig import ask, folder, gives, run
+from rig import ask, folder, gives, run, stubborn
 from test_exports import pdf
 from test_queries import block
 from test_within import tables
 
+from graph_agent import Agent
 from graph_agent.data.documents.text import text_of
 
 DAYS = [datetime.date(2025, 12, 20) + datetime.timedelta(3 * n) for n in range(14)]
@@ -158,3 +159,10 @@ def test_rows_that_pdfium_breaks_or_runs_together_are_read_by_their_place():
     *_, before, last, total = (" ".join(line.split()) for line in text_of(statement).split("\n"))
     assert (before, last) == ("04/29 04/29 LYFT *RIDE $48.03", "04/29 04/29 LYFT *RIDE $51.89")
     assert total == "Total purchases $947.14"
+
+
+def test_run_is_a_word_of_the_running_log(tmp_path):
+    desk = folder(tmp_path, dict.fromkeys(["driving.txt", "running.txt"], listed("{day} {what} {cost} km")))
+    with Agent(model := stubborn("Your files do not say."), workspace=desk) as agent:
+        agent.ask("How far did I run in January?")
+    assert "CREATE TABLE running" in model.requests[0][-1].text

@@ -2,6 +2,7 @@
 
 import pytest
 from rig import ask, folder, gives, run
+from test_queries import block
 from test_within import tables
 
 TOTAL = "SELECT sum(total_due), count(*) FROM bills"
@@ -98,3 +99,26 @@ def test_total_from_some_of_the_bills_is_warned_of(count, is_warned, tmp_path):
     answer = "The garden tap ran 10 + 11 + 12 = 33\nAnswer: The garden tap ran for 33 hours."
     notes = ask("How long does the garden tap run?", answer, workspace=desk).notes
     assert any("files like it" in note for note in notes) == is_warned
+
+
+def test_invoices_for_different_things_are_one_table(tmp_path):
+    jobs = ["Logo: £5.00\nFlyer: £5.00", "Photos: £5.00\nWebsite: £5.00"]
+    files = {f"bills/INV-{n}.txt": f"No: {n}\nTo: Moss\n{jobs[n % 2]}\nTotal due: £10.00" for n in range(8)}
+    assert gives(asked(tmp_path, files, "SELECT sum(total_due) FROM bills_inv"), "80")
+
+
+@pytest.mark.parametrize(
+    ("figure", "expected"),
+    [
+        ("sum(due + rent + water)", 366),
+        ("sum(water) + sum(due)", 366),
+        ("sum(due + late_fee)", 372),
+        ("sum(rent + water)", 366),
+    ],
+)
+def test_total_is_not_added_to_its_own_parts(figure, expected, tmp_path):
+    content = "Due,Rent,Water,Late fee\n" + "".join(f"{100 + 11 * n},100,{11 * n},{n}\n" for n in (1, 2, 3))
+    desk = folder(tmp_path, {"t.csv": content})
+    assert ask("What did I pay?", block(f"SELECT {figure} FROM t"), "Done.", workspace=desk).table["rows"] == [
+        [expected]
+    ]

@@ -77,7 +77,8 @@ class Named(NamedTuple):
 
 def schema_words(table: Profile) -> set[str]:
     names = (column.name for column in table.columns if column.is_named_by_the_file)
-    titles = [table.name, table.title, "credit card" if CARD.search(table.title) else ""]
+    as_a_verb = re.sub(r"([bdgmnprt])\1ing\b", r"\1", table.title)  # not in `stems`: Shopping is no value for "shop"
+    titles = [table.name, table.title, as_a_verb, "credit card" if CARD.search(table.title) else ""]
     return stems(" ".join(f"{in_words(name)} {spelled_out(name)}" for name in [*titles, *names]))
 
 

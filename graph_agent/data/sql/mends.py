@@ -183,6 +183,17 @@ def _fee_taken_wrongly(tree: exp.Expr, schema: Schema) -> Iterator[str]:
             yield f"{fee.name} is negative, so taking it off would add it"
 
 
+def _added_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
+    for plus in [each for each in tree.find_all(exp.Add) if not isinstance(each.parent, exp.Add)]:
+        terms = [(term, schema.column(term.this if isinstance(term, exp.Sum) else term)) for term in plus.flatten()]
+        names = {column and column.name for _, column in terms}
+        for term, total in terms:
+            if total and total.parts and {total.name} < names <= {total.name, *total.parts}:
+                plus.replace(term)
+                yield f"{total.name} already has {' and '.join(total.parts)} in it"
+                break
+
+
 def _multiplied_twice(tree: exp.Expr, schema: Schema) -> Iterator[str]:
     for product in list(tree.find_all(exp.Mul)):
         for one, other in permutations(product.unnest_operands()):
@@ -396,6 +407,7 @@ SURE: tuple[Mend, ...] = (
     _total_over_one_row,
     _whole_division,
     _fee_taken_wrongly,
+    _added_twice,
     _multiplied_twice,
     _empty_amounts,
     _stand_ins,

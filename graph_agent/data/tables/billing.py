@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product, repeat
+from itertools import combinations, permutations, product, repeat
 
 from graph_agent.data.names import in_words, quoted, spelled_out
 from graph_agent.data.tables.hours import BREAK
@@ -111,6 +111,17 @@ def mark_line_totals(sample: Sample) -> None:
     for quantity, column in permutations(sample.amounts[:FEW], 2):
         if QUANTITY.search(in_words(quantity.name)) and not column.times and _has_it_in(sample, column, quantity):
             column.for_all = quantity.name
+
+
+def mark_sums(sample: Sample) -> None:
+    """A total stands right after its parts, or right before them."""
+    amounts = sample.amounts[:FEW]
+    for start, end in combinations(range(len(amounts)), 2):
+        for total, *parts in (run := amounts[start : end + 1], run[::-1]) if end - start > 1 else ():
+            rows = zip(*(sample.cells[column.name] for column in (total, *parts)), strict=True)
+            is_their_sum = all(abs((whole or 0) - sum(filter(None, cells))) < 0.011 for whole, *cells in rows)
+            if is_their_sum and len(set(sample.filled(total))) >= LEAST_REPEATS:
+                total.parts = [part.name for part in parts]
 
 
 def _is_a_round_rate(parts: list[float], wholes: list[float]) -> bool:

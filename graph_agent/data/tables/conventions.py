@@ -9,7 +9,7 @@ from itertools import islice, pairwise, permutations, product
 from typing import Any
 
 from graph_agent.data.names import in_words, literal, plain_name, quoted, spelling
-from graph_agent.data.tables.billing import line_totals, mark_line_totals, other_side_of_tax, still_owed
+from graph_agent.data.tables.billing import line_totals, mark_line_totals, mark_sums, other_side_of_tax, still_owed
 from graph_agent.data.tables.hours import as_a_clock, hours_columns, hours_in
 from graph_agent.data.tables.layout import filled_down, hide_side_summary
 from graph_agent.data.tables.measures import without_units
@@ -218,6 +218,7 @@ def with_added_columns(sample: Sample, laid_out: Sequence[Column], *, is_a_file:
     measures = [*_spans(sample), *islice(hours_columns(sample), 1), *without_units(sample)]
     added += [*line_totals(sample, [*measures, *laid_out]), *still_owed(sample), *other_side_of_tax(sample)]
     mark_line_totals(sample)
+    mark_sums(sample)
     added += [*measures, *_row_totals(sample)]
     if is_a_file:
         added += [*record_columns(sample), *filled_down(sample), *repeats(sample)]

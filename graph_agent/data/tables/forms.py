@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from graph_agent.data.names import sql_name
 from graph_agent.data.secrets import hidden_row
@@ -65,17 +66,28 @@ def namesake(file: str) -> tuple[str, str]:
     return _place(file), without_the_period(sql_name(PurePosixPath(file).stem))
 
 
+class Kind(NamedTuple):
+    labels: frozenset[str]
+    first_word: str  # of the file's name
+
+    def is_like(self, other: "Kind") -> bool:
+        """Invoices for different things share few labels, but their names begin alike."""
+        shared, is_so_named = len(self.labels & other.labels), self.first_word and self.first_word == other.first_word
+        return shared >= (ALIKE / 2 if is_so_named else ALIKE) * len(self.labels | other.labels)
+
+
 def alike(forms: dict[str, Fields]) -> Iterator[list[str]]:
-    """Each kind's files. A label that few have, such as an item's name, does not count."""
+    """Each kind's files. A label that few have does not count."""
     by_place = defaultdict[str, list[str]](list)
     for file in forms:
         by_place[_place(file)].append(file)
     for files in by_place.values():
-        counts, kinds = Counter(label for file in files for label in forms[file]), dict[frozenset[str], list[str]]()
+        counts, kinds = Counter(label for file in files for label in forms[file]), dict[Kind, list[str]]()
         for file in files:
-            own = frozenset(label for label in forms[file] if counts[label] >= LEAST_FORMS)
-            kind = next((each for each in kinds if len(own & each) >= ALIKE * len(own | each)), own)
-            if len(own) >= LEAST_FIELDS and (kind in kinds or len(kinds) < MAX_KINDS):
+            labels = frozenset(label for label in forms[file] if counts[label] >= LEAST_FORMS)
+            own = Kind(labels, re.split(r"[\W\d_]", PurePosixPath(file).stem.lower())[0])
+            kind = next(filter(own.is_like, kinds), own)
+            if len(labels) >= LEAST_FIELDS and (kind in kinds or len(kinds) < MAX_KINDS):
                 kinds.setdefault(kind, []).append(file)
         yield from (members for members in kinds.values() if len(members) >= LEAST_FORMS)
 

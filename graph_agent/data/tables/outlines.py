@@ -49,8 +49,8 @@ def _of_forms(root: Path, origin: Origin) -> Within:
     by_text = {text_to_outline(root / file): file for file in reversed(origin.files)}
     fields = {file: forms.fields_of(text) for text, file in sorted(by_text.items(), key=lambda pair: pair[1])}
     left_out = {
-        "say just what another says, and count once": [file for file in origin.files if file not in fields],
-        "are named like these, but left out for having other labels or no text": list(origin.strays),
+        "like it are copies of another, and count once": [file for file in origin.files if file not in fields],
+        "named like it are left out of its table, for having other labels or no text": list(origin.strays),
     }
     doubts = [f"{len(files)} file(s) {cause}, such as {files[0]}" for cause, files in left_out.items() if files]
     return Within(forms.rows_of(fields), doubts)

@@ -43,6 +43,7 @@ class Column:
     times: str = ""  # the quantity, where this is the price of one
     for_all: str = ""  # the quantity, where this is what all of it comes to
     made_of: str = ""  # the column of a record's lines that adds up to this one
+    parts: list[str] = field(default_factory=list)  # the columns beside it that add up to it in each row
     read_as: str = ""  # the added column that has its value in every row
     doubt: str = ""  # for a query that uses it
     has_lists: bool = False  # as a form writes the boxes that were ticked: Cakes, Raffle
