@@ -122,19 +122,6 @@ def test_balance_is_not_described_beside_one_payer(tmp_path):
     assert "balance,  --" in shown_last(tmp_path, "What was the balance when Trust paid?", files=files)
 
 
-@pytest.mark.parametrize(
-    ("question", "also", "total"),
-    [
-        ("What did mooring make after fees?", "", 1350),
-        ("What did mooring make after fees?", "AND account = 'Agent fee'", 1350),
-        ("What did mooring make?", "", 1500),
-    ],
-)
-def test_fees_come_off_though_they_are_other_rows(question, also, total, tmp_path):
-    sql = f"SELECT sum(money_in - money_out) FROM ledger WHERE account = 'Mooring' {also}"
-    assert ask(question, block(sql), "There.", workspace=folder(tmp_path, FILES)).table["rows"] == [[total]]
-
-
 METER = "Read on,Water reading (litres)\n" + "".join(f"2026-0{n}-01,{9000 + 70 * n * n}\n" for n in range(1, 8))
 HOURS = "Date,Hours\n2026-03-01,4\n2026-03-02,5\n"
 BANK = "Date,Payee,Amount\n2026-03-01,Trust grant,500\n2026-03-02,Shop,-20\n2026-04-01,Trust grant,400\n"

@@ -187,41 +187,6 @@ def test_guess_that_ends_in_giving_up_is_no_answer(question, reply, is_asked_aga
     assert (len(model.requests) > 1) == is_asked_again
 
 
-STOCK = "Date,State,Cost\n" + "".join(
-    f"2026-0{n // 3 + 3}-{n + 13},{state},{2**n}\n"
-    for n, state in enumerate(["sold", "listed", "in the loft", "sold", "listed", "void", "sold"])
-)
-
-
-@pytest.mark.parametrize(
-    ("question", "value"),
-    [
-        ("What did the things cost that haven't sold?", 22),
-        ("What did the things cost that are listed and not sold?", 18),
-        ("What did the things cost that are on offer?", 18),
-    ],
-)
-def test_what_is_denied_leaves_all_the_other_values(question, value, tmp_path):
-    sql, desk = "SELECT sum(cost) FROM t WHERE state = 'listed'", folder(tmp_path, {"t.csv": STOCK})
-    assert ask(question, block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
-
-
-@pytest.mark.parametrize(
-    ("which", "row"),
-    [("worst", ["2026-03", 7]), ("best", ["2026-05", 64]), ("quietest", ["2026-05", 1]), ("latest", ["2026-05"])],
-)
-def test_best_month_goes_by_its_total_and_not_by_the_calendar(which, row, tmp_path):
-    sql, desk = "SELECT max(month) FROM t", folder(tmp_path, {"t.csv": STOCK})
-    assert ask(f"What was my {which} month?", block(sql), "Done.", workspace=desk).table["rows"] == [row]
-
-
-@pytest.mark.parametrize(("which", "value"), [("best position", 2), ("worst position", 31), ("best score", 31)])
-def test_best_position_is_the_lowest(which, value, tmp_path):
-    desk = folder(tmp_path, {"t.csv": "Race,Position,Score\nFell,2,2\nRoad,31,31\nTrail,9,9\n"})
-    sql = f"SELECT max({which.split()[1]}) FROM t"
-    assert ask(f"What was my {which}?", block(sql), "Done.", workspace=desk).table["rows"] == [[value]]
-
-
 JOBS = "Start,Tech,Hrs,Labour,Amount,Status\n" + "".join(
     f"2026-0{3 + (n > 2)}-{n + 13} {[9, 14, 18][n % 3]:02}:00,"
     f"{['Hemi', 'Dario'][n % 2]},{n % 4 + 1},{(n % 4 + 1) * 90},"
@@ -246,7 +211,6 @@ OF_THE_ROWS = "SELECT 100.0 * sum(CASE WHEN tech = 'Dario' THEN 1 ELSE 0 END) / 
         ("Which month had the lowest amount?", BY_MONTH, "2026-03"),
         ("Which month had the highest amount for the cheapest jobs?", BY_MONTH, "2026-04"),
         ("Which month had at least 3 jobs?", BY_MONTH, "2026-04"),
-        ("What share of turnover is from Dario's jobs?", OF_THE_ROWS, pytest.approx(100 * 170 / 235)),
         ("What is Hemi's no-show rate?", f"{COUNT} WHERE tech = 'Hemi' AND status = 'No Show'", 25),
         ("How many no-shows has Hemi had?", f"{COUNT} WHERE tech = 'Hemi' AND status = 'No Show'", 1),
         ("What share of jobs are Dario's?", OF_THE_ROWS, pytest.approx(100 * 4 / 6)),

@@ -30,8 +30,6 @@ TOTAL = "SELECT sum(amount) FROM studio"
         ("What did I spend on mugs?", f"{TOTAL} WHERE kind = 'Shop' AND item = 'Mug'", 21),
         ("What did I spend on mugs?", f"{TOTAL} WHERE kind = 'Sale' AND item = 'Mug'", 11),
         ("What did I spend on mugs indoors?", f"{TOTAL} WHERE kind = 'Shop' AND item = 'Mug'", 7),
-        ("How often was a coupon used?", "SELECT count(DISTINCT coupon) FROM studio", 3),
-        ("How many coupons are there?", "SELECT count(DISTINCT coupon) FROM studio", 1),
         ("How many were posted?", "SELECT count(*) FROM studio WHERE posted", 9),
         ("How many were posted?", "SELECT sum(CASE WHEN posted THEN 1 ELSE 0 END) FROM studio", 9),
         ("How many were posted?", "SELECT sum(posted) FROM studio", 9),

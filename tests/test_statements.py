@@ -62,19 +62,6 @@ def test_what_is_owed_is_looked_for_where_a_payment_date_is_empty(tmp_path):
     assert "CREATE TABLE invoices" in shown_last(tmp_path, "How much am I still owed?", files=FILES)
 
 
-@pytest.mark.parametrize(
-    ("question", "row"),
-    [
-        ("What's my oldest unpaid invoice?", ["A-2", "2026-01-05"]),
-        ("Which is the latest unpaid invoice?", ["A-1", "2026-03-09"]),
-        ("Which unpaid invoice has the lowest number?", ["A-1"]),
-    ],
-)
-def test_oldest_goes_by_the_date(question, row, tmp_path):
-    result = answered(tmp_path, question, "SELECT min(invoice) FROM invoices WHERE paid_on IS NULL")
-    assert result.table["rows"] == [row]
-
-
 def test_word_sought_among_amounts_is_sent_back(tmp_path):
     sql = "SELECT sum(money_out) FROM bank WHERE {} LIKE '%{}%'"
     result = answered(

@@ -69,11 +69,6 @@ def test_tax_with_no_round_rate_adds_no_column(column, tmp_path):
     assert query(tmp_path, f"Job,Amount,Tax\n{rows}", f"SELECT {column} FROM t")["status"] == "failed"
 
 
-@pytest.mark.parametrize(("question", "value"), [("How many hours did I bill?", 12), ("How many pounds?", 1460)])
-def test_quantity_is_not_multiplied_by_its_price_for_how_many(question, value, tmp_path):
-    assert table(tmp_path, INVOICES, question, "SELECT sum(quantity * unit_amount) FROM t")["rows"] == [[value]]
-
-
 def logbook(header, row):
     starts = [5000, 5040, 5100, 5135, 5300, 5312, 5390, 5400]
     rows = (row(n, start, start + [40, 60, 35, 20, 12, 78, 10, 25][n]) for n, start in enumerate(starts))

@@ -64,10 +64,6 @@ IDIOM = _any_of(
 )
 
 
-def is_denied(value: str, question: str) -> bool:
-    return bool(re.search(rf"{DENIAL}{re.escape(value)}\b", question, re.IGNORECASE))
-
-
 def stance_on(question: str, start: int, stop: int) -> Stance:
     """Towards the words in that part of it."""
     before, after = question[:start][-REACH:], re.sub(r"^\w*(['’]s)?", "", question[stop:][:REACH])

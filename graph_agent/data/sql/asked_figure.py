@@ -20,11 +20,10 @@ from graph_agent.data.sql.asked_measure import (
     RECORDS,
     TAKEN,
     USED_UP,
-    main_amount,
     without_names,
 )
 from graph_agent.data.sql.asked_rows import A_TIME, as_conditions, is_a_period
-from graph_agent.data.sql.asked_share import share, share_of_money
+from graph_agent.data.sql.asked_share import share
 from graph_agent.data.sql.groups import groups_called
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.syntax import (
@@ -42,7 +41,6 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
 from graph_agent.data.tables.sample import Column
-from graph_agent.errors import Senseless
 from graph_agent.parsing.times import MONTH
 from graph_agent.parsing.words import stems
 
@@ -68,7 +66,6 @@ A_LENGTH = re.compile(
 )
 A_MONTH = re.compile(r"\b(((an? )?(average|typical)|a|per) month|monthly|(th(e|is)|whole|a) year)\b")
 EACH_MONTH = re.compile(r"^(?!.*\b(list|every \w+ in|\w{3,}est)\b).*\b(each|by|per|every) month\b")
-BEST_PERIOD = re.compile(r"\b(best|worst|busiest|quietest) (month|quarter|year)\b")
 OF_A_TOTAL = (exp.Sum, exp.Add, exp.Paren, exp.Column, exp.Identifier)
 A_THRESHOLD = re.compile(r"\b\w+ than ([£$€]?(?!20\d\d\b)\d|(my|our|the) (budget|limit|target))")
 A_CHANGE = re.compile(r"\b(when|how much|what percent\w*) (did|has)\b.* (go(ne)? (up|down)|rise|increase|change)")
@@ -120,20 +117,6 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     others = [test for test in conditions_of(select) if name.lower() not in names_in([test])]
     keep_only(select, [*others, *as_conditions([*pairs[0]])])
     yield f"the question compares two values of {name}"
-
-
-def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    group = select.args.get("group")
-    days = [key for key in (group.expressions if group else ()) if (c := schema.column(key)) and c.kind == "date"]
-    is_by_month = "month" in question.whole and not re.search(r"day|daily|date|week|when", question.whole)
-    if group and days and is_by_month and "month" in names_in([group]):
-        for node in [node for node in select.find_all(exp.Column) if node in days]:
-            holder = node.parent if isinstance(node.parent, exp.Ordered | exp.Alias) else node
-            if isinstance(holder.parent, exp.Group | exp.Order | exp.Select):
-                holder.pop()
-        if (order := select.args.get("order")) and not order.expressions:
-            order.pop()
-        yield "the question asks for months, not days"
 
 
 def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -276,21 +259,6 @@ def _each_period(select: exp.Expr, table: Profile, schema: Schema, question: Que
         yield f"a {unit} is ranked by its total, not by one of its rows"
 
 
-def _last_for_the_best(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """max(month) goes by the calendar."""
-    end, asked = only_result(select), BEST_PERIOD.search(question.text.lower())
-    period = schema.column(end.this) if isinstance(end, exp.Max | exp.Min) else None
-    if not (asked and period and period.role == "period"):
-        return
-    total = "count(*)"
-    if asked[1] in ("best", "worst"):
-        if not (amount := main_amount(table)):
-            raise Senseless(f"{period.name} is ranked by the calendar. Group by it, and order by a total.")
-        total = f"sum({in_quotes(amount.name)})"
-    _rank_by_total(select, period.name, total, is_highest=asked[1] in ("best", "busiest"))
-    yield f"the {asked[0]} is not the last or the first"
-
-
 def _per_unit(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Money per hour or per mile is one total over another."""
     asked, result = PER_UNIT.search(_as_to_rates(select, table, question)), only_result(select)
@@ -350,15 +318,12 @@ def is_finished_by_code(select: exp.Expr, table: Profile, schema: Schema, questi
 
 FIGURE_FITS = (
     share,
-    share_of_money,
     _per_unit,
     _each_period,
-    _last_for_the_best,
     _most_in_all,
     _latest_balance,
     *MEASURE_FITS,
     _two_compared,
-    _by_month,
     _each_month,
     _months_across,
     _steps_of_an_amount,

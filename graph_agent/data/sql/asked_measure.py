@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
 
 from sqlglot import exp
 
@@ -22,9 +21,9 @@ from graph_agent.data.sql.syntax import (
     only_result,
     written,
 )
-from graph_agent.data.tables.billing import A_LINE_TOTAL, PRICE, QUANTITY
+from graph_agent.data.tables.billing import PRICE, QUANTITY
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import ADDED_TAX, FEW, PIECES, Column
+from graph_agent.data.tables.sample import ADDED_TAX, PIECES, Column
 from graph_agent.parsing.times import MONTH_LABEL
 from graph_agent.parsing.words import stems
 
@@ -41,7 +40,6 @@ IN_MONEY = re.compile(
     r"dollar|euro|pound|money|worth|how much|total|value|\b(quid|bucks|francs|kron[eo]r|yen|yuan|rupees|pesos|rand)\b"
     r"|\b(gbp|usd|eur|chf|[an][uz]d|cad)\b"
 )
-HOW_OFTEN = re.compile(r"\bhow (often|many times)\b(?!.*\b(different|chang|switch))")
 DAYS = re.compile(r"\bhow (many days|long)\b")
 A_TOTAL = re.compile(r"\b(how much|what)\b.*\b(have|has|did|were|been|total|altogether|cost (me|us))\b|\btotal\b")
 HOW_MUCH = re.compile(r"\bhow (much|far|long)\b.*\b(have|has|did)\b")
@@ -67,7 +65,6 @@ AN_END = re.compile(
 # The words for the gross, for the net, and for their difference.
 OF_A_TAX = (WITH_TAX, WITHOUT_TAX, ANY_TAX)
 OF_A_FEE = ("before", "after|net of|less|minus", "fee|commission|cut|charge")
-A_STANDING = re.compile(r"\b(?:(?P<best>best|top|highest)|worst) (?P<noun>position|rank|ranking|placing|finish)\b")
 NET = re.compile(r"\b(net|take home|after|payout|profit|paid|received)\b")
 TAKEN_OFF = re.compile(
     r"\b(?:after|minus|net of) (?P<after>[^?.]*)"
@@ -85,12 +82,6 @@ def without_names(question: str, select: exp.Expr, table: Profile) -> str:
         if len(words := spelling(name).lower().split()) > 1 and words[0] in question:  # else no pattern is compiled
             question = re.sub(r"\b" + r"\W+".join(words), "…", question)
     return question
-
-
-def main_amount(table: Profile) -> Column | None:
-    """What a row comes to, where only one column may say that."""
-    amounts = [c for c in table.columns if c.role == "amount" and c.is_shown and A_LINE_TOTAL.search(in_words(c.name))]
-    return amounts[0] if len(amounts) == 1 else None
 
 
 def what_is_counted(select: exp.Expr, table: Profile, question: str) -> exp.Expr | None:
@@ -155,19 +146,6 @@ def _how_many(select: exp.Expr, table: Profile, schema: Schema, question: Questi
         yield f"the question asks for {written(counted)}"
 
 
-def _without_its_price(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """How many hours were billed is not what they came to."""
-    result, asked = only_result(select), question.text.lower()
-    product = result.this if isinstance(result, exp.Sum) else None
-    if isinstance(product, exp.Mul) and "how many" in asked and not IN_MONEY.search(asked):
-        for one, other in permutations(product.unnest_operands()):
-            count, price = (in_words(column.name) if (column := schema.column(node)) else "" for node in (one, other))
-            is_a_price = (IS_MONEY.search(price) or PRICE.search(price)) and not stems(price) & stems(asked)
-            if QUANTITY.search(count) and is_a_price:
-                select.set("expressions", [exp.Sum(this=one.copy())])
-                yield f"the question asks for {count}, not for money"
-
-
 def _with_its_quantity(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A total of prices, or of their difference, counts one of each."""
     if select.find(exp.Div) or re.search(r"\b(prices|rates|each|one of)\b", question.whole):
@@ -177,16 +155,6 @@ def _with_its_quantity(select: exp.Expr, table: Profile, schema: Schema, questio
             if (column := schema.column(node)) and column.times:
                 node.replace(expression(f"{written(node)} * {in_quotes(column.times)}"))
                 yield f"{column.name} is for one, and a row has its {column.times}"
-
-
-def _how_often(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """It is not how many kinds there are."""
-    result = only_result(select)
-    counted = result.this.expressions[0] if isinstance(result, exp.Count) and result.find(exp.Distinct) else None
-    column = schema.column(counted) if counted and HOW_OFTEN.search(question.text.lower()) else None
-    if result and column and column.kind == "text" and not column.role and len(column.values) <= FEW:
-        result.set("this", counted)
-        yield "the question asks how often, not how many kinds"
 
 
 def _how_long(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
@@ -243,18 +211,6 @@ def _which_end(select: exp.Expr, table: Profile, schema: Schema, question: Quest
         yield f"the question asks for the {'latest' if 'max' in ends else 'earliest'} date"
 
 
-def _best_place(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """The best is the lowest number."""
-    result, asked = only_result(select), A_STANDING.search(question.text.lower())
-    column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
-    if not (result and asked and column and stems(asked["noun"]) & stems(in_words(column.name))):
-        return
-    right = exp.Min if asked["best"] else exp.Max
-    if not isinstance(result, right):
-        result.replace(right(this=result.this))
-        yield f"the best {asked['noun']} is the lowest"
-
-
 def _net_or_gross(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The table's arithmetic tells which column is before its fee, and which after."""
     for net in (column for column in table.columns if column.taken_from):
@@ -299,19 +255,6 @@ def _less_its_costs(select: exp.Expr, table: Profile, schema: Schema, question: 
         yield f"the question takes off {' and '.join(c.name for c in costs)}"
 
 
-def _with_the_rows_taken_off(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """In a ledger, the fees that come off the rent are rows of another kind."""
-    out, is_asked = table.column("money_out"), TAKEN_OFF.search(question.text.lower())
-    takes_it_off = any("money_out" in names_in([minus.expression]) for minus in select.find_all(exp.Sub))
-    for test in conditions_of(select) if is_asked and takes_it_off else ():
-        label = schema.column(test.this) if isinstance(test, exp.EQ) else None
-        if out and label and test.expression.name in (without := out.empty_for.get(label.name, [])):
-            costs = [value for value in label.values if value not in without]
-            if len(costs) == 1:
-                test.replace(test.this.isin(test.expression.name, *costs))
-                yield f"what is taken off is in the rows of {costs[0]}"
-
-
 def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """A model knows that SQLite has none, and takes the average."""
     asked = set(re.findall(r"\b(?:median|mean|average|avg)\b", without_names(question.text.lower(), select, table)))
@@ -322,16 +265,12 @@ def _median(select: exp.Expr, table: Profile, schema: Schema, question: Question
 
 
 MEASURE_FITS = (
-    _without_its_price,
     _how_many,
     _with_its_quantity,
-    _how_often,
     _net_or_gross,
     _less_its_costs,
-    _with_the_rows_taken_off,
     _how_much,
     _how_long,
     _which_end,
-    _best_place,
     _median,
 )

@@ -17,9 +17,7 @@ from graph_agent.data.sql.syntax import (
     is_aggregate,
     keep_only,
     names_in,
-    only_result,
     read_from,
-    reshape,
     written,
 )
 from graph_agent.data.tables.profile import Profile
@@ -31,7 +29,6 @@ A_PLACE = re.compile(
 THE_LOWEST = re.compile(
     r"\b((?<!at )least|fewest|lowest|smallest|cheapest|(slowest|quietest)(?= (week)?day| week| month| quarter))\b"
 )
-IN_TIME = re.compile(r"\b((?P<first>oldest|earliest)|newest|latest|most recent)\b(?!.*\b(time|year|month|week)\b)")
 ENDS = {"longest": "max", "biggest": "max", "shortest": "min"}
 A_GAP = re.compile(
     rf"\b(?P<end>{'|'.join(ENDS)}|average|typical) (gap|time|wait|interval|number of days) between (?!.*\band\b)"
@@ -99,15 +96,4 @@ def _from_the_low_end(select: exp.Expr, table: Profile, schema: Schema, question
         yield "the question asks for the lowest"
 
 
-def _oldest_by_its_date(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """The min of a name or a number goes by the alphabet."""
-    asked, result = IN_TIME.search(question.text.lower()), only_result(select)
-    column = schema.column(result.this) if isinstance(result, exp.Min | exp.Max) else None
-    month = table.column("month")
-    if asked and column and column.kind == "text" and not column.role and month and month.part_of:
-        day, order = in_quotes(month.part_of), "ASC NULLS LAST" if asked["first"] else "DESC"
-        reshape(select, f"SELECT {in_quotes(column.name)}, {day} ORDER BY {day} {order} LIMIT 1")
-        yield f"that goes by {month.part_of}, and not by the alphabet"
-
-
-ORDER_FITS = (_oldest_by_its_date, _from_the_low_end, _of_the_first_rows, _between_rows, _in_its_place)
+ORDER_FITS = (_from_the_low_end, _of_the_first_rows, _between_rows, _in_its_place)

@@ -11,7 +11,6 @@ from graph_agent.data.finding.general_words import OF_ANY_TABLE
 from graph_agent.data.finding.mentions import Named, named_values, schema_words, table_words
 from graph_agent.data.finding.period_words import PERIOD
 from graph_agent.data.finding.periods import named_periods
-from graph_agent.data.finding.stance import is_denied
 from graph_agent.data.names import in_words, quoted
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
@@ -29,7 +28,6 @@ from graph_agent.data.sql.syntax import (
     written,
 )
 from graph_agent.data.tables.profile import Profile
-from graph_agent.data.tables.sample import FEW
 from graph_agent.parsing.times import MONTH_LABEL
 from graph_agent.parsing.words import content_words, has_a_short_form, stems
 
@@ -133,21 +131,6 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
             yield f"the question does not name {test.expression.name}"
 
 
-def _best_of_one(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """It ranks the values of a column, having left only one of them."""
-    group, said = select.args.get("group"), f"{question.whole} {question.told} {question.winner}"
-    ranked = group.expressions if group and select.args.get("limit") else []
-    if not group and select.find(exp.Max, exp.Min):
-        ranked = [result for result in select.expressions if isinstance(result, exp.Column)]
-    if not re.match(r"\W*(which|who)\b", question.text.lower()):
-        return
-    for test in conditions_of(select):
-        is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and ranked == [test.this]
-        if is_pinned and not stems(test.expression.name) & stems(said):
-            drop(select, [test])
-            yield f"the question does not name {test.expression.name}"
-
-
 def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The question's words fit several values, as inner tubes do, and the query takes only one of them."""
     for named in (each for each in named_values(question.text, [table]) if each.operator == "LIKE"):
@@ -173,19 +156,6 @@ def _also_cut_short(select: exp.Expr, table: Profile, schema: Schema, question: 
             also, is_left_out = test.this.isin(*others), isinstance(test, exp.NEQ) or test.args.get("negate")
             test.replace(exp.paren(test.and_(also.not_()) if is_left_out else test.or_(also)))
             yield f"the table also has that as {others[0]}"
-
-
-def _all_but_the_denied(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """What has not sold is all the rest, and a model picks one of those."""
-    for test in (test for test in conditions_of(select) if isinstance(test, exp.EQ) and test.expression.is_string):
-        column, picked = schema.column(test.this), test.expression.name
-        values = column.values if column and column.has_all_values and len(column.values) <= FEW else []
-        denied = [value for value in values if is_denied(value, question.text)]
-        if column and len(denied) == 1 and picked != denied[0] and not stems(picked) & stems(question.whole):
-            rest = [value for value in values if value not in (*denied, *column.voids)]
-            if picked in rest and rest[1:]:
-                test.replace(test.this.isin(*rest))
-                yield f"the question asks for all that are not {denied[0]}"
 
 
 def unqualified(node: exp.Expr) -> exp.Expr:
@@ -269,9 +239,7 @@ ROW_FITS = (
     _left_out,
     _wider_name,
     _also_cut_short,
-    _all_but_the_denied,
     _unasked_kind,
-    _best_of_one,
     _carried_over,
     _of_the_winner,
     _unasked_period,

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from graph_agent.data.finding.mentions import named_values
-from graph_agent.data.sql.asked_measure import main_amount, what_is_counted
+from graph_agent.data.sql.asked_measure import what_is_counted
 from graph_agent.data.sql.asked_rows import A_SHARE, as_conditions, is_a_period
 from graph_agent.data.sql.question import Question
 from graph_agent.data.sql.reading import is_plain
 from graph_agent.data.sql.syntax import (
     Schema,
     aggregates,
-    column_named,
     conditions_of,
     drop,
     expression,
@@ -27,10 +26,6 @@ from graph_agent.data.sql.syntax import (
 from graph_agent.data.tables.profile import Profile
 
 VERB = re.compile(r"\b(?:was|were|is|are|came|comes?|went|go|goes|got|have|has|had|did|do|does)\b", re.IGNORECASE)
-A_SHARE_OF_MONEY = re.compile(
-    r"\b(percent\w*|share|proportion|fraction) of (all )?(my |our |the )?(total )?"
-    r"(income|revenue|turnover|takings|earnings|spend(ing)?|giving|money|pay)\b"
-)
 A_RATE_OF_ROWS = re.compile(r"\b(show|cancell?ation|bounce|refund|return|rejection|failure|success|pass) rate\b")
 PART = r"(share|percent\w*|%|proportion)"
 OF_THE_WHOLE = r"( of (the |my |our )?(total|whole|everything))?"
@@ -97,21 +92,6 @@ def share(select: exp.Expr, table: Profile, schema: Schema, question: Question) 
     named = as_conditions(named_values(question.text, [table]))
     keep_only(select, others + [test for test in named if not names_in([test]) & names_in([*others, part])])
     yield "a share is of all the rows"
-
-
-def share_of_money(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
-    """A share of income is not one of the rows."""
-    if not (A_SHARE_OF_MONEY.search(question.text.lower()) and select.find(exp.Div) and (money := main_amount(table))):
-        return
-    totals, amount = aggregates(select), column_named(money.name)
-    ones = [branch.args["true"] for branch in select.find_all(exp.If)]
-    counts_rows = all(isinstance(total.this, exp.Star | exp.Case) for total in totals)
-    if totals and counts_rows and all(one.name == "1" for one in ones) and not select.find(exp.Avg):
-        for one in ones:
-            one.replace(amount.copy())
-        for total in totals:
-            total.replace(exp.Sum(this=amount.copy() if isinstance(total.this, exp.Star) else total.this))
-        yield f"the question asks for a share of {money.name}, not of the rows"
 
 
 def share_of_the_last(schema: Schema, question: Question) -> exp.Expr | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graph_agent.data.documents.markup import text_of_html
-from graph_agent.data.documents.text import plain_text, text_of
+from graph_agent.data.documents.text import MAX_BYTES, plain_text, text_of
 from graph_agent.data.secrets import HIDDEN, PRIVATE_KEY, hidden_cell, is_only_for_secrets, is_secret_name
 from graph_agent.data.tables.columns import is_value
 from graph_agent.data.tables.dated_lines import dated_lines
@@ -21,7 +21,7 @@ from graph_agent.data.tables.sheets import Row, delimiter_of, without_secret_col
 from graph_agent.data.tables.statements import statement_rows
 
 ENDINGS = (".json", ".jsonl", ".ndjson", ".txt", ".md", ".markdown", ".docx", ".html", ".htm", ".eml", ".pdf")
-PDF_BYTES = 2_000_000  # a larger one is a book or a scan
+LARGEST = {".pdf": 2_000_000, ".txt": 10_000_000, ".md": 10_000_000}  # bytes. More is a book, a scan or a log
 LONGEST_LINE = 400
 LONGEST_TITLE = 40
 DEEPEST = 3  # of objects within objects
@@ -138,8 +138,8 @@ def _has_figures(table: Within) -> bool:
 def text_to_outline(file: Path) -> str:
     """A file that cannot be read has none, and a search says why."""
     with suppress(ValueError, OSError):
-        is_a_book = file.suffix.lower() == ".pdf" and file.stat().st_size > PDF_BYTES
-        return "" if is_a_book or is_only_for_secrets(file) else text_of(file)
+        is_too_large = file.stat().st_size > LARGEST.get(file.suffix.lower(), MAX_BYTES)
+        return "" if is_too_large or is_only_for_secrets(file) else text_of(file)
     return ""
 
 
