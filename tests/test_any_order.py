@@ -78,3 +78,11 @@ def test_seconds_since_1970_are_dates_under_such_a_heading(ending, tmp_path):
     entry = query(tmp_path, f"Created,Account\n{moment}{ending},{moment}\n", "SELECT created, account FROM t")
     assert gives(entry, "2026-03-14 09:30:00")
     assert gives(entry, str(moment))
+
+
+def test_row_that_two_columns_mark_as_cancelled_is_not_left_out_in_silence(tmp_path):
+    content = "Status,Refunded,Fee\n" + "Done,No,10\n" * 5 + "Cancelled,Yes,7\nDone,Yes,1\n"
+    result = ask(
+        "What did I make?", block("SELECT sum(fee) FROM t"), "50.", workspace=folder(tmp_path, {"t.csv": content})
+    )
+    assert "2 rows where status is Cancelled or where refunded is Yes, which would add 8." in result.answer

@@ -145,8 +145,8 @@ def test_visa_statement_is_the_card(name, is_the_card, tmp_path):
     assert (not result.notes and "nothing called" not in result.answer) == is_the_card
 
 
-@pytest.mark.parametrize(("title", "sign"), [("Credit limit", ""), ("Get a credit card", "-")])
-def test_purchases_are_money_out_on_a_card_and_on_an_account_that_names_one(title, sign, tmp_path):
+@pytest.mark.parametrize(("title", "sign"), [("Credit limit", ""), ("Overdraft credit limit", "-")])
+def test_purchases_are_money_out_on_a_card_and_on_an_account_with_a_limit(title, sign, tmp_path):
     rows = [[f"{day}", what, f"{sign}${cost * 3:.2f}"] for day, what, cost in ITEMS]
     paid = ["2026-01-30", "Online", "$90.00" if sign else "-$90.00"]
     desk = printed(tmp_path, [[title], ["Date", "Details", "Amount"], *rows, paid])
@@ -166,3 +166,30 @@ def test_run_is_a_word_of_the_running_log(tmp_path):
     with Agent(model := stubborn("Your files do not say."), workspace=desk) as agent:
         agent.ask("How far did I run in January?")
     assert "CREATE TABLE running" in model.requests[0][-1].text
+
+
+def test_deposits_and_withdrawals_in_sections_are_told_apart(tmp_path):
+    header, rows = ["Date", "Details", "Amount"], [[f"{day}", what, f"{cost * 3}"] for day, what, cost in ITEMS]
+    lines = [["Get a credit card"], ["Deposits"], header, *rows[:2], ["Withdrawals"], header, *rows[2:9]]
+    desk = printed(tmp_path, [*lines, ["Withdrawals (continued)"], header, *rows[9:]])
+    entry = run("query_database", {"sql": "SELECT section, count(*) FROM t GROUP BY 1"}, workspace=desk)
+    assert '["Deposits", 2]\n["Withdrawals", 12]' in entry["output"]
+
+
+@pytest.mark.parametrize(("one", "other", "has_sections"), [("Income", "Expenses", True), ("March", "April", False)])
+def test_headings_of_a_list_are_its_sections_unless_they_are_months(one, other, has_sections, tmp_path):
+    lines = listed("{day} {what} £{cost}", title=f"## {one}").splitlines()
+    content = "\n".join([*lines[:4], f"## {other}", *lines[4:]])
+    assert gives(asked(tmp_path, content, "SELECT count(*) FROM t WHERE section = 'Income'"), "2") == has_sections
+
+
+@pytest.mark.parametrize("is_last", [True, False])
+def test_entry_of_two_lines_is_one_row_wherever_its_amount_stands(is_last, tmp_path):
+    lines = [["January 2026"], HEADER]
+    for at, (day, what, cost) in enumerate(ITEMS):
+        first, second = ["" if at % 3 == 1 else f"{day:%d %b}", "CARD PAYMENT"], ["", what]
+        (second if is_last else first).append(f"{cost}")
+        lines += [first, second]
+    lines += [[f"{DAYS[-1]:%d %b}", "oats", "1.00"]] * 5
+    sql = "SELECT sum(paid_out), count(*) FROM t WHERE details = 'CARD PAYMENT hay'"
+    assert "[113.75, 7]" in run("query_database", {"sql": sql}, workspace=printed(tmp_path, lines))["output"]

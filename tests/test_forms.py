@@ -122,3 +122,11 @@ def test_total_is_not_added_to_its_own_parts(figure, expected, tmp_path):
     assert ask("What did I pay?", block(f"SELECT {figure} FROM t"), "Done.", workspace=desk).table["rows"] == [
         [expected]
     ]
+
+
+def test_quotes_among_the_invoices_are_left_out_and_said(tmp_path):
+    names = [*(f"Invoice {n}" for n in range(5)), "Quote 7"]
+    desk = folder(tmp_path, {f"bills/{name}.txt": f"To: {name[-1]} High St\nTotal due: £10.00" for name in names})
+    result = ask("What have I billed?", block("SELECT sum(total_due) FROM bills"), "It is 50.", workspace=desk)
+    assert result.table["rows"] == [[50]]
+    assert "quote" in result.answer

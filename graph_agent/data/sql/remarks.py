@@ -85,18 +85,22 @@ def _voids(account: Account) -> Iterator[str]:
     """Cancelled rows are never counted, or left out, in silence."""
     if not account.tree:
         return
-    counted = list(void_columns(account.tree, account.schema))
+    counted, filters = list(void_columns(account.tree, account.schema)), dict[str, re.Match[str]]()
     for column in (column for table in account.tables for column in table.columns):
         if not (values := void_values(account.tree, column)):
             continue
         ours = re.escape(none_of(column, values).partition("(")[2])
         if left_out := re.search(rf"NOT (COALESCE\((\S+\.)?{ours})", account.sql):
-            of_the_voids, of_all = (account.sql.replace(left_out[0], test) for test in (left_out[1], "1"))
-            yield from _left_out(account, of_the_voids, of_all, _where(column, values))
+            filters[_where(column, values)] = left_out
         elif let_through := next((each.values for each in counted if each.column is column), None):
             without = account.tree.copy()
             list(without_voids(without, account.schema))
             yield from _counted(account, _where(column, let_through), without)
+    if filters:  # together, or a row that two columns mark would be missed by each
+        any_of = f"({' OR '.join(each[1] for each in filters.values())})"
+        every = re.compile("|".join(re.escape(each[0]) for each in filters.values()))
+        of_the_voids, of_all = every.sub(lambda _: any_of, account.sql), every.sub("1", account.sql)
+        yield from _left_out(account, of_the_voids, of_all, " or ".join(filters))
 
 
 def _transfers_and_refunds(account: Account) -> Iterator[str]:

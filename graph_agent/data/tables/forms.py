@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graph_agent.data.names import sql_name
 from graph_agent.data.secrets import hidden_row
-from graph_agent.data.tables.entries import MONEY
+from graph_agent.data.tables.dated_lines import MONEY, with_sections
 from graph_agent.data.tables.series import without_the_period
 from graph_agent.data.tables.sheets import Row
 
@@ -66,6 +66,10 @@ def namesake(file: str) -> tuple[str, str]:
     return _place(file), without_the_period(sql_name(PurePosixPath(file).stem))
 
 
+def _first_word(file: str) -> str:
+    return re.split(r"[\W\d_]", PurePosixPath(file).stem.lower())[0]
+
+
 class Kind(NamedTuple):
     labels: frozenset[str]
     first_word: str  # of the file's name
@@ -85,7 +89,7 @@ def alike(forms: dict[str, Fields]) -> Iterator[list[str]]:
         counts, kinds = Counter(label for file in files for label in forms[file]), dict[Kind, list[str]]()
         for file in files:
             labels = frozenset(label for label in forms[file] if counts[label] >= LEAST_FORMS)
-            own = Kind(labels, re.split(r"[\W\d_]", PurePosixPath(file).stem.lower())[0])
+            own = Kind(labels, _first_word(file))
             kind = next(filter(own.is_like, kinds), own)
             if len(labels) >= LEAST_FIELDS and (kind in kinds or len(kinds) < MAX_KINDS):
                 kinds.setdefault(kind, []).append(file)
@@ -102,7 +106,8 @@ def title_of(files: list[str]) -> str:
 
 
 def rows_of(forms: dict[str, Fields]) -> list[Row]:
+    """A quote has the labels of an invoice, and only its name tells it apart."""
     counts = Counter(label for fields in forms.values() for label in fields)
     labels = [label for label, count in counts.items() if count > 1 and label != "file"]
     rows = ([*(each.get(label, "") for label in labels), PurePosixPath(file).name] for file, each in forms.items())
-    return [[*labels, "file"], *rows]
+    return with_sections([[*labels, "file"], *rows], [*map(_first_word, forms)], "named")

@@ -15,8 +15,9 @@ from graph_agent.data.documents.markup import text_of_html
 from graph_agent.data.documents.text import MAX_BYTES, plain_text, text_of
 from graph_agent.data.secrets import HIDDEN, PRIVATE_KEY, hidden_cell, is_only_for_secrets, is_secret_name
 from graph_agent.data.tables.columns import is_value
-from graph_agent.data.tables.dated_lines import dated_lines
-from graph_agent.data.tables.entries import MOST, as_a_list, in_columns
+from graph_agent.data.tables.dated_lines import MOST, dated_lines
+from graph_agent.data.tables.listed import as_a_list
+from graph_agent.data.tables.printed import in_columns
 from graph_agent.data.tables.sheets import Row, delimiter_of, without_secret_columns
 from graph_agent.data.tables.statements import statement_rows
 
