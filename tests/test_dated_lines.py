@@ -193,3 +193,13 @@ def test_entry_of_two_lines_is_one_row_wherever_its_amount_stands(is_last, tmp_p
     lines += [[f"{DAYS[-1]:%d %b}", "oats", "1.00"]] * 5
     sql = "SELECT sum(paid_out), count(*) FROM t WHERE details = 'CARD PAYMENT hay'"
     assert "[113.75, 7]" in run("query_database", {"sql": sql}, workspace=printed(tmp_path, lines))["output"]
+
+
+def test_month_that_is_there_as_csv_and_as_pdf_counts_once_with_no_warning(tmp_path):
+    desk = printed(tmp_path, [["January 2026"], HEADER, *PRINTED])
+    (desk / "t.pdf").rename(desk / "bank-01.pdf")
+    for month in ("01", "02"):
+        (desk / f"bank-{month}.csv").write_text(f"{','.join(HEADER)}\n2026-{month}-20,hay,5.50,\n")
+    entry = run("query_database", {"sql": "SELECT sum(paid_out) FROM bank"}, workspace=desk)
+    assert gives(entry, "11")
+    assert not entry["notes"]

@@ -79,7 +79,8 @@ def series_among(tables: list[Profile], origins: Parts) -> Iterator[tuple[str, P
 def strays_from(series: Profile, tables: list[Profile]) -> list[str]:
     """The files that look like its parts and are not: one with a column renamed, or with "final" in its name."""
     stem, header = without_the_period(series.parts[0]), _header(series)
-    others = (table for table in tables if table.name.startswith(f"{stem}_") and table.name not in series.parts)
+    taken = {*series.parts, *(f"{part}_pdf" for part in series.parts)}  # a bank gives each month in both forms
+    others = (table for table in tables if table.name.startswith(f"{stem}_") and table.name not in taken)
     dated = (table for table in others if not table.parts and without_the_period(table.name) != table.name)
     return [table.label for table in dated if 2 * len(_header(table) & header) >= len(header)]
 
