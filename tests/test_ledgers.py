@@ -67,6 +67,11 @@ def test_spending_at_one_shop_comes_with_its_refunds(sql, is_netted, desk):
         ("What was my best day for fees?", "SELECT max(fee) FROM visits", [["2026-03-02", 120]]),
         ("Which month were fees highest?", "SELECT month, max(fee) FROM visits GROUP BY 1", [["2026-03", 120]]),
         ("Which month had my highest single fee?", "SELECT month, max(fee) FROM visits", [["2026-04", 70]]),
+        (
+            "Which pet brought the most fees?",
+            "SELECT pet, sum(fee) FROM visits WHERE pet = 'Taco' GROUP BY pet ORDER BY 2 DESC LIMIT 1",
+            [["Rolo", 130]],
+        ),
         ("Which month had my largest fee?", "SELECT month, max(fee) FROM visits", [["2026-04", 70]]),
         ("What did a visit by Pip cost?", "SELECT fee FROM visits WHERE pet = 'Pip'", [[50], [10]]),
         ("Pip's fee and weight per hour?", "SELECT (fee + weight) / hrs FROM visits WHERE pet = 'Pip'", [[58], [18]]),

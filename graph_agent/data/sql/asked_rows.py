@@ -131,6 +131,21 @@ def _unasked_kind(select: exp.Expr, table: Profile, schema: Schema, question: Qu
             yield f"the question does not name {test.expression.name}"
 
 
+def _best_of_one(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    """It ranks the values of a column, having left only one of them."""
+    group, said = select.args.get("group"), f"{question.whole} {question.told} {question.winner}"
+    ranked = group.expressions if group and select.args.get("limit") else []
+    if not group and select.find(exp.Max, exp.Min):
+        ranked = [result for result in select.expressions if isinstance(result, exp.Column)]
+    if not re.match(r"\W*(which|who)\b", question.text.lower()):
+        return
+    for test in conditions_of(select):
+        is_pinned = isinstance(test, exp.EQ) and test.expression.is_string and ranked == [test.this]
+        if is_pinned and not stems(test.expression.name) & stems(said):
+            drop(select, [test])
+            yield f"the question does not name {test.expression.name}"
+
+
 def _wider_name(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """The question's words fit several values, as inner tubes do, and the query takes only one of them."""
     for named in (each for each in named_values(question.text, [table]) if each.operator == "LIKE"):
@@ -240,6 +255,7 @@ ROW_FITS = (
     _wider_name,
     _also_cut_short,
     _unasked_kind,
+    _best_of_one,
     _carried_over,
     _of_the_winner,
     _unasked_period,
