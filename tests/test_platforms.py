@@ -91,6 +91,11 @@ def desk(tmp_path):
         ("Shifts of Jude Fox?", "SELECT shifts FROM rota WHERE helper = 'Jude Fox'", [[3]]),
         ("What did I spend in 2025?", "SELECT sum(money_out) FROM bank WHERE month = '2025-03'", [[2777.75]]),
         ("What did I spend in 2026?", "SELECT sum(money_out) FROM bank WHERE month = '2026' OR 0", [[7]]),
+        (
+            "My monthly rent in 2025?",
+            "SELECT date, month, sum(money_out) FROM bank WHERE payee = 'Rent' GROUP BY date, month ORDER BY date",
+            [["2025-01", 900], ["2025-02", 900], ["2025-03", 945]],
+        ),
         ("What did I spend from February to March?", "SELECT sum(money_out) FROM bank", [[1865.5]]),
         ("What did I spend at Oak and Elm?", "SELECT sum(money_out) FROM bank", [[39.75]]),
         (

@@ -119,6 +119,20 @@ def _two_compared(select: exp.Expr, table: Profile, schema: Schema, question: Qu
     yield f"the question compares two values of {name}"
 
 
+def _by_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
+    group = select.args.get("group")
+    days = [key for key in (group.expressions if group else ()) if (c := schema.column(key)) and c.kind == "date"]
+    is_by_month = "month" in question.whole and not re.search(r"day|daily|date|week|when", question.whole)
+    if group and days and is_by_month and "month" in names_in([group]):
+        for node in [node for node in select.find_all(exp.Column) if node in days]:
+            holder = node.parent if isinstance(node.parent, exp.Ordered | exp.Alias) else node
+            if isinstance(holder.parent, exp.Group | exp.Order | exp.Select):
+                holder.pop()
+        if (order := select.args.get("order")) and not order.expressions:
+            order.pop()
+        yield "the question asks for months, not days"
+
+
 def _each_month(select: exp.Expr, table: Profile, schema: Schema, question: Question) -> Iterator[str]:
     """Asked what came in each month, a model lists every row with its month."""
     is_a_bare_list = not aggregates(select) and not any(map(select.args.get, ("group", "limit", "distinct")))
@@ -324,6 +338,7 @@ FIGURE_FITS = (
     _latest_balance,
     *MEASURE_FITS,
     _two_compared,
+    _by_month,
     _each_month,
     _months_across,
     _steps_of_an_amount,
