@@ -170,8 +170,10 @@ def invented_constant(turn: Turn, text: str) -> Note | None:
 
 def partial_total(turn: Turn, text: str) -> Note | None:
     """Shown a few passages of a long list, a model adds up those."""
-    sums = (each for result in turn.results if A_LONG_SUM.search(each := result.get("equation", "")))
-    terms = set() if turn.queries else {*held_in("\n".join(sums)).values} - {*held_in(turn.question).values}
+    sums = [each for result in turn.results if A_LONG_SUM.search(each := result.get("equation", ""))]
+    if turn.queries or not sums:
+        return None
+    terms = {*held_in("\n".join(sums)).values} - {*held_in(turn.question).values}
     read = {name for result in turn.results for name in result.get("sources", [])}
     for passage in (passage for passage in turn.passages if passage.get("is_a_part")):
         if (name := passage["sources"][0]) not in read and terms.intersection(held_in(passage["text"]).values):

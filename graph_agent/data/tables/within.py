@@ -86,10 +86,10 @@ def _between_bars(text: str) -> Iterator[Within]:
 
 
 def _of_markdown(text: str) -> list[Within]:
-    from markdown_it import MarkdownIt
-
     if not re.search(r"-:? ?\|", text):
         return []
+    from markdown_it import MarkdownIt
+
     return list(_between_bars(text_of_html(MarkdownIt().enable("table").render(text))))
 
 
@@ -107,6 +107,8 @@ def _of_dated_lines(file: Path, text: str) -> list[Within]:
     """In a PDF without a header, nothing would tell money in from money out."""
     lines = [line[:LONGEST_LINE].expandtabs() for line in text.split("\n")]
     dated, of_years = dated_lines(lines, file.stem, datetime.date.fromtimestamp(file.stat().st_mtime))
+    if not dated:
+        return []
     rows, doubts = in_columns(lines, dated)
     if not rows and file.suffix.lower() != ".pdf":
         rows, doubts = as_a_list(lines, dated)
